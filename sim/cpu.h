@@ -1,0 +1,174 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "sim/random.h"
+#include "sim/ring.h"
+#include "sim/task.h"
+#include "sim/topology.h"
+
+namespace pgstatsim::sim {
+
+class Thread;
+
+inline constexpr int kNoVcpu = -1;
+
+struct SchedulerCosts {
+  Duration context_switch{};  ///< Paid by a thread each time it gets a vCPU.
+  Duration idle_wake{};       ///< Until a vCPU that had gone idle starts to run.
+  Duration time_slice{};      ///< A thread that has run this long gives way. Zero: it never does.
+  double wake_preemption_chance = 0;  ///< That a thread which wakes displaces a running one.
+};
+
+/// The vCPUs and their scheduler: one first-come, first-served run queue. O(1) a switch.
+///
+/// A thread that wakes takes its last vCPU if that is idle, else any idle one, else it queues or,
+/// by chance, displaces a running thread. The displaced thread runs next on its vCPU, unless an
+/// idle one pulls it over first.
+class Cpu {
+ public:
+  Cpu(Simulation& simulation, const Topology& topology, const SchedulerCosts& costs, Random random);
+
+  const Topology& topology() const { return topology_; }
+  const SchedulerCosts& costs() const { return costs_; }
+  bool has_idle_vcpu() const { return !idle_.empty(); }
+  int busy_vcpus() const { return topology_.vcpus - static_cast<int>(idle_.size()); }
+
+  double transfer_ns(int from, int to) const {
+    if (from == to || from == kNoVcpu) return 0;
+    const Vcpu& source = vcpus_[from];
+    const Vcpu& target = vcpus_[to];
+    if (source.socket != target.socket) return topology_.cross_socket_transfer_ns;
+    if (source.complex != target.complex) return topology_.socket_transfer_ns;
+    return source.core == target.core ? topology_.sibling_transfer_ns
+                                      : topology_.complex_transfer_ns;
+  }
+
+ private:
+  friend class Thread;
+
+  struct Vcpu {
+    int core = 0;
+    int complex = 0;
+    int socket = 0;
+    int idle_index = 0;
+    Time since{};  ///< When it last went idle, or its thread's slice began.
+    Thread* running = nullptr;
+    Thread* displaced = nullptr;
+  };
+
+  int next_home();
+  void admit(Thread& thread);
+  bool displace_for(Thread& thread);
+  void vacate(int vcpu);
+  void dispatch(Thread& thread, int vcpu, Duration latency);
+  Thread* take_displaced(int vcpu);
+  Thread* preempt(int vcpu);
+  Task enforce_time_slices(Process& ticker);
+
+  Topology topology_;
+  SchedulerCosts costs_;
+  Random random_;
+  std::vector<Vcpu> vcpus_;
+  std::vector<int> idle_;
+  std::vector<int> homes_;
+  std::vector<double> slowdown_by_busy_;
+  Ring<Thread*> run_queue_;
+  std::size_t threads_ = 0;
+  int displaced_count_ = 0;
+  Process ticker_;
+  Task ticker_life_;
+};
+
+/// A process that needs a vCPU to get on.
+///
+/// Work is first added up and then done by `co_await run()`. A thread must run() before it touches
+/// shared state; the steps in between, which nobody else can observe, cost no event.
+class Thread : public Process {
+ public:
+  Thread(Simulation& simulation, Cpu& cpu)
+      : Process(simulation), cpu_(cpu), last_vcpu_(cpu.next_home()) {}
+
+  Cpu& cpu() const { return cpu_; }
+  int vcpu() const { return last_vcpu_; }
+
+  /// When the work added so far will be done, if the thread keeps its vCPU.
+  Time busy_until() const { return now() + pending_; }
+
+  /// When the thread last got a vCPU after leave().
+  Time arrived_at() const { return arrived_at_; }
+
+  /// Adds computation, which a busy sibling thread slows. Returns the time that it will take.
+  Duration compute(double work_ns) {
+    const int busy = cpu_.busy_vcpus() + (on_vcpu_ ? 0 : 1);
+    return stall(from_ns(work_ns * cpu_.slowdown_by_busy_[busy]));
+  }
+
+  /// Adds a fixed time on the vCPU, such as a wait for memory.
+  Duration stall(Duration duration) {
+    pending_ += duration;
+    return duration;
+  }
+
+  /// `co_await thread.run()` gets a vCPU if need be, and does the work added so far.
+  auto run() {
+    struct Awaiter : std::suspend_always {
+      Thread* thread;
+      bool await_ready() const { return thread->finish_without_event(); }
+      void await_suspend(std::coroutine_handle<> handle) const {
+        thread->park(handle);
+        if (thread->on_vcpu_) {
+          thread->start_work(Duration{});
+        } else {
+          thread->cpu_.admit(*thread);
+        }
+      }
+    };
+    return Awaiter{{}, this};
+  }
+
+  /// Gives up the vCPU. The next run() queues for one.
+  void leave() {
+    if (!on_vcpu_) return;
+    on_vcpu_ = false;
+    arriving_ = true;
+    cpu_.vacate(last_vcpu_);
+  }
+
+  /// `co_await thread.block()` sleeps until unblock(), then gets a vCPU and does the pending work.
+  auto block() {
+    leave();
+    return suspend();
+  }
+  void unblock() { cpu_.admit(*this); }
+
+  /// Starts a new time slice on the same vCPU, as a sleep too short to model would.
+  void renew_slice() { cpu_.vcpus_[last_vcpu_].since = now(); }
+
+  void set_preemptible(bool preemptible) { preemptible_ = preemptible; }
+
+ private:
+  friend class Cpu;
+
+  bool finish_without_event() {
+    if (!on_vcpu_ || (pending_ != Duration{} && !skip_to(busy_until()))) return false;
+    pending_ = {};
+    return true;
+  }
+
+  void start_work(Duration latency) {
+    wake_at(busy_until() + latency);
+    pending_ = {};
+  }
+
+  Cpu& cpu_;
+  Duration pending_{};
+  Time arrived_at_{};
+  int last_vcpu_;
+  bool on_vcpu_ = false;
+  bool arriving_ = true;
+  bool preemptible_ = true;
+};
+
+}  // namespace pgstatsim::sim

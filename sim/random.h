@@ -1,0 +1,48 @@
+#pragma once
+
+#include <boost/random/exponential_distribution.hpp>
+#include <cstdint>
+#include <limits>
+
+namespace pgstatsim::sim {
+
+__extension__ using Uint128 = unsigned __int128;
+
+/// Scrambles 64 bits, one to one (the finalizer of Steele, Lea and Flood's SplitMix).
+constexpr std::uint64_t scramble(std::uint64_t bits) {
+  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
+  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebU;
+  return bits ^ (bits >> 31U);
+}
+
+/// A random stream that drives Boost.Random's distributions. Each client has its own, so two
+/// servers can be sent the same statements; hence SplitMix, whose state is a single word.
+class Random {
+ public:
+  using result_type = std::uint64_t;
+
+  Random(std::uint64_t seed, std::uint64_t stream) : state_(scramble(scramble(seed) + stream)) {}
+
+  static constexpr result_type min() { return 0; }
+  static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
+  result_type operator()() { return scramble(state_ += 0x9e3779b97f4a7c15U); }
+
+  /// Uniform on [0, 1).
+  double uniform() { return static_cast<double>((*this)() >> 11U) * 0x1p-53; }
+
+  /// Uniform on 0 .. count - 1.
+  std::uint64_t below(std::uint64_t count) {
+    return static_cast<std::uint64_t>((Uint128{(*this)()} * count) >> 64U);
+  }
+
+  bool chance(double probability) { return uniform() < probability; }
+
+  double exponential(double mean) {
+    return mean * boost::random::exponential_distribution<double>()(*this);
+  }
+
+ private:
+  std::uint64_t state_;
+};
+
+}  // namespace pgstatsim::sim

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <vector>
+
+namespace pgstatsim::sim {
+
+/// How vCPUs share hardware. They are numbered core by core, complex by complex, socket by socket.
+struct Topology {
+  int vcpus = 1;
+  int threads_per_core = 1;
+  int vcpus_per_complex = 1;  ///< A complex is the cores behind one L3 cache.
+  int vcpus_per_socket = 1;
+
+  /// The time to move a cache line between two vCPUs, by what they have in common.
+  double sibling_transfer_ns = 0;
+  double complex_transfer_ns = 0;
+  double socket_transfer_ns = 0;
+  double cross_socket_transfer_ns = 0;
+
+  /// How much longer work takes while the other thread of its core is busy too.
+  double smt_slowdown = 1;
+
+  int physical_cores() const { return (vcpus + threads_per_core - 1) / threads_per_core; }
+  int complexes() const { return (vcpus + vcpus_per_complex - 1) / vcpus_per_complex; }
+
+  /// The mean slowdown of `busy` vCPUs, given that the scheduler fills empty cores first.
+  double slowdown(double busy) const;
+
+  /// The vCPUs in the order that spreads threads widest: over sockets, complexes, then cores.
+  std::vector<int> spread_order() const;
+
+  /// The mean transfer time between two different vCPUs, when `threads` are spread over them.
+  double mean_transfer_ns(int threads) const;
+};
+
+}  // namespace pgstatsim::sim
