@@ -100,9 +100,10 @@ class Thread : public Process {
   Time arrived_at() const { return arrived_at_; }
 
   /// Adds computation, which a busy sibling thread slows. Returns the time that it will take.
-  Duration compute(double work_ns) {
-    const int busy = cpu_.busy_vcpus() + (on_vcpu_ ? 0 : 1);
-    return stall(from_ns(work_ns * cpu_.slowdown_by_busy_[busy]));
+  Duration compute(double work_ns) { return stall(from_ns(work_ns * sibling_slowdown())); }
+
+  double sibling_slowdown() const {
+    return cpu_.slowdown_by_busy_[cpu_.busy_vcpus() + (on_vcpu_ ? 0 : 1)];
   }
 
   /// Adds a fixed time on the vCPU, such as a wait for memory.

@@ -7,6 +7,7 @@
 namespace pgstatsim::sim {
 
 void Histogram::add(const Histogram& other, double weight) {
+  if (weight == 0) return;
   counts_.resize(std::max(counts_.size(), other.counts_.size()));
   for (std::size_t bucket = 0; bucket < other.counts_.size(); ++bucket) {
     counts_[bucket] += weight * other.counts_[bucket];

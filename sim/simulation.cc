@@ -6,8 +6,9 @@
 namespace pgstatsim::sim {
 
 void Simulation::run(std::uint64_t max_events) {
-  running_ = !error_;
-  for (; running_ && max_events > 0 && !events_.empty(); --max_events) {
+  events_left_ = error_ ? 0 : max_events;
+  while (events_left_ > 0 && !events_.empty()) {
+    --events_left_;
     const Event event = events_.pop();
     Process& process = *processes_[event.ticket() & ((1U << kIdBits) - 1)];
     if (process.ticket_ != event.ticket()) continue;  // Cancelled or replaced.
@@ -16,7 +17,7 @@ void Simulation::run(std::uint64_t max_events) {
     ++events_fired_;
     process.resume_point_.resume();
   }
-  running_ = false;
+  stop();
   if (error_) std::rethrow_exception(error_);
 }
 

@@ -21,12 +21,12 @@ class Simulation {
   Time now() const { return now_; }
   std::uint64_t events_fired() const { return events_fired_; }
 
-  /// Fires events until stop() is called, none is left, or `max_events` have fired.
-  /// Throws whatever a task threw.
+  /// Fires events until stop() is called, none is left, or `max_events` have passed. Steps
+  /// of the clock that needed no event count too. Throws whatever a task threw.
   void run(std::uint64_t max_events = std::numeric_limits<std::uint64_t>::max());
 
   /// Makes run() return once the current process suspends.
-  void stop() { running_ = false; }
+  void stop() { events_left_ = 0; }
 
   void fail(std::exception_ptr error);
   FramePool& frames() { return frames_; }
@@ -38,7 +38,7 @@ class Simulation {
   static constexpr unsigned kIdBits = 22;
 
   Time now_{};
-  bool running_ = false;
+  std::uint64_t events_left_ = 0;  ///< Zero outside run().
   std::uint64_t events_fired_ = 0;
   std::uint64_t sequence_ = 0;
   EventQueue events_;
@@ -101,7 +101,8 @@ class Process {
 
   /// Moves the clock on without an event, if nothing else happens until then.
   bool skip_to(Time time) {
-    if (!simulation_.running_ || time >= simulation_.events_.next_time()) return false;
+    if (simulation_.events_left_ == 0 || time >= simulation_.events_.next_time()) return false;
+    --simulation_.events_left_;
     simulation_.now_ = time;
     return true;
   }

@@ -12,7 +12,7 @@ namespace pgstatsim::sim {
 
 /// A stretch of a process's life, written as a coroutine that takes the Process as an argument.
 /// It starts at once, like a function call, and `co_await` waits for its end. Destroying a task
-/// abandons it. An exception in any task ends the simulation.
+/// abandons it. An exception in any task ends the simulation, and its callers do not go on.
 class [[nodiscard]] Task {
  public:
   class promise_type {
@@ -40,7 +40,11 @@ class [[nodiscard]] Task {
       return ResumeCaller{{}, caller_};
     }
     void return_void() {}
-    void unhandled_exception() { simulation_->fail(std::current_exception()); }
+    void unhandled_exception() {
+      failed_ = true;
+      caller_ = std::noop_coroutine();
+      simulation_->fail(std::current_exception());
+    }
 
    private:
     friend class Task;
@@ -56,6 +60,7 @@ class [[nodiscard]] Task {
 
     Simulation* simulation_;
     std::coroutine_handle<> caller_ = std::noop_coroutine();
+    bool failed_ = false;
   };
 
   /// A task that has already ended: the fast path of an operation that seldom has to wait.
@@ -69,7 +74,7 @@ class [[nodiscard]] Task {
     if (handle_) handle_.destroy();
   }
 
-  bool await_ready() const { return !handle_ || handle_.done(); }
+  bool await_ready() const { return !handle_ || (handle_.done() && !handle_.promise().failed_); }
   void await_suspend(std::coroutine_handle<> caller) const { handle_.promise().caller_ = caller; }
   void await_resume() const {}
 

@@ -1,18 +1,16 @@
 #include "sim/topology.h"
 
 #include <algorithm>
-#include <numeric>
-#include <tuple>
 
 namespace pgstatsim::sim {
 namespace {
 
-/// Ordered pairs of threads in the same group, when the threads are dealt out to `groups` in turn.
-double pairs_together(int threads, int groups) {
-  const int per_group = threads / groups;
-  const int fuller_groups = threads % groups;
-  return (static_cast<double>(groups) * per_group * (per_group - 1)) +
-         (2.0 * fuller_groups * per_group);
+/// Ordered pairs of `vcpus` in the same group. The last group may be only partly there.
+double pairs_together(const std::vector<int>& vcpus, int vcpus_per_group) {
+  std::vector<int> members((std::ranges::max(vcpus) / vcpus_per_group) + 1);
+  double pairs = 0;
+  for (const int vcpu : vcpus) pairs += 2.0 * members[vcpu / vcpus_per_group]++;
+  return pairs;
 }
 
 }  // namespace
@@ -26,23 +24,29 @@ double Topology::slowdown(double busy) const {
 }
 
 std::vector<int> Topology::spread_order() const {
-  std::vector<int> order(vcpus);
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::sort(order, {}, [this](int vcpu) {
-    return std::tuple{vcpu % threads_per_core, vcpu % vcpus_per_complex, vcpu % vcpus_per_socket,
-                      vcpu};
-  });
+  std::vector<int> order;
+  order.reserve(vcpus);
+  const int complex_width = std::min(vcpus, vcpus_per_complex);
+  const int socket_width = std::min(vcpus, vcpus_per_socket);
+  for (int sibling = 0; sibling < threads_per_core; ++sibling) {
+    for (int in_complex = sibling; in_complex < complex_width; in_complex += threads_per_core) {
+      for (int in_socket = in_complex; in_socket < socket_width; in_socket += complex_width) {
+        for (int vcpu = in_socket; vcpu < vcpus; vcpu += socket_width) order.push_back(vcpu);
+      }
+    }
+  }
   return order;
 }
 
 double Topology::mean_transfer_ns(int threads) const {
   threads = std::min(threads, vcpus);
   if (threads < 2) return 0;
-  const double on_one_core = pairs_together(threads, physical_cores());
-  const double in_one_complex = pairs_together(threads, complexes());
-  const double on_one_socket =
-      pairs_together(threads, (vcpus + vcpus_per_socket - 1) / vcpus_per_socket);
-  const double all = pairs_together(threads, 1);
+  std::vector<int> used = spread_order();
+  used.resize(threads);
+  const double on_one_core = pairs_together(used, threads_per_core);
+  const double in_one_complex = pairs_together(used, vcpus_per_complex);
+  const double on_one_socket = pairs_together(used, vcpus_per_socket);
+  const double all = threads * (threads - 1.0);
   return ((on_one_core * sibling_transfer_ns) +
           ((in_one_complex - on_one_core) * complex_transfer_ns) +
           ((on_one_socket - in_one_complex) * socket_transfer_ns) +

@@ -30,7 +30,13 @@ struct Topology {
   std::vector<int> spread_order() const;
 
   /// The mean transfer time between two different vCPUs, when `threads` are spread over them.
+  /// O(vcpus).
   double mean_transfer_ns(int threads) const;
+
+  /// The same for a line that any of the threads used last, the reader itself included.
+  double transfer_from_any_ns(int threads) const {
+    return mean_transfer_ns(threads) * (threads - 1) / threads;
+  }
 };
 
 }  // namespace pgstatsim::sim

@@ -1,0 +1,6 @@
+find_package(GTest REQUIRED)
+file(GLOB test_sources CONFIGURE_DEPENDS *.cc)
+add_executable(pgstatsim_tests ${test_sources})
+target_link_libraries(pgstatsim_tests PRIVATE pgstatsim GTest::gmock GTest::gtest_main)
+target_precompile_headers(pgstatsim_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)
+add_test(NAME pgstatsim_tests COMMAND pgstatsim_tests)
