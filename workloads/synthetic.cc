@@ -14,7 +14,8 @@ double zipf_weight(double first, double count, double zipf) {
   const double low = first - 0.5;
   const double log_width = std::log1p(count / low);
   const double exponent = (1 - zipf) * log_width;
-  return std::pow(low, 1 - zipf) * log_width * (exponent == 0 ? 1 : std::expm1(exponent) / exponent);
+  return std::pow(low, 1 - zipf) * log_width *
+         (exponent == 0 ? 1 : std::expm1(exponent) / exponent);
 }
 
 QueryGroup transaction_control(std::uint32_t text_bytes) {

@@ -5,6 +5,8 @@
 #include <map>
 #include <tuple>
 
+#include "sim/errors.h"
+
 namespace pgstatsim {
 namespace {
 
@@ -88,6 +90,12 @@ void add_one_offs(std::vector<QueryGroup>& groups, double one_off_calls) {
 
 Workload workload_from_export(const ViewExport& entries, double one_off_calls,
                               std::uint32_t default_text_bytes) {
+  const auto was_sent = [](const ExportedEntry& entry) {
+    return entry.is_toplevel && entry.calls > 0;
+  };
+  if (std::ranges::none_of(entries, was_sent)) {
+    throw InputError("the export has no top-level statement with a call; export the whole view");
+  }
   Workload workload;
   for (const Totals& totals : bin_entries(entries, default_text_bytes)) {
     workload.groups.push_back(to_group(totals));

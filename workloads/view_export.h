@@ -31,6 +31,7 @@ struct InfoExport {
 /// Entries of nearly the same calls, length and time share a group. If `one_off_calls` is above
 /// zero, that many calls go to queries that never repeat. They stand in for the entries with a
 /// single call, and are like them. `default_text_bytes` serves entries without a text.
+/// Throws InputError unless some top-level entry has a call.
 Workload workload_from_export(const ViewExport& entries, double one_off_calls,
                               std::uint32_t default_text_bytes);
 

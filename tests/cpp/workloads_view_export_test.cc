@@ -1,0 +1,111 @@
+#include <gmock/gmock.h>
+
+#include <cmath>
+
+#include "sim/errors.h"
+#include "sim/random.h"
+#include "workloads/view_export.h"
+
+namespace pgstatsim {
+namespace {
+
+constexpr std::uint32_t kDefaultTextBytes = 77;
+
+Workload group_entries(const ViewExport& entries, double one_off_calls = 0) {
+  return workload_from_export(entries, one_off_calls, kDefaultTextBytes);
+}
+
+TEST(ViewExport, LikeEntriesShareAGroup) {
+  const Workload workload = group_entries({{.calls = 100, .total_time_ms = 2, .text_bytes = 70},
+                                           {.calls = 100, .total_time_ms = 4, .text_bytes = 90},
+                                           {.calls = 800},
+                                           {.calls = 0}});
+  ASSERT_EQ(workload.groups.size(), 2U);
+  const QueryGroup& pair = workload.groups[0];
+  EXPECT_EQ(pair.keys, 2U);
+  EXPECT_EQ(pair.text_bytes, 80U);
+  EXPECT_DOUBLE_EQ(pair.calls_per_transaction, 0.2);
+  EXPECT_THAT(pair.execute_ns, testing::Optional(testing::DoubleEq(30'000)));
+  EXPECT_EQ(workload.groups[1].text_bytes, kDefaultTextBytes);
+  EXPECT_FALSE(workload.groups[1].execute_ns);
+}
+
+TEST(ViewExport, EntriesOfDifferentKindsStayApart) {
+  const Workload workload = group_entries({{.calls = 10},
+                                           {.calls = 10, .is_utility = true},
+                                           {.calls = 10, .has_constants = false},
+                                           {.calls = 10, .text_bytes = 5000}});
+  EXPECT_EQ(workload.groups.size(), 4U);
+}
+
+TEST(ViewExport, GroupingKeepsTheTotals) {
+  sim::Random random(1, 0);
+  ViewExport entries(20'000);
+  double calls = 0;
+  double time_ms = 0;
+  double text_bytes = 0;
+  for (ExportedEntry& entry : entries) {
+    entry.calls = std::floor(std::pow(1e6, random.uniform()));
+    entry.total_time_ms = entry.calls * random.exponential(0.1);
+    entry.text_bytes = 20 + random.below(2000);
+    calls += entry.calls;
+    time_ms += *entry.total_time_ms;
+    text_bytes += *entry.text_bytes;
+  }
+  const Workload workload = group_entries(entries);
+  std::uint64_t keys = 0;
+  double mean_ns = 0;
+  double grouped_bytes = 0;
+  for (const QueryGroup& group : workload.groups) {
+    keys += group.keys;
+    mean_ns += group.calls_per_transaction * group.execute_ns.value();
+    grouped_bytes += static_cast<double>(group.keys * group.text_bytes);
+  }
+  EXPECT_LT(workload.groups.size(), entries.size() / 4);
+  EXPECT_EQ(keys, entries.size());
+  EXPECT_NEAR(mean_ns, 1e6 * time_ms / calls, 1e-3);
+  EXPECT_NEAR(grouped_bytes / text_bytes, 1, 1e-3);
+}
+
+TEST(ViewExport, NestedEntriesAddCallsButNoTime) {
+  const Workload workload = group_entries(
+      {{.calls = 10, .total_time_ms = 5}, {.calls = 30, .total_time_ms = 4, .is_toplevel = false}});
+  ASSERT_EQ(workload.groups.size(), 2U);
+  EXPECT_DOUBLE_EQ(workload.groups[0].calls_per_transaction, 1);
+  EXPECT_TRUE(workload.groups[1].is_nested);
+  EXPECT_DOUBLE_EQ(workload.groups[1].calls_per_transaction, 3);
+  EXPECT_EQ(workload.groups[1].execute_ns, 0);
+}
+
+TEST(ViewExport, OneOffsReplaceTheEntriesWithASingleCall) {
+  const Workload workload = group_entries(
+      {{.calls = 600}, {.calls = 1, .text_bytes = 900}, {.calls = 1, .text_bytes = 900}}, 400);
+  ASSERT_EQ(workload.groups.size(), 2U);
+  const QueryGroup& one_offs = workload.groups[1];
+  EXPECT_EQ(one_offs.keys, kEndlessKeys);
+  EXPECT_EQ(one_offs.text_bytes, 900U);
+  EXPECT_TRUE(one_offs.is_ad_hoc);
+  EXPECT_DOUBLE_EQ(one_offs.calls_per_transaction, 0.4);
+}
+
+TEST(ViewExport, WithoutSingleCallsOneOffsResembleTheRarestEntries) {
+  const Workload workload = group_entries({{.calls = 85}, {.calls = 5, .text_bytes = 900}}, 10);
+  ASSERT_EQ(workload.groups.size(), 3U);
+  EXPECT_EQ(workload.groups[2].text_bytes, 900U);
+  EXPECT_DOUBLE_EQ(workload.groups[2].calls_per_transaction, 0.1);
+}
+
+TEST(ViewExport, OneOffsAreNestedAsOftenAsTheSingleCalls) {
+  const Workload workload = group_entries({{.calls = 1}, {.calls = 1, .is_toplevel = false}}, 100);
+  ASSERT_EQ(workload.groups.size(), 2U);
+  for (const QueryGroup& group : workload.groups) EXPECT_DOUBLE_EQ(group.calls_per_transaction, 1);
+}
+
+TEST(ViewExport, WithoutATopLevelCallIsRefused) {
+  EXPECT_THROW(group_entries({}), InputError);
+  EXPECT_THROW(group_entries({{.calls = 0}}, 10), InputError);
+  EXPECT_THROW(group_entries({{.calls = 5, .is_toplevel = false}}), InputError);
+}
+
+}  // namespace
+}  // namespace pgstatsim
