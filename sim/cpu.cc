@@ -36,35 +36,49 @@ void Cpu::admit(Thread& thread) {
     idle_[index] = idle_.back();
     vcpus_[idle_[index]].idle_index = index;
     idle_.pop_back();
-    const bool had_gone_idle = vcpus_[vcpu].since < thread.now();
-    dispatch(thread, vcpu, had_gone_idle ? costs_.idle_wake : Duration{});
+    dispatch(thread, vcpu, wake_latency(thread.now() - vcpus_[vcpu].since));
     return;
   }
-  if (random_.chance(costs_.wake_preemption_chance) && displace_for(thread)) return;
+  if (random_.chance(costs_.wake_preemption_chance) && displace_for(thread, any_vcpu())) return;
+  enqueue(thread);
+}
+
+bool Cpu::displace_for(Thread& thread, int vcpu) {
+  Thread* displaced = preempt(vcpu);
+  if (displaced == nullptr) return false;
+  dispatch(thread, vcpu, Duration{});
+  enqueue(*displaced);
+  return true;
+}
+
+bool Cpu::admit_urgently(Thread& woken, Thread& waker) {
+  const int vcpu = any_vcpu();
+  if (!idle_.empty() || vcpu != waker.last_vcpu_) {
+    if (!idle_.empty() || !displace_for(woken, vcpu)) admit(woken);
+    return false;
+  }
+  waker.on_vcpu_ = false;
+  dispatch(woken, vcpu, Duration{});
+  enqueue(waker);
+  return true;
+}
+
+void Cpu::enqueue(Thread& thread) {
   run_queue_.push(&thread);
   if (costs_.time_slice != Duration{} && !ticker_.wake_pending()) {
     ticker_.wake_at(thread.now() + costs_.time_slice);
   }
 }
 
-bool Cpu::displace_for(Thread& thread) {
-  const auto vcpu = static_cast<int>(random_.below(vcpus_.size()));
-  if (vcpus_[vcpu].displaced != nullptr) return false;
-  vcpus_[vcpu].displaced = preempt(vcpu);
-  if (vcpus_[vcpu].displaced == nullptr) return false;
-  ++displaced_count_;
-  dispatch(thread, vcpu, Duration{});
-  return true;
+Duration Cpu::wake_latency(Duration idle) const {
+  if (idle == Duration{}) return {};
+  const double depth = to_ns(idle) / to_ns(idle + costs_.deep_idle_after);
+  return costs_.idle_wake + from_ns(depth * to_ns(costs_.deep_idle_wake));
 }
 
 void Cpu::vacate(int vcpu) {
-  Thread* next = take_displaced(vcpu);
-  if (next == nullptr && !run_queue_.empty()) next = run_queue_.pop();
-  for (int other = 0; next == nullptr && displaced_count_ > 0; ++other) {
-    next = take_displaced(other);
-  }
-  if (next != nullptr) {
-    dispatch(*next, vcpu, Duration{});
+  if (!run_queue_.empty()) {
+    dispatch(*run_queue_.pop(), vcpu, Duration{});
     return;
   }
   vcpus_[vcpu].running = nullptr;
@@ -80,12 +94,6 @@ void Cpu::dispatch(Thread& thread, int vcpu, Duration latency) {
   thread.on_vcpu_ = true;
   if (std::exchange(thread.arriving_, false)) thread.arrived_at_ = thread.now() + latency;
   thread.start_work(latency + costs_.context_switch);
-}
-
-Thread* Cpu::take_displaced(int vcpu) {
-  Thread* thread = std::exchange(vcpus_[vcpu].displaced, nullptr);
-  if (thread != nullptr) --displaced_count_;
-  return thread;
 }
 
 Thread* Cpu::preempt(int vcpu) {

@@ -19,13 +19,14 @@ struct SchedulerCosts {
   Duration idle_wake{};       ///< Until a vCPU that had gone idle starts to run.
   Duration time_slice{};      ///< A thread that has run this long gives way. Zero: it never does.
   double wake_preemption_chance = 0;  ///< That a thread which wakes displaces a running one.
+  Duration deep_idle_wake{};          ///< What waking takes more after a very long idle time.
+  Duration deep_idle_after{};         ///< The idle time at which it takes half of that.
 };
 
 /// The vCPUs and their scheduler: one first-come, first-served run queue. O(1) a switch.
 ///
 /// A thread that wakes takes its last vCPU if that is idle, else any idle one, else it queues or,
-/// by chance, displaces a running thread. The displaced thread runs next on its vCPU, unless an
-/// idle one pulls it over first.
+/// by chance, displaces a running thread, which then queues.
 class Cpu {
  public:
   Cpu(Simulation& simulation, const Topology& topology, const SchedulerCosts& costs, Random random);
@@ -55,15 +56,17 @@ class Cpu {
     int idle_index = 0;
     Time since{};  ///< When it last went idle, or its thread's slice began.
     Thread* running = nullptr;
-    Thread* displaced = nullptr;
   };
 
   int next_home();
   void admit(Thread& thread);
-  bool displace_for(Thread& thread);
+  int any_vcpu() { return static_cast<int>(random_.below(vcpus_.size())); }
+  bool displace_for(Thread& thread, int vcpu);
+  bool admit_urgently(Thread& woken, Thread& waker);  // True if it displaced the waker.
+  void enqueue(Thread& thread);
+  Duration wake_latency(Duration idle) const;
   void vacate(int vcpu);
   void dispatch(Thread& thread, int vcpu, Duration latency);
-  Thread* take_displaced(int vcpu);
   Thread* preempt(int vcpu);
   Task enforce_time_slices(Process& ticker);
 
@@ -76,7 +79,6 @@ class Cpu {
   std::vector<double> slowdown_by_busy_;
   Ring<Thread*> run_queue_;
   std::size_t threads_ = 0;
-  int displaced_count_ = 0;
   Process ticker_;
   Task ticker_life_;
 };
@@ -96,8 +98,9 @@ class Thread : public Process {
   /// When the work added so far will be done, if the thread keeps its vCPU.
   Time busy_until() const { return now() + pending_; }
 
-  /// When the thread last got a vCPU after leave().
+  /// When the thread first got a vCPU after watch_for_arrival().
   Time arrived_at() const { return arrived_at_; }
+  void watch_for_arrival() { arriving_ = true; }
 
   /// Adds computation, which a busy sibling thread slows. Returns the time that it will take.
   Duration compute(double work_ns) { return stall(from_ns(work_ns * sibling_slowdown())); }
@@ -133,7 +136,6 @@ class Thread : public Process {
   void leave() {
     if (!on_vcpu_) return;
     on_vcpu_ = false;
-    arriving_ = true;
     cpu_.vacate(last_vcpu_);
   }
 
@@ -143,6 +145,18 @@ class Thread : public Process {
     return suspend();
   }
   void unblock() { cpu_.admit(*this); }
+
+  /// `co_await thread.unblock_urgently(woken)` lets `woken` displace any running thread, this one
+  /// included, if no vCPU is idle.
+  auto unblock_urgently(Thread& woken) {
+    struct Awaiter : std::suspend_always {
+      Thread* waker;
+      Thread* woken;
+      bool await_ready() const { return !waker->cpu_.admit_urgently(*woken, *waker); }
+      void await_suspend(std::coroutine_handle<> handle) const { waker->park(handle); }
+    };
+    return Awaiter{{}, this, &woken};
+  }
 
   /// Starts a new time slice on the same vCPU, as a sleep too short to model would.
   void renew_slice() { cpu_.vcpus_[last_vcpu_].since = now(); }

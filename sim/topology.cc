@@ -38,20 +38,19 @@ std::vector<int> Topology::spread_order() const {
   return order;
 }
 
-double Topology::mean_transfer_ns(int threads) const {
+PairShares Topology::pair_shares(int threads) const {
   threads = std::min(threads, vcpus);
-  if (threads < 2) return 0;
+  if (threads < 2) return {};
   std::vector<int> used = spread_order();
   used.resize(threads);
   const double on_one_core = pairs_together(used, threads_per_core);
   const double in_one_complex = pairs_together(used, vcpus_per_complex);
   const double on_one_socket = pairs_together(used, vcpus_per_socket);
   const double all = threads * (threads - 1.0);
-  return ((on_one_core * sibling_transfer_ns) +
-          ((in_one_complex - on_one_core) * complex_transfer_ns) +
-          ((on_one_socket - in_one_complex) * socket_transfer_ns) +
-          ((all - on_one_socket) * cross_socket_transfer_ns)) /
-         all;
+  return {.core = on_one_core / all,
+          .complex = (in_one_complex - on_one_core) / all,
+          .socket = (on_one_socket - in_one_complex) / all,
+          .nothing = (all - on_one_socket) / all};
 }
 
 }  // namespace pgstatsim::sim

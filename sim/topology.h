@@ -4,6 +4,14 @@
 
 namespace pgstatsim::sim {
 
+/// Of the pairs of different threads, the shares that have no more in common than this.
+struct PairShares {
+  double core = 0;
+  double complex = 0;
+  double socket = 0;
+  double nothing = 0;
+};
+
 /// How vCPUs share hardware. They are numbered core by core, complex by complex, socket by socket.
 struct Topology {
   int vcpus = 1;
@@ -29,9 +37,15 @@ struct Topology {
   /// The vCPUs in the order that spreads threads widest: over sockets, complexes, then cores.
   std::vector<int> spread_order() const;
 
-  /// The mean transfer time between two different vCPUs, when `threads` are spread over them.
-  /// O(vcpus).
-  double mean_transfer_ns(int threads) const;
+  /// When `threads` are spread over the vCPUs. O(vcpus log vcpus).
+  PairShares pair_shares(int threads) const;
+
+  /// The mean transfer time between two different vCPUs.
+  double mean_transfer_ns(const PairShares& pairs) const {
+    return (pairs.core * sibling_transfer_ns) + (pairs.complex * complex_transfer_ns) +
+           (pairs.socket * socket_transfer_ns) + (pairs.nothing * cross_socket_transfer_ns);
+  }
+  double mean_transfer_ns(int threads) const { return mean_transfer_ns(pair_shares(threads)); }
 
   /// The same for a line that any of the threads used last, the reader itself included.
   double transfer_from_any_ns(int threads) const {
