@@ -1,0 +1,98 @@
+#include "models/pgss/entry_table.h"
+
+#include <cmath>
+
+namespace pgstatsim::pgss {
+namespace {
+
+constexpr double kStickyDecay = 0.5;
+
+/// After one execution with its planning, usage is at most this.
+constexpr double kNewcomerUsage = 3;
+
+}  // namespace
+
+EntryTable::Slot EntryTable::insert(std::uint64_t key, std::uint32_t text_bytes) {
+  if (3 * size() >= buckets_.size()) {
+    buckets_.assign(2 * buckets_.size(), kAbsent);
+    for (Slot slot = 0; slot < entries_.size(); ++slot) {
+      if (entries_[slot].is_live) link(slot);
+    }
+  }
+  if (free_slots_.empty()) {
+    free_slots_.push_back(static_cast<Slot>(entries_.size()));
+    entries_.emplace_back();
+  }
+  const Slot slot = free_slots_.back();
+  free_slots_.pop_back();
+  entries_[slot] = {.key = key,
+                    .usage = median_usage_,
+                    .text_bytes = text_bytes,
+                    .is_sticky = true,
+                    .is_live = true};
+  record_bytes_ += text_bytes + 1;
+  link(slot);
+  return slot;
+}
+
+EntryTable::Pass EntryTable::evict() {
+  const std::size_t count = entries_.size();
+  std::size_t repeated = 0;
+  usages_.resize(count);
+  for (std::size_t slot = 0; slot < count; ++slot) {
+    Entry& entry = entries_[slot];
+    repeated += static_cast<std::size_t>(entry.usage > kNewcomerUsage);
+    usages_[slot] = entry.usage *= entry.is_sticky ? kStickyDecay : kUsageDecay;
+  }
+  const Pass pass{.mean_record_bytes = std::floor(record_bytes_ / static_cast<double>(count)),
+                  .repeated_share = static_cast<double>(repeated) / static_cast<double>(count)};
+
+  // Two selections give the same median and the same victims as PostgreSQL's full sort.
+  auto victims = static_cast<std::ptrdiff_t>(victims_per_pass(static_cast<int>(count)));
+  const auto median = usages_.begin() + static_cast<std::ptrdiff_t>(count / 2);
+  const auto last_victim = usages_.begin() + (victims - 1);
+  std::ranges::nth_element(usages_, median);
+  median_usage_ = *median;
+  std::nth_element(usages_.begin(), last_victim, last_victim < median ? median : usages_.end());
+
+  tied_.clear();
+  for (Slot slot = 0; slot < count; ++slot) {
+    const Entry& entry = entries_[slot];
+    if (entry.usage > *last_victim) continue;
+    if (entry.usage == *last_victim) {
+      // Not the hash of the buckets, or survivors would crowd some of them.
+      tied_.emplace_back(sim::scramble(~entry.key), slot);
+    } else {
+      remove(slot);
+      --victims;
+    }
+  }
+  std::ranges::nth_element(tied_, tied_.begin() + (victims - 1));
+  for (std::ptrdiff_t index = 0; index < victims; ++index) remove(tied_.begin()[index].second);
+  return pass;
+}
+
+void EntryTable::link(Slot slot) {
+  std::size_t bucket = home_of(entries_[slot].key);
+  while (buckets_[bucket] != kAbsent) bucket = next(bucket);
+  buckets_[bucket] = slot;
+}
+
+void EntryTable::remove(Slot slot) {
+  std::size_t hole = home_of(entries_[slot].key);
+  while (buckets_[hole] != slot) hole = next(hole);
+  // Close the gap with any later entry of the run that probed past it.
+  const std::size_t mask = buckets_.size() - 1;
+  for (std::size_t bucket = next(hole); buckets_[bucket] != kAbsent; bucket = next(bucket)) {
+    const std::size_t home = home_of(entries_[buckets_[bucket]].key);
+    if (((bucket - home) & mask) < ((bucket - hole) & mask)) continue;
+    buckets_[hole] = buckets_[bucket];
+    hole = bucket;
+  }
+  buckets_[hole] = kAbsent;
+  entries_[slot].is_live = false;
+  record_bytes_ -= entries_[slot].text_bytes + 1;
+  free_slots_.push_back(slot);
+}
+
+}  // namespace pgstatsim::pgss

@@ -1,0 +1,132 @@
+#include "models/pgss/module.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "models/pgss/entry_table.h"
+#include "models/pgss/parameters.h"
+#include "models/pgss/text_file.h"
+
+namespace pgstatsim::pgss {
+namespace {
+
+using namespace parameters;
+
+/// An inline text has track_activity_query_size bytes, and saves the file's offset and length.
+constexpr std::uint32_t kInlineTextBytes = 1024;
+constexpr double kFilePointerBytes = 16;
+constexpr double kElementHeaderBytes = 16;
+constexpr double kBucketBytes = 8;
+constexpr double kDirectoryBytes = 2048;
+
+struct Tracking {
+  explicit Tracking(const Scenario& scenario)
+      : top(scenario.text(kTrack) != "none" && scenario.text(kComputeQueryId) != "off"),
+        nested(top && scenario.text(kTrack) == "all"),
+        planning(scenario.is_on(kTrackPlanning)),
+        utility(scenario.is_on(kTrackUtility)) {}
+
+  bool top;
+  bool nested;
+  bool planning;
+  bool utility;
+};
+
+Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracking) {
+  const VersionRules& rules = setup.rules;
+  const bool is_tracked = group.is_nested ? tracking.nested : tracking.top;
+  if (group.is_utility()) {
+    if (!is_tracked || !tracking.utility) return {};
+    const bool is_prepared = !setup.parses(group) && !group.is_nested;
+    return {
+        .stores_at_parse = setup.parses(group) && group.has_constants && rules.normalizes_utilities,
+        .counts_execution = !is_prepared || group.command != Command::kTransactionControl ||
+                            rules.counts_prepared_utilities,
+        .execution_clock_reads = 2,
+        .entry_misses = {}};
+  }
+  // Outside the simple protocol, constants travel as parameters.
+  const bool notes_constants =
+      group.has_constants && (setup.protocol == Protocol::kSimple || rules.normalizes_parameters);
+  return {.stores_at_parse = setup.parses(group) && notes_constants &&
+                             (is_tracked || !rules.parse_hook_honours_track),
+          .counts_plan = is_tracked && tracking.planning && setup.plans(group),
+          .counts_execution = is_tracked,
+          .execution_clock_reads = is_tracked ? 4 : 0,
+          .runs_cold = setup.plans(group),
+          .entry_misses = {}};
+}
+
+}  // namespace
+
+Module::Module(const Scenario& scenario, const Setup& server_setup)
+    : setup(server_setup),
+      max(static_cast<int>(scenario.given_number(kMax).value_or(
+          setup.export_max.value_or(setup.rules.default_max)))),
+      has_text_file(scenario.has(kTextStorage) ? scenario.text(kTextStorage) == "file"
+                                               : setup.rules.has_text_file),
+      entry_bytes(setup.rules.entry_bytes +
+                  (has_text_file ? 0 : kInlineTextBytes - kFilePointerBytes)),
+      traffic{.max = max, .groups = {}} {
+  const Tracking tracking(scenario);
+  double visits_per_statement = 0;
+  for (const QueryGroup& group : setup.workload.groups) {
+    const Path& path = paths.emplace_back(path_of(group, setup, tracking));
+    const double calls = path.stores() > 0 ? setup.calls_per_statement(group) : 0;
+    traffic.groups.push_back(
+        {.keys = static_cast<double>(group.keys),
+         .calls_per_statement = calls,
+         .counts_per_call = static_cast<double>(path.counts()),
+         .text_bytes = static_cast<double>(
+             has_text_file ? group.text_bytes : std::min(group.text_bytes, kInlineTextBytes - 1))});
+    visits_per_statement += calls;
+  }
+
+  // Only an entry's key and counters are touched again; an inline text is not.
+  const double touched_bytes = setup.rules.entry_bytes + kCacheLineBytes;
+  area = {.bytes = std::min<double>(max, traffic.keys()) * touched_bytes,
+          .bytes_per_statement = visits_per_statement * touched_bytes};
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    const KeyTraffic& group = traffic.groups[index];
+    if (group.calls_per_statement == 0) continue;
+    const double reuse_statements = std::min<double>(group.keys, max) / group.calls_per_statement;
+    paths[index].entry_misses = miss_shares(setup, area, reuse_statements);
+  }
+  displaced_data = data_miss_shares(setup, area);
+  displaced_data.add(data_miss_shares(setup, {}), -1);
+}
+
+double Module::shared_memory_bytes() const {
+  return (max * (entry_bytes + kElementHeaderBytes)) +
+         (kBucketBytes * std::bit_ceil(static_cast<unsigned>(max))) + kDirectoryBytes;
+}
+
+SteadyState::SteadyState(const Module& module, const Churn& churn)
+    : repeated_share(churn.repeated_share) {
+  for (std::size_t index = 0; index < module.paths.size(); ++index) {
+    const double insertions = churn.insertions_per_statement[index];
+    const double text_bytes = module.traffic.groups[index].text_bytes;
+    miss_ratio += insertions;
+    inserted_bytes += insertions * text_bytes;
+    if (module.paths[index].stores_at_parse) {
+      normalized_share += insertions;
+      normalized_bytes += insertions * module.setup.workload.groups[index].text_bytes;
+    }
+    entries += churn.entries[index];
+    live_bytes += churn.entries[index] * (text_bytes + 1);
+  }
+  file_peak_bytes = module.has_text_file ? live_bytes : 0;
+  if (miss_ratio == 0) return;
+
+  for (double* mean : {&inserted_bytes, &normalized_share, &normalized_bytes}) *mean /= miss_ratio;
+  evictions_per_statement = miss_ratio / victims_per_pass(module.max);
+  scan_misses = miss_shares(module.setup, module.area, 1 / evictions_per_statement);
+  if (!module.has_text_file) return;
+
+  file_peak_bytes = TextFile::compaction_threshold_bytes(module.max, live_bytes / entries);
+  // Between passes the table is half a pass short of full.
+  live_bytes -= (inserted_bytes + 1) * victims_per_pass(module.max) / 2;
+  compactions_per_statement = miss_ratio * (inserted_bytes + 1) / (file_peak_bytes - live_bytes);
+}
+
+}  // namespace pgstatsim::pgss

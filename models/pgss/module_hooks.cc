@@ -1,0 +1,237 @@
+#include "models/pgss/module_hooks.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "models/pgss/figures.h"
+#include "models/wording.h"
+
+namespace pgstatsim::pgss {
+namespace {
+
+constexpr std::string_view kInsertions = "insertions";
+constexpr std::string_view kEvictions = "evictions";
+constexpr std::string_view kCompactions = "compactions";
+
+/// A timed run whose insertions are this many standard errors off is not off by chance.
+constexpr double kTimingMattersInErrors = 4;
+
+double mean_pause_ns(const Tally& tally, Cause cause, std::string_view count_name) {
+  const double count = tally.count(count_name);
+  return count == 0 ? 0 : tally.usage.cpu_ns[cause] / count;
+}
+
+}  // namespace
+
+ModuleHooks::ModuleHooks(const Module& module, const SettledTable& start, const Host& host)
+    : module_(module),
+      steady_(module, start.churn),
+      is_settled_(start.is_settled),
+      steps_(module, steady_, host.costs),
+      scan_stall_ns_(steps_.scan_stall_ns(
+          module.setup.topology.transfer_from_any_ns(module.setup.busy_vcpus()))),
+      lock_(module.setup.rules.has_atomic_lwlock),
+      table_(module.setup.starts_empty ? EntryTable(module.max) : start.table),
+      file_(module.max),
+      entry_locks_(static_cast<std::size_t>(std::min<double>(module.max, module.traffic.keys()))) {
+  file_.compact(table_.record_bytes(), static_cast<double>(table_.size()));
+}
+
+sim::Task ModuleHooks::on_parse(Worker& backend, Statement statement) {
+  if (!module_.paths[statement.group].stores_at_parse) return {};
+  return store(backend, {.statement = statement, .is_first = true});
+}
+
+sim::Task ModuleHooks::on_plan(Worker& backend, Statement statement) {
+  const Path& path = module_.paths[statement.group];
+  if (!path.counts_plan) return {};
+  backend.spend(Cause::kClocks, 2 * backend.costs().clock_read_ns);
+  backend.spend(Cause::kHits, steps_.instrument_ns / 2);
+  return store(backend,
+               {.statement = statement, .counts = true, .is_first = !path.stores_at_parse});
+}
+
+sim::Task ModuleHooks::on_execute(Worker& backend, Statement statement) {
+  const Path& path = module_.paths[statement.group];
+  backend.spend(Cause::kClocks, path.execution_clock_reads * backend.costs().clock_read_ns);
+  backend.spend(Cause::kHits, steps_.execution_hooks_ns(path));
+  if (!path.counts_execution) return {};
+  return store(backend, {.statement = statement, .counts = true, .is_first = path.stores() == 1});
+}
+
+/// pgss_store.
+sim::Task ModuleHooks::store(Worker& backend, Visit visit) {
+  const Costs& costs = backend.costs();
+  if (visit.is_first) backend.spend_stalled(Cause::kCacheMisses, steps_.displaced_data_ns);
+  co_await backend.run();
+  if (eviction_.is_due || compaction_.is_due) co_await stage_due_episode(backend);
+
+  co_await lock_.acquire(backend, LockMode::kShared);
+  const double line_ns = module_.paths[visit.statement.group].entry_misses.latency_ns(costs);
+  backend.spend(Cause::kHits, costs.lookup_ns);
+  if (visit.is_first) {
+    backend.spend_stalled(Cause::kCacheMisses, steps_.first_lookup_stall_ns(line_ns));
+  }
+  EntryTable::Slot slot = table_.find(visit.statement.key);
+  if (slot == EntryTable::kAbsent) {
+    co_await insert(backend, visit);
+    slot = table_.find(visit.statement.key);
+  }
+  if (visit.counts) {
+    table_.count(slot);
+    co_await spin_locks_.pass(backend, entry_locks_[slot],
+                              {.work_ns = steps_.count_ns,
+                               .transfers = steps_.counter_transfers,
+                               .line_latency_ns = line_ns});
+  }
+  co_await backend.run();
+  co_await lock_.release(backend);
+}
+
+/// The miss path. It begins with the shared lock and ends with the exclusive one.
+sim::Task ModuleHooks::insert(Worker& backend, Visit visit) {
+  const auto [group, key] = visit.statement;
+  const auto text_bytes = static_cast<std::uint32_t>(module_.traffic.groups[group].text_bytes);
+  bool holds_shared = true;
+  if (!visit.counts || !module_.has_text_file) {
+    co_await backend.run();
+    co_await lock_.release(backend);
+    holds_shared = false;
+  }
+  if (!visit.counts) {
+    backend.spend(Cause::kInsertions,
+                  steps_.normalize_ns(1, module_.setup.workload.groups[group].text_bytes));
+  }
+  co_await backend.run();
+
+  const std::uint64_t compactions_before = file_.compactions();
+  bool must_compact = false;
+  if (module_.has_text_file) {
+    if (!holds_shared) co_await lock_.acquire(backend, LockMode::kShared);
+    co_await write_text(backend, text_bytes);
+    must_compact = file_.needs_compaction();
+    co_await lock_.release(backend);
+    co_await backend.run();
+  }
+
+  co_await lock_.acquire(backend, LockMode::kExclusive);
+  if (module_.has_text_file && file_.compactions() != compactions_before) {
+    co_await write_text(backend, text_bytes);
+  }
+  // Eviction comes before the check for a duplicate, so the loser of a race can evict too.
+  if (table_.is_full()) co_await evict(backend);
+  backend.spend(Cause::kInsertions, steps_.insert_ns);
+  backend.touch(Cause::kInsertions, table_header_, 0, backend.costs().insert_transfers);
+  if (module_.setup.rules.timestamps_entries)
+    backend.spend(Cause::kClocks, backend.costs().clock_read_ns);
+  if (table_.find(key) == EntryTable::kAbsent) {
+    entry_locks_[table_.insert(key, text_bytes)] = {.last_vcpu =
+                                                        static_cast<std::int16_t>(backend.vcpu())};
+    ++backend.host().tally.counts[kInsertions];
+  }
+  if (must_compact && file_.needs_compaction()) co_await compact(backend);
+}
+
+sim::Task ModuleHooks::write_text(Worker& backend, std::uint32_t text_bytes) {
+  const Costs& costs = backend.costs();
+  file_.append(text_bytes);
+  const int last_opener = std::exchange(last_opener_, backend.vcpu());
+  backend.spend(Cause::kTextWrites, steps_.open_ns);
+  backend.spend_stalled(
+      Cause::kTextWrites,
+      costs.file_open_transfers * backend.cpu().transfer_ns(last_opener, backend.vcpu()));
+  co_await backend.run();
+  backend.touch(Cause::kTextWrites, file_inode_,
+                backend.sibling_slowdown() * steps_.write_ns(text_bytes),
+                costs.file_write_transfers);
+  co_await backend.run();
+}
+
+sim::Task ModuleHooks::evict(Worker& backend) {
+  const EntryTable::Pass pass = table_.evict();
+  file_.set_mean_record_bytes(pass.mean_record_bytes);
+  if (!eviction_.is_staged) charge_eviction(backend, pass.repeated_share);
+  co_await backend.run();
+  ++eviction_.occurrences;
+}
+
+sim::Task ModuleHooks::compact(Worker& backend) {
+  if (!compaction_.is_staged)
+    charge_compaction(backend, file_.extent_bytes(), table_.record_bytes());
+  file_.compact(table_.record_bytes(), static_cast<double>(table_.size()));
+  co_await backend.run();
+  ++compaction_.occurrences;
+}
+
+sim::Task ModuleHooks::stage_due_episode(Worker& backend) {
+  const bool evicts = std::exchange(eviction_.is_due, false);
+  const bool compacts = std::exchange(compaction_.is_due, false);
+  co_await lock_.acquire(backend, LockMode::kExclusive);
+  if (evicts) charge_eviction(backend, steady_.repeated_share);
+  if (compacts) charge_compaction(backend, steady_.file_peak_bytes, steady_.live_bytes);
+  co_await backend.run();
+  co_await lock_.release(backend);
+  co_await backend.run();
+}
+
+void ModuleHooks::charge_eviction(Worker& backend, double repeated_share) const {
+  backend.spend_alone(Cause::kEviction, steps_.eviction_ns(repeated_share));
+  backend.spend_stalled(Cause::kEviction, scan_stall_ns_);
+  ++backend.host().tally.counts[kEvictions];
+}
+
+void ModuleHooks::charge_compaction(Worker& backend, double extent_bytes, double live_bytes) const {
+  backend.spend_alone(Cause::kCompaction, steps_.compaction_ns(extent_bytes, live_bytes));
+  backend.spend_stalled(Cause::kCompaction, scan_stall_ns_);
+  ++backend.host().tally.counts[kCompactions];
+}
+
+std::vector<Episode*> ModuleHooks::episodes() {
+  std::vector<Episode*> all;
+  for (const auto& [episode, per_statement] :
+       {std::pair{&eviction_, steady_.evictions_per_statement},
+        std::pair{&compaction_, steady_.compactions_per_statement}}) {
+    if (per_statement == 0) continue;
+    episode->interval_statements = 1 / per_statement;
+    all.push_back(episode);
+  }
+  return all;
+}
+
+void ModuleHooks::report(const Tally& tally, Report& report) const {
+  TableActivity activity{
+      .statements_per_s = 1e9 * tally.statements / tally.elapsed_ns,
+      .miss_ratio = tally.count(kInsertions) / tally.statements,
+      .evictions_per_statement = tally.count(kEvictions) / tally.statements,
+      .compactions_per_statement = tally.count(kCompactions) / tally.statements,
+      .eviction_pause_ns = mean_pause_ns(tally, Cause::kEviction, kEvictions),
+      .compaction_pause_ns = mean_pause_ns(tally, Cause::kCompaction, kCompactions),
+      .entries = static_cast<double>(table_.size()),
+      .file_peak_bytes = file_.peak_bytes()};
+  if (module_.setup.starts_empty) {
+    report.figures["deallocs"] = tally.count(kEvictions);
+    report.figures["compactions"] = tally.count(kCompactions);
+  } else {
+    // The settled table gives the finer miss ratio, unless timing has clearly changed it.
+    const double expected = steady_.miss_ratio * tally.statements;
+    const bool timing_matters =
+        !eviction_.is_staged && std::abs(tally.count(kInsertions) - expected) >
+                                    kTimingMattersInErrors * std::sqrt(expected);
+    if (!timing_matters) {
+      activity.miss_ratio = steady_.miss_ratio;
+      activity.evictions_per_statement = steady_.evictions_per_statement;
+    }
+    activity.entries = steady_.entries;
+    activity.file_peak_bytes = steady_.file_peak_bytes;
+    if (!is_settled_) {
+      report.warnings.push_back(
+          "a table of " + format_number(module_.max) +
+          " entries takes too long to settle fully, so the miss ratio may be somewhat high; "
+          "compare with model analytic");
+    }
+  }
+  add_figures(module_, activity, report);
+}
+
+}  // namespace pgstatsim::pgss

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+namespace pgstatsim {
+
+/// Named results, and what the user should know about them.
+struct Report {
+  std::map<std::string, double> figures;  ///< Each name ends in its unit.
+  std::vector<std::string> warnings;      ///< Each says what to do.
+};
+
+}  // namespace pgstatsim

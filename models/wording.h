@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pgstatsim {
+
+/// The candidate that is fewest typing slips away from `word`. There must be one.
+std::string nearest_name(std::string_view word, const std::vector<std::string>& candidates);
+
+/// A user's text in quotes, shortened and on one line.
+std::string quote(std::string_view text);
+
+/// A number for a message: whole with thousands separators from 1,000 on, else to four digits.
+std::string format_number(double value);
+
+/// "a, b or c".
+std::string list_alternatives(const std::vector<std::string>& words);
+
+}  // namespace pgstatsim

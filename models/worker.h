@@ -1,0 +1,57 @@
+#pragma once
+
+#include "models/host.h"
+#include "sim/cache_line.h"
+
+namespace pgstatsim {
+
+/// A process of PostgreSQL's: it accounts for its time, and has a semaphore to sleep on.
+class Worker : public sim::Thread {
+ public:
+  explicit Worker(Host& host) : Thread(host.simulation, host.cpu), host_(host) {}
+
+  Host& host() const { return host_; }
+  const Costs& costs() const { return host_.costs; }
+
+  /// Adds computation, and returns how long it will take. Like all added work, the next run() does
+  /// it.
+  double spend(Cause cause, double work_ns) { return account(cause, compute(work_ns)); }
+
+  /// Adds a long computation under an exclusive lock. The others soon wait, so it has its core and
+  /// its caches to itself.
+  void spend_alone(Cause cause, double work_ns) { spend_stalled(cause, work_ns); }
+
+  /// Adds a time that does not depend on the core's speed, such as a wait for memory.
+  double spend_stalled(Cause cause, double stall_ns) {
+    return account(cause, stall(sim::from_ns(stall_ns)));
+  }
+
+  /// Adds a turn at a contended line.
+  double touch(Cause cause, sim::CacheLine& line, double hold_ns, double transfers) {
+    return account(cause, line.access(*this, hold_ns, transfers));
+  }
+
+  /// Sleeps until somebody has posted the semaphore, and a vCPU is free again.
+  sim::Task wait_for_post(Cause cause);
+
+  /// Posts the semaphore of `other`, at this worker's cost.
+  sim::Task post(Worker& other, Cause cause);
+
+  /// Sleeps for `duration`, and until a vCPU is free again.
+  sim::Task sleep(sim::Duration duration, Cause cause);
+
+  /// How often it tries a spinlock before it sleeps. PostgreSQL adapts this as it goes.
+  int spins_per_delay = 100;
+
+ private:
+  double account(Cause cause, sim::Duration duration) {
+    host_.tally.usage.cpu_ns[cause] += sim::to_ns(duration);
+    return sim::to_ns(duration);
+  }
+
+  Host& host_;
+  bool is_posted_ = false;
+  bool awaits_post_ = false;
+};
+
+}  // namespace pgstatsim
