@@ -1,0 +1,36 @@
+#include "analysis/configuration.h"
+
+#include "models/server_parameters.h"
+
+namespace pgstatsim {
+
+using namespace parameters;
+
+Configuration::Configuration(const Scenario& scenario, Side side, const Context& context,
+                             const Effort& effort)
+    : Configuration(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario,
+                    side == Side::kBase && !scenario.has(kAgainst), context, effort) {}
+
+Configuration::Configuration(const Scenario& own, bool is_bare, const Context& context,
+                             const Effort& effort)
+    : context_(context),
+      effort_(effort),
+      is_simulated_(own.text(kModel) == "sim"),
+      setup_(make_setup(own, context)),
+      features_(is_bare ? Features{} : make_features(own, setup_, context)),
+      analytic_(setup_, features_) {
+  if (!own.has(kStatements)) return;
+  if (!is_simulated_) {
+    throw InputError("statements needs model sim: the analytic model has only a steady state");
+  }
+  statement_limit_ = static_cast<std::uint64_t>(own.number(kStatements));
+}
+
+Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {
+  const Drive drive{
+      .work_scale = work_scale, .rate_tps = rate_tps, .statement_limit = statement_limit_};
+  return is_simulated_ ? simulate(setup_, features_, drive, effort_, context_.check_interrupt)
+                       : analytic_.solve(drive);
+}
+
+}  // namespace pgstatsim

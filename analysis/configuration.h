@@ -1,0 +1,39 @@
+#pragma once
+
+#include "models/analytic/solve.h"
+#include "models/simulate.h"
+
+namespace pgstatsim {
+
+/// One of the two servers of a prediction, ready to run by the scenario's model.
+class Configuration {
+ public:
+  enum class Side : std::uint8_t { kBase, kCandidate };
+
+  /// `context` must outlive it. Throws InputError.
+  Configuration(const Scenario& scenario, Side side, const Context& context, const Effort& effort);
+  Configuration(const Configuration&) = delete;
+  Configuration& operator=(const Configuration&) = delete;
+  ~Configuration() = default;
+
+  const Setup& setup() const { return setup_; }
+  bool has_features() const { return !features_.empty(); }
+  bool is_simulated() const { return is_simulated_; }
+
+  Outcome run(double work_scale, std::optional<double> rate_tps = std::nullopt) const;
+
+  const AnalyticModel& analytic() const { return analytic_; }
+
+ private:
+  Configuration(const Scenario& own, bool is_bare, const Context& context, const Effort& effort);
+
+  const Context& context_;
+  Effort effort_;
+  bool is_simulated_;
+  std::optional<std::uint64_t> statement_limit_;
+  Setup setup_;
+  Features features_;
+  AnalyticModel analytic_;
+};
+
+}  // namespace pgstatsim

@@ -1,0 +1,192 @@
+#include "analysis/cost_fit.h"
+
+#include <Eigen/Dense>
+#include <algorithm>
+#include <cmath>
+
+#include "models/wording.h"
+
+namespace pgstatsim {
+namespace {
+
+using Eigen::Index;
+using Eigen::MatrixXd;
+using Eigen::VectorXd;
+
+constexpr double kBoundInSpreads = 3;
+constexpr double kHuberThreshold = 2;
+
+/// Wide, so that the sampling noise of a run does not pass for a slope.
+constexpr double kLogDifferenceStep = 0.2;
+constexpr double kLongestLogStep = 0.7;
+constexpr int kStepsOfAFold = 4;
+
+class Fitter {
+ public:
+  Fitter(const FitPlan& plan, const Context& context)
+      : plan_(plan),
+        context_(context),
+        prior_(context.machines.profile(plan.profile)),
+        log_spreads_(std::ssize(plan.unknowns)),
+        upper_bounds_(log_spreads_.size()) {
+    prior_.uncertainty = {};
+    for (Index index = 0; const Unknown& unknown : plan.unknowns) {
+      log_spreads_[index] = std::log(unknown.prior_spread);
+      upper_bounds_[index] = kBoundInSpreads * log_spreads_[index];
+      for (const std::string& name : unknown.costs) {
+        const CostDeclaration& cost = find_cost(name);
+        upper_bounds_[index] =
+            std::min(upper_bounds_[index], std::log(cost.max / prior_.costs.*cost.member));
+      }
+      ++index;
+    }
+  }
+
+  FittedCosts fit_all() {
+    const VectorXd included = VectorXd::Ones(std::ssize(plan_.observations));
+    VectorXd start(log_spreads_.size());
+    for (Index index = 0; const Unknown& unknown : plan_.unknowns) {
+      start[index++] = std::log(unknown.first_factor);
+    }
+    best_ = evaluate(bounded(start));
+    MatrixXd earlier_jacobian;
+    for (int step = 0; step < plan_.steps; ++step) {
+      earlier_jacobian = jacobian_;
+      differentiate(step % 2 == 0 ? kLogDifferenceStep : -kLogDifferenceStep);
+      const VectorXd direction = step_from(best_, included);
+      for (const double length : {1.0, 0.4, 0.15}) {
+        Point trial = evaluate(bounded(best_.log_factors + (length * direction)));
+        if (misfit(trial) >= misfit(best_)) continue;
+        best_ = std::move(trial);
+        break;
+      }
+      plan_.report_progress("step " + std::to_string(step + 1) + " of " +
+                            std::to_string(plan_.steps) + ": misfit " +
+                            format_number(misfit(best_)));
+    }
+    // The last two were taken in opposite directions, so together they are a central difference.
+    if (plan_.steps > 1) jacobian_ = (earlier_jacobian + jacobian_) / 2;
+    return summarize(best_, included);
+  }
+
+  /// Every step is taken, even a worse one: staying put would favour the rows left out.
+  FittedCosts fit_without(const std::vector<std::size_t>& left_out) const {
+    VectorXd included = VectorXd::Ones(std::ssize(plan_.observations));
+    for (const std::size_t row : left_out) included[static_cast<Index>(row)] = 0;
+    Point point = best_;
+    for (int step = 0; step < kStepsOfAFold; ++step) {
+      const double length = step == 0 ? 1 : 0.6;
+      point = evaluate(bounded(point.log_factors + (length * step_from(point, included))));
+    }
+    return summarize(point, included);
+  }
+
+ private:
+  struct Point {
+    VectorXd log_factors;
+    VectorXd residuals;  // In units of noise.
+    std::vector<double> predicted;
+  };
+
+  Point evaluate(const VectorXd& log_factors) const {
+    Machine machine = prior_;
+    for (Index index = 0; const Unknown& unknown : plan_.unknowns) {
+      for (const std::string& name : unknown.costs) {
+        machine.costs.*find_cost(name).member *= std::exp(log_factors[index]);
+      }
+      ++index;
+    }
+    Context context = context_;
+    context.machines.add(plan_.profile, machine);
+    Point point{.log_factors = log_factors,
+                .residuals = VectorXd(std::ssize(plan_.observations)),
+                .predicted = {}};
+    for (const Expectation& expectation : expect_all(plan_.observations, context, plan_.effort)) {
+      const Observation& observation = plan_.observations[point.predicted.size()];
+      point.residuals[std::ssize(point.predicted)] =
+          observation.residual(expectation.value) / observation.noise;
+      point.predicted.push_back(expectation.value);
+    }
+    return point;
+  }
+
+  void differentiate(double log_step) {
+    jacobian_.resize(best_.residuals.size(), log_spreads_.size());
+    for (Index index = 0; index < log_spreads_.size(); ++index) {
+      VectorXd moved = best_.log_factors;
+      moved[index] += log_step;
+      jacobian_.col(index) = (evaluate(moved).residuals - best_.residuals) / log_step;
+    }
+  }
+
+  static VectorXd weights_of(const Point& point, const VectorXd& included) {
+    return included.array() * (kHuberThreshold / point.residuals.array().abs()).min(1.0);
+  }
+
+  MatrixXd information(const VectorXd& weights) const {
+    MatrixXd matrix = jacobian_.transpose() * weights.asDiagonal() * jacobian_;
+    matrix.diagonal() += log_spreads_.cwiseAbs2().cwiseInverse();
+    return matrix;
+  }
+
+  VectorXd step_from(const Point& point, const VectorXd& included) const {
+    const VectorXd weights = weights_of(point, included);
+    VectorXd descent = -(jacobian_.transpose() * weights.cwiseProduct(point.residuals)) -
+                       point.log_factors.cwiseQuotient(log_spreads_.cwiseAbs2());
+    MatrixXd matrix = information(weights);
+    // An unknown that presses against its bound stays there, and the others do without it.
+    const VectorXd nudged = bounded(point.log_factors + (1e-6 * descent.cwiseSign()));
+    for (Index index = 0; index < descent.size(); ++index) {
+      if (nudged[index] == point.log_factors[index]) matrix(index, index) *= 1e9;
+    }
+    const VectorXd step = matrix.ldlt().solve(descent);
+    return step * std::min(1.0, kLongestLogStep / step.cwiseAbs().maxCoeff());
+  }
+
+  VectorXd bounded(const VectorXd& log_factors) const {
+    return log_factors.cwiseMax(-kBoundInSpreads * log_spreads_).cwiseMin(upper_bounds_);
+  }
+
+  double misfit(const Point& point) const {
+    const auto sizes = point.residuals.array().abs();
+    const auto quadratic = sizes.min(kHuberThreshold);
+    return (quadratic * ((2 * sizes) - quadratic)).sum() +
+           point.log_factors.cwiseQuotient(log_spreads_).squaredNorm();
+  }
+
+  FittedCosts summarize(const Point& point, const VectorXd& included) const {
+    const VectorXd weights = weights_of(point, included);
+    // Rows that scatter more than their noise says pin the costs down that much less.
+    const double scatter = std::max(1.0, weights.dot(point.residuals.cwiseAbs2()) / included.sum());
+    const Index count = log_spreads_.size();
+    const MatrixXd covariance =
+        information(weights / scatter).ldlt().solve(MatrixXd::Identity(count, count));
+    const VectorXd factors = point.log_factors.array().exp();
+    return {.factors = {factors.begin(), factors.end()},
+            .log_covariance = {covariance.data(), covariance.data() + covariance.size()},
+            .predicted = point.predicted};
+  }
+
+  const FitPlan& plan_;
+  const Context& context_;
+  Machine prior_;
+  VectorXd log_spreads_;
+  VectorXd upper_bounds_;
+  Point best_;
+  MatrixXd jacobian_;
+};
+
+}  // namespace
+
+std::vector<FittedCosts> fit_costs(const FitPlan& plan, const Context& context) {
+  Fitter fitter(plan, context);
+  std::vector<FittedCosts> fits{fitter.fit_all()};
+  for (const std::vector<std::size_t>& left_out : plan.folds) {
+    fits.push_back(fitter.fit_without(left_out));
+    plan.report_progress("fold " + std::to_string(fits.size() - 1) + " of " +
+                         std::to_string(plan.folds.size()));
+  }
+  return fits;
+}
+
+}  // namespace pgstatsim

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/configuration.h"
+
+namespace pgstatsim {
+
+struct Interval {
+  double low = 0;
+  double high = 0;
+};
+
+/// The 90% interval of the true ratio of the candidate's throughput to the base's. It holds the
+/// sampling error, the uncertainty of the fitted costs, and the model's own error.
+Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outcome,
+                            const Configuration& candidate, const Outcome& candidate_outcome,
+                            double work_scale);
+
+/// The standard deviation of the model's own error in log TPS, for a server that keeps
+/// `tps_ratio` of its base's throughput.
+double model_error(double floor, double slope, double tps_ratio);
+
+}  // namespace pgstatsim

@@ -1,0 +1,194 @@
+#include "analysis/predict.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/anchor.h"
+#include "analysis/diagnosis.h"
+#include "analysis/interval.h"
+#include "models/server_parameters.h"
+#include "models/wording.h"
+
+namespace pgstatsim {
+namespace {
+
+using namespace parameters;
+using Side = Configuration::Side;
+
+/// Beyond this, sampling is no small part of the interval, and the user should know.
+constexpr double kNotableSamplingPoints = 1;
+
+/// An open load this close to capacity has no steady state worth simulating.
+constexpr double kHighestUtilization = 0.98;
+
+struct Pair {
+  Outcome base;
+  Outcome candidate;
+};
+
+Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort,
+                   const Configuration& base, const Configuration& candidate) {
+  scenario.refuse_both(kBaselineTps, kObservedTps, "each fixes the statements' own work");
+  const bool is_baseline = scenario.has(kBaselineTps);
+  if (!is_baseline && !scenario.has(kObservedTps)) {
+    if (!scenario.has(kAnchor)) return {};
+    throw InputError(
+        "anchor says where a figure was measured; give baseline_tps or observed_tps too");
+  }
+  const Parameter& figure = is_baseline ? kBaselineTps : kObservedTps;
+  if (!scenario.has(kAnchor)) {
+    return solve_anchor(is_baseline ? base : candidate, scenario.number(figure), figure.name);
+  }
+  const Configuration elsewhere(scenario.changed_by(kAnchor),
+                                is_baseline ? Side::kBase : Side::kCandidate, context, effort);
+  Anchor anchor = solve_anchor(elsewhere, scenario.number(figure), figure.name);
+  anchor.outcome.reset();
+  return anchor;
+}
+
+Pair run_at_full_load(const Scenario& scenario, const Anchor& anchor, const Configuration& base,
+                      const Configuration& candidate) {
+  const auto run = [&](const Configuration& server, const Parameter& own_figure) {
+    return anchor.outcome && scenario.has(own_figure) ? *anchor.outcome
+                                                      : server.run(anchor.work_scale);
+  };
+  return {.base = run(base, kBaselineTps), .candidate = run(candidate, kObservedTps)};
+}
+
+double cpu_pct(const Setup& setup, const Outcome& outcome) {
+  return std::min(
+      100.0, 100 * outcome.tps * outcome.per_transaction.cpu_ns.sum() / 1e9 / setup.topology.vcpus);
+}
+
+void add_latency(const Outcome& outcome, const std::string& prefix, Prediction& prediction) {
+  if (!outcome.transaction_latency) return;
+  for (const auto& [name, share] :
+       {std::pair{"p50", 0.5}, std::pair{"p99", 0.99}, std::pair{"p999", 0.999}}) {
+    prediction.figures[prefix + "latency_" + name + "_ms"] =
+        outcome.transaction_latency->quantile_ns(share) / 1e6;
+  }
+}
+
+void add_waits(const Outcome& outcome, Prediction& prediction) {
+  const Usage& usage = outcome.per_transaction;
+  const double active_ns = std::max({usage.active_ns, usage.asleep_ns.sum(), 1.0});
+  const double lwlock_pct = 100 * usage.asleep_ns[Cause::kLwLockWaits] / active_ns;
+  const double spin_delay_pct = 100 * usage.asleep_ns[Cause::kSpinning] / active_ns;
+  prediction.figures.insert({
+      {"active_backends", outcome.tps * active_ns / 1e9},
+      {"lwlock_backends", outcome.tps * usage.asleep_ns[Cause::kLwLockWaits] / 1e9},
+      {"spin_delay_backends", outcome.tps * usage.asleep_ns[Cause::kSpinning] / 1e9},
+      {"wait_lwlock_pct", lwlock_pct},
+      {"wait_spin_delay_pct", spin_delay_pct},
+      {"wait_cpu_pct", std::max(0.0, 100 - lwlock_pct - spin_delay_pct)},
+  });
+}
+
+void add_details(const Pair& shown, const Configuration& base, const Configuration& candidate,
+                 double tps_factor, Prediction& prediction) {
+  for (const auto& [name, value] : shown.candidate.report.figures) {
+    prediction.figures[name] = name.ends_with("_per_s") ? value * tps_factor : value;
+  }
+  prediction.figures["cores"] = candidate.setup().topology.vcpus;
+  prediction.figures["clients"] = candidate.setup().clients;
+  prediction.figures["cpu_pct"] = cpu_pct(candidate.setup(), shown.candidate);
+  prediction.figures["baseline_cpu_pct"] = cpu_pct(base.setup(), shown.base);
+  add_latency(shown.candidate, "", prediction);
+  add_latency(shown.base, "baseline_", prediction);
+  add_waits(shown.candidate, prediction);
+  const Usage& usage = shown.candidate.per_transaction;
+  for (std::size_t cause = 0; cause < kCauseNames.size(); ++cause) {
+    prediction.time_us[std::string(kCauseNames[cause])] =
+        (usage.cpu_ns.values[cause] + usage.asleep_ns.values[cause]) / 1e3;
+  }
+}
+
+void add_diagnosis(const Setup& setup, const Outcome& outcome, double bare_tps,
+                   Prediction& prediction) {
+  const ByCause points = loss_points(setup, outcome, bare_tps);
+  for (std::size_t cause = 1; cause < kCauseNames.size(); ++cause) {
+    prediction.loss_points[std::string(kCauseNames[cause])] = points.values[cause];
+  }
+  prediction.bottleneck = describe_bottleneck(points);
+}
+
+/// A fixed rate caps both throughputs, so what is lost at full load shows as headroom instead.
+void add_throughput(double baseline_capacity_tps, double capacity_tps, const Interval& tps_ratio,
+                    std::optional<double> rate_tps, Prediction& prediction) {
+  const auto served = [&](double tps) { return std::min(tps, rate_tps.value_or(tps)); };
+  const auto loss_pct = [&](double tps) {
+    return 100 * (1 - (served(tps) / served(baseline_capacity_tps)));
+  };
+  prediction.figures.insert({
+      {"baseline_tps", served(baseline_capacity_tps)},
+      {"tps", served(capacity_tps)},
+      {"loss_pct", loss_pct(capacity_tps)},
+      {"loss_pct_low", loss_pct(baseline_capacity_tps * tps_ratio.high)},
+      {"loss_pct_high", loss_pct(baseline_capacity_tps * tps_ratio.low)},
+      {"baseline_capacity_tps", baseline_capacity_tps},
+      {"capacity_tps", capacity_tps},
+      {"capacity_loss_pct", 100 * (1 - (capacity_tps / baseline_capacity_tps))},
+  });
+  if (rate_tps && *rate_tps > kHighestUtilization * capacity_tps) {
+    prediction.warnings.push_back("the server manages " + format_number(capacity_tps) +
+                                  " TPS at most, so at rate " + format_number(*rate_tps) +
+                                  " a backlog grows; latencies are those of full load, without it");
+  }
+}
+
+void add_warnings(const std::vector<std::string>& warnings, Prediction& prediction) {
+  for (const std::string& warning : warnings) {
+    if (std::ranges::count(prediction.warnings, warning) == 0)
+      prediction.warnings.push_back(warning);
+  }
+}
+
+}  // namespace
+
+Prediction predict(const Scenario& scenario, const Context& context, const Effort& effort) {
+  const Configuration candidate(scenario, Side::kCandidate, context, effort);
+  const Configuration base(scenario, Side::kBase, context, effort);
+  const Anchor anchor = find_anchor(scenario, context, effort, base, candidate);
+  const Pair full = run_at_full_load(scenario, anchor, base, candidate);
+
+  Prediction prediction;
+  prediction.machine = candidate.setup().machine.name;
+  prediction.evidence = candidate.setup().machine.evidence;
+  const std::optional<double> rate_tps = scenario.given_number(kRate);
+  add_throughput(anchor.tps_factor * full.base.tps, anchor.tps_factor * full.candidate.tps,
+                 tps_ratio_interval(base, full.base, candidate, full.candidate, anchor.work_scale),
+                 rate_tps, prediction);
+
+  const auto at_rate = [&](const Configuration& server, const Outcome& at_full_load) {
+    const bool is_open =
+        rate_tps && *rate_tps <= kHighestUtilization * anchor.tps_factor * at_full_load.tps;
+    return is_open ? server.run(anchor.work_scale, *rate_tps / anchor.tps_factor) : at_full_load;
+  };
+  const Pair shown{.base = at_rate(base, full.base),
+                   .candidate = at_rate(candidate, full.candidate)};
+  add_details(shown, base, candidate, anchor.tps_factor, prediction);
+
+  const Features none;
+  const Setup& setup = candidate.setup();
+  const double bare_tps =
+      scenario.has(kAgainst) ? AnalyticModel(setup, none).tps(anchor.work_scale) : full.base.tps;
+  add_diagnosis(setup, full.candidate, bare_tps, prediction);
+
+  for (const auto* warnings : {&setup.warnings, &base.setup().warnings, &anchor.warnings,
+                               &shown.candidate.report.warnings, &shown.base.report.warnings}) {
+    add_warnings(*warnings, prediction);
+  }
+  const double sampling_points =
+      100 * full.candidate.tps / full.base.tps *
+      std::hypot(full.base.relative_error, full.candidate.relative_error);
+  prediction.figures["sampling_error_pct"] = sampling_points;
+  if (sampling_points > kNotableSamplingPoints) {
+    prediction.warnings.push_back(
+        "the run reached its cap with a sampling error of " +
+        format_number(std::round(10 * sampling_points) / 10) +
+        " points, which the interval includes; average over several seeds");
+  }
+  return prediction;
+}
+
+}  // namespace pgstatsim

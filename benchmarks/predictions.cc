@@ -1,0 +1,41 @@
+#include <benchmark/benchmark.h>
+
+#include "analysis/configuration.h"
+#include "analysis/predict.h"
+
+namespace pgstatsim {
+namespace {
+
+/// A whole prediction from nothing, so the table is settled anew each time.
+void whole_prediction(benchmark::State& state, const Scenario& scenario) {
+  for ([[maybe_unused]] auto turn : state) benchmark::DoNotOptimize(predict(scenario));
+}
+
+void simulated_statements(benchmark::State& state, const Scenario& scenario) {
+  constexpr std::uint64_t kStatements = 100'000;
+  const Context context;
+  const Setup setup = make_setup(scenario, context);
+  const Features features = make_features(scenario, setup, context);
+  Server server(setup, features, {});
+  for ([[maybe_unused]] auto turn : state) server.run(kStatements, nullptr, never_interrupt);
+  state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(kStatements));
+}
+
+Scenario churn(std::string_view model) {
+  return {
+      {"machine", "c7i.24xlarge"}, {"clients", "256"}, {"distinct_ratio", "0.1"}, {"model", model}};
+}
+
+Scenario zipf(std::string_view model) {
+  return {{"shapes", "1000000"}, {"zipf", "1.1"}, {"baseline_tps", "200000"}, {"model", model}};
+}
+
+BENCHMARK_CAPTURE(whole_prediction, churn_sim, churn("sim"))->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(whole_prediction, zipf_sim, zipf("sim"))->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(whole_prediction, churn_analytic, churn("analytic"))
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(whole_prediction, zipf_analytic, zipf("analytic"))->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(simulated_statements, churn, churn("sim"))->Unit(benchmark::kMillisecond);
+
+}  // namespace
+}  // namespace pgstatsim

@@ -1,0 +1,71 @@
+#include <pybind11/functional.h>
+
+#include "analysis/cost_fit.h"
+#include "analysis/scoring.h"
+#include "pybind/topics.h"
+
+namespace pgstatsim::bindings {
+namespace {
+
+namespace py = pybind11;
+
+void bind_observations(py::module_& module) {
+  py::class_<Observation>(module, "Observation")
+      .def(py::init<std::vector<Scenario>, std::string, std::string, double, double, double,
+                    bool>());
+  py::class_<Expectation>(module, "Expectation")
+      .def_readonly("value", &Expectation::value)
+      .def_readonly("prediction", &Expectation::prediction);
+  module.def(
+      "expect_all",
+      [](const std::vector<Observation>& observations, Context context) {
+        context.check_interrupt = python_interrupt_check();
+        return expect_all(observations, context, {});
+      },
+      py::call_guard<py::gil_scoped_release>());
+}
+
+void bind_cost_fit(py::module_& module) {
+  py::class_<Unknown>(module, "Unknown").def(py::init<std::vector<std::string>, double, double>());
+  py::class_<FittedCosts>(module, "FittedCosts")
+      .def_readonly("factors", &FittedCosts::factors)
+      .def_readonly("log_covariance", &FittedCosts::log_covariance)
+      .def_readonly("predicted", &FittedCosts::predicted);
+  module.def(
+      "fit_costs",
+      [](std::string profile, std::vector<Unknown> unknowns, std::vector<Observation> observations,
+         std::vector<std::vector<std::size_t>> folds, int steps, std::uint64_t statements,
+         std::function<void(const std::string&)> report_progress, Context context) {
+        context.check_interrupt = python_interrupt_check();
+        return fit_costs({.profile = std::move(profile),
+                          .unknowns = std::move(unknowns),
+                          .observations = std::move(observations),
+                          .folds = std::move(folds),
+                          .steps = steps,
+                          .effort = {.max_statements = statements},
+                          .report_progress = std::move(report_progress)},
+                         context);
+      },
+      py::call_guard<py::gil_scoped_release>());
+}
+
+void bind_scoring(py::module_& module) {
+  py::class_<RivalRow>(module, "RivalRow").def(py::init<double, double, double, int>());
+  module.def("predict_by_constant_cost", &predict_by_constant_cost);
+  module.def("predict_by_scalability_law", &predict_by_scalability_law);
+  py::class_<Residual>(module, "Residual").def(py::init<double, double, double>());
+  module.def("estimate_model_error", [](const std::vector<Residual>& residuals) {
+    const ModelError error = estimate_model_error(residuals);
+    return std::pair{error.floor, error.slope};
+  });
+}
+
+}  // namespace
+
+void bind_fitting(py::module_& module) {
+  bind_observations(module);
+  bind_cost_fit(module);
+  bind_scoring(module);
+}
+
+}  // namespace pgstatsim::bindings

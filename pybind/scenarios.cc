@@ -1,0 +1,74 @@
+#include <array>
+
+#include "models/scenario.h"
+#include "models/wording.h"
+#include "pybind/topics.h"
+
+namespace pgstatsim::bindings {
+namespace {
+
+namespace py = pybind11;
+
+void add_export(Context& context, const std::string& name, const std::vector<double>& calls,
+                const std::optional<std::vector<double>>& total_time_ms,
+                const std::optional<std::vector<std::uint32_t>>& text_bytes,
+                const std::vector<bool>& is_utility, const std::vector<bool>& has_constants,
+                const std::vector<bool>& is_toplevel) {
+  ViewExport entries(calls.size());
+  for (std::size_t row = 0; row < entries.size(); ++row) {
+    entries[row] = {.calls = calls[row],
+                    .is_utility = is_utility.at(row),
+                    .has_constants = has_constants.at(row),
+                    .is_toplevel = is_toplevel.at(row)};
+    if (total_time_ms) entries[row].total_time_ms = total_time_ms->at(row);
+    if (text_bytes) entries[row].text_bytes = text_bytes->at(row);
+  }
+  context.exports[name] = std::make_shared<const ViewExport>(std::move(entries));
+}
+
+void bind_parameters(py::module_& module) {
+  py::class_<Parameter>(module, "Parameter")
+      .def_readonly("name", &Parameter::name)
+      .def_property_readonly("kind",
+                             [](const Parameter& parameter) {
+                               constexpr std::array kNames{"integer", "number", "switch",   "flag",
+                                                           "choice",  "name",   "overrides"};
+                               return kNames.at(static_cast<std::size_t>(parameter.kind));
+                             })
+      .def_readonly("unit", &Parameter::unit)
+      .def_readonly("default_value", &Parameter::default_value)
+      .def_readonly("default_rule", &Parameter::default_rule)
+      .def_readonly("min", &Parameter::min)
+      .def_readonly("max", &Parameter::max)
+      .def_property_readonly("choices", &Parameter::choice_list)
+      .def_readonly("help", &Parameter::help);
+  module.def("all_parameters", &all_parameters, py::return_value_policy::reference);
+  module.def("find_parameter", &find_parameter, py::return_value_policy::reference);
+  module.def("split_overrides", &split_overrides);
+  module.def("nearest_name", &nearest_name);
+}
+
+}  // namespace
+
+void bind_scenarios(py::module_& module) {
+  bind_parameters(module);
+  py::class_<Scenario>(module, "Scenario")
+      .def(py::init<>())
+      .def("set", &Scenario::set)
+      .def("given", &Scenario::given);
+  py::class_<Context>(module, "Context")
+      .def(py::init<>())
+      .def("add_export", &add_export)
+      .def("add_info",
+           [](Context& context, const std::string& name, double deallocs,
+              std::optional<double> window_s) {
+             context.infos[name] = {.deallocs = deallocs, .window_s = window_s};
+           })
+      .def("add_profile", [](Context& context, const std::string& name,
+                             std::string_view json) { context.machines.add_file(name, json); })
+      .def("add_machine", [](Context& context, const std::string& name, const Machine& machine) {
+        context.machines.add(name, machine);
+      });
+}
+
+}  // namespace pgstatsim::bindings
