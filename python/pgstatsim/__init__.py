@@ -1,0 +1,20 @@
+"""A simulator and cost model of what PostgreSQL's statistics cost."""
+
+from pgstatsim._core import VERSION as _VERSION
+from pgstatsim.errors import InputError
+from pgstatsim.machine_list import Machine, machines
+from pgstatsim.prediction import Prediction, predict
+from pgstatsim.scenario import Scenario
+from pgstatsim.validation.run import Validation, validate
+
+__version__ = _VERSION
+__all__ = [
+    "InputError",
+    "Machine",
+    "Prediction",
+    "Scenario",
+    "Validation",
+    "machines",
+    "predict",
+    "validate",
+]

@@ -1,0 +1,32 @@
+"""List the shipped machine profiles."""
+
+from __future__ import annotations
+
+import argparse
+from dataclasses import asdict
+from itertools import groupby
+
+from pgstatsim.cli.parser import print_json
+from pgstatsim.machine_list import Machine, machines
+from pgstatsim.text_layout import paragraph
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.epilog = "--machine also takes a profile file, or the saved output of lscpu."
+
+
+def run(options: argparse.Namespace) -> int:
+    if options.json:
+        print_json({"machines": [asdict(machine) for machine in machines()]})
+        return 0
+    for _, members in groupby(machines(), key=lambda machine: machine.name.partition(".")[0]):
+        print(_describe_family(list(members)))
+    return 0
+
+
+def _describe_family(members: list[Machine]) -> str:
+    first = members[0]
+    heading = f"{first.name.partition('.')[0]} ({first.evidence}): {first.description}"
+    return f"{heading}\n" + paragraph(
+        "  " + ", ".join(f"{member.name}\0({member.vcpus})" for member in members) + " vCPUs"
+    ).replace("\0", " ")

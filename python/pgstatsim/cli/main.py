@@ -1,0 +1,59 @@
+"""The entry point: picks the command, and turns errors into one line and an exit status."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+from pgstatsim import _core
+from pgstatsim.cli import machines, predict, validate
+from pgstatsim.cli.parser import Parser
+from pgstatsim.errors import InputError
+
+_COMMANDS = {"predict": predict, "validate": validate, "machines": machines}
+_BAD_INPUT = 2
+_INTERRUPTED = 130
+_BROKEN_PIPE = 141
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    try:
+        status = _run(sys.argv[1:] if arguments is None else arguments)
+        sys.stdout.flush()
+    except InputError as error:
+        print(f"pgstatsim: {' '.join(str(error).splitlines())}", file=sys.stderr)
+        return _BAD_INPUT
+    except KeyboardInterrupt:
+        print("pgstatsim: interrupted", file=sys.stderr)
+        return _INTERRUPTED
+    except BrokenPipeError:
+        # Otherwise Python complains when it flushes the stream at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return _BROKEN_PIPE
+    return status
+
+
+def _run(arguments: Sequence[str]) -> int:
+    parser = Parser(
+        prog="pgstatsim",
+        description="Predicts what PostgreSQL's statistics cost.",
+        epilog="Try: pgstatsim predict --machine c7i.24xlarge --distinct-ratio 0.1",
+    )
+    parser.add_argument("--version", action="version", version=f"pgstatsim {_core.VERSION}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
+    for name, command in _COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
+        command.add_arguments(subparser)
+        subparser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
+
+    if arguments and not arguments[0].startswith("-"):
+        name = arguments[0]
+        if name not in _COMMANDS:
+            nearest = _core.nearest_name(ascii(name)[1:-1], list(_COMMANDS))
+            raise InputError(f"unknown command {name!r}; did you mean {nearest}?")
+        options = subparsers.choices[name].parse_options(arguments[1:])
+        return int(_COMMANDS[name].run(options))
+    parser.parse_options(arguments)
+    parser.print_help()
+    return 0

@@ -1,0 +1,53 @@
+"""The flags of a scenario, made from the core's declaration of its parameters."""
+
+from __future__ import annotations
+
+import argparse
+
+from pgstatsim import _core
+from pgstatsim.scenario import Scenario
+
+_PLACEHOLDERS = {
+    "integer": "N",
+    "number": "X",
+    "switch": "on|off",
+    "name": "NAME|FILE",
+    "overrides": "KEY=VALUE",
+}
+
+
+def flag_of(parameter: _core.Parameter) -> str:
+    return "--" + parameter.name.replace("_", "-")
+
+
+def placeholder_of(parameter: _core.Parameter) -> str:
+    if parameter.name == "info":
+        return "FILE"
+    if parameter.name == "pg_version":
+        return "V"
+    return _PLACEHOLDERS.get(parameter.kind, "|".join(parameter.choices))
+
+
+def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("scenario")
+    for parameter in _core.all_parameters():
+        default = parameter.default_value or parameter.default_rule
+        help_text = parameter.help.replace("%", "%%")
+        if parameter.kind == "flag":
+            group.add_argument(flag_of(parameter), action="store_const", const=True, help=help_text)
+            continue
+        group.add_argument(
+            flag_of(parameter),
+            action="append" if parameter.kind == "overrides" else "store",
+            metavar=placeholder_of(parameter),
+            help=f"{help_text} Default: {default}." if default else help_text,
+        )
+
+
+def read_scenario(options: argparse.Namespace, path: str | None) -> Scenario:
+    """Return the scenario of the file at `path`, if any, with the flags laid over it."""
+    flags = {
+        parameter.name: getattr(options, parameter.name) for parameter in _core.all_parameters()
+    }
+    scenario = Scenario() if path is None else Scenario.load(path)
+    return scenario.replace(**{name: value for name, value in flags.items() if value is not None})

@@ -1,0 +1,121 @@
+"""A prediction in words, with the verdict first."""
+
+from __future__ import annotations
+
+from pgstatsim.prediction import Prediction
+from pgstatsim.text_layout import (
+    count,
+    fixed,
+    join_sections,
+    number,
+    paragraph,
+    size,
+    table,
+    warning_lines,
+)
+
+_CAUSE_LABELS = {"hits": "hits on entries", "lwlock_waits": "LWLock waits"}
+_EVIDENCE = {
+    "calibrated": "calibrated on that machine",
+    "published": "fitted to published runs",
+    "extrapolated": "extrapolated from other machines",
+}
+
+
+def describe(prediction: Prediction) -> str:
+    return join_sections(
+        _verdict(prediction),
+        _comparison(prediction),
+        _time_by_cause(prediction),
+        _table_activity(prediction),
+        warning_lines(prediction.warnings),
+    )
+
+
+def _verdict(p: Prediction) -> list[str]:
+    decimals = 1 if abs(p.loss_pct) >= 0.5 else 2
+    against = f" against {p.scenario['against']}" if "against" in p.scenario else ""
+    if "rate" in p.scenario and p.loss_pct == 0:
+        verdict = (
+            f"The server keeps up with {number(p.tps)} TPS{against}. CPU goes from "
+            f"{fixed(p.baseline_cpu_pct)}% to {fixed(p.cpu_pct)}%, and "
+            f"{fixed(abs(p.capacity_loss_pct))}% of capacity is "
+            f"{'lost' if p.capacity_loss_pct >= 0 else 'gained'}."
+        )
+    else:
+        sign, word = (1, "Loss") if round(p.loss_pct, decimals) >= 0 else (-1, "Gain")
+        low, high = sorted((sign * p.loss_pct_low, sign * p.loss_pct_high))
+        verdict = (
+            f"{word} of TPS{against}: {fixed(sign * p.loss_pct, decimals)}% "
+            f"(90% interval: {fixed(low, decimals)} to {fixed(high, decimals)})."
+        )
+    return [
+        paragraph(verdict),
+        paragraph(f"Bottleneck: {p.bottleneck}"),
+        paragraph(
+            f"{p.machine}, {count(p.cores, 'vCPU')}, {count(p.clients, 'client')}; "
+            f"costs {_EVIDENCE[p.evidence]}."
+        ),
+    ]
+
+
+def _comparison(p: Prediction) -> list[str]:
+    pairs: list[tuple[str, float | None, float | None]] = [("TPS", p.baseline_tps, p.tps)]
+    if "rate" in p.scenario:
+        pairs += [
+            ("Capacity, TPS", p.baseline_capacity_tps, p.capacity_tps),
+            ("CPU, %", p.baseline_cpu_pct, p.cpu_pct),
+        ]
+    pairs += [
+        ("Latency p50, ms", p.baseline_latency_p50_ms, p.latency_p50_ms),
+        ("Latency p99, ms", p.baseline_latency_p99_ms, p.latency_p99_ms),
+        ("Latency p99.9, ms", p.baseline_latency_p999_ms, p.latency_p999_ms),
+    ]
+    heading = ("", "base", "scenario") if "against" in p.scenario else ("", "without", "with")
+    rows = [
+        (label, number(base), number(own))
+        for label, base, own in pairs
+        if base is not None and own is not None
+    ]
+    return table([heading, *rows])
+
+
+def _time_by_cause(p: Prediction) -> list[str]:
+    rows = [
+        (
+            _CAUSE_LABELS.get(cause, cause.replace("_", " ")),
+            fixed(time_us, 2),
+            fixed(p.loss_points[cause], 2) if cause in p.loss_points else "",
+        )
+        for cause, time_us in p.time_us.items()
+        if time_us >= 0.005
+    ]
+    return table([("Where the time goes", "us a transaction", "points of loss"), *rows])
+
+
+def _table_activity(p: Prediction) -> list[str]:
+    rows = [
+        (
+            "Active backends",
+            f"{number(p.active_backends)}: {p.wait_cpu_pct:.0f}% CPU, "
+            f"{p.wait_lwlock_pct:.0f}% LWLock, {p.wait_spin_delay_pct:.0f}% SpinDelay",
+        )
+    ]
+    if p.shared_memory_bytes:
+        rows += [
+            ("Miss ratio", f"{number(100 * p.miss_ratio)}% of statements"),
+            ("Deallocs", _episodes(p.deallocs, p.deallocs_per_s, p.eviction_pause_ms)),
+            ("Compactions", _episodes(p.compactions, p.compactions_per_s, p.compaction_pause_ms)),
+            ("Entries", f"{p.entries:,}, in {size(p.shared_memory_bytes)} of shared memory"),
+        ]
+    if p.text_file_peak_bytes:
+        rows.append(("Text file", f"up to {size(p.text_file_peak_bytes)}"))
+    return table(rows, text_columns=2)
+
+
+def _episodes(total: int | None, per_s: float, pause_ms: float) -> str:
+    if per_s == 0:
+        return "none"
+    rate = f"{number(per_s)} a second" if per_s >= 1 else f"one in {number(1 / per_s)} s"
+    in_all = "" if total is None else f"{total:,} in all, "
+    return f"{in_all}{rate}, each a pause of {number(pause_ms, 2)} ms"

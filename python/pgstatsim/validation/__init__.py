@@ -1,0 +1,1 @@
+"""Measured cases beside their predictions, and the fit of machine profiles to them."""

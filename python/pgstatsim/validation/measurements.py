@@ -1,0 +1,154 @@
+"""Reads the measured cases that ship with the package. validation/README.md gives the format."""
+
+from __future__ import annotations
+
+import csv
+import tomllib
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pgstatsim import _core
+from pgstatsim.scenario import Scenario, to_core
+
+DATA_FOLDER = Path(_core.__file__).parent / "validation_data"
+
+#: Throughput without the module, predicted from the profile alone. It fixes the own work.
+OWN_WORK_QUANTITY = "unanchored_baseline_tps"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Measurement:
+    source: str
+    quantity: str
+    label: str
+    scenarios: tuple[Scenario, ...]
+    figure: str
+    per: str
+    factor: float
+    measured: float
+    noise: float
+    is_relative: bool
+    #: The profile whose folds predict it; None for the shipped costs.
+    profile: str | None
+    fold: str | None
+    #: Whether such numbers go into the fit of `profile`.
+    is_fitted: bool
+    #: "scored", "unscored", or "unsound" for a row that is neither fitted nor scored.
+    use: str
+    #: Rivals are fitted to the rows of one variant.
+    variant: str
+
+    def to_core(self) -> _core.Observation:
+        return _core.Observation(
+            [to_core(scenario) for scenario in self.scenarios],
+            self.figure,
+            self.per,
+            self.factor,
+            self.measured,
+            self.noise,
+            self.is_relative,
+        )
+
+
+@dataclass(frozen=True, kw_only=True)
+class Source:
+    name: str
+    title: str
+    credit: str
+    rivals: tuple[str, ...]
+    measurements: tuple[Measurement, ...]
+
+
+def load_sources(folder: Path = DATA_FOLDER) -> list[Source]:
+    sources = []
+    for path in sorted((folder / "cases").glob("*.toml")):
+        description = tomllib.loads(path.read_text(encoding="utf-8"))
+        sources.append(
+            Source(
+                name=path.stem,
+                title=description["title"],
+                credit=description["credit"],
+                rivals=tuple(description.get("rivals", ())),
+                measurements=tuple(dict.fromkeys(_measurements(path, description))),
+            )
+        )
+    return sources
+
+
+def _rows(path: Path) -> list[dict[str, str]]:
+    with path.with_suffix(".csv").open(encoding="utf-8", newline="") as stream:
+        return [{key: cell for key, cell in row.items() if cell} for row in csv.DictReader(stream)]
+
+
+def _row_settings(row: Mapping[str, str]) -> dict[str, str]:
+    names = {parameter.name for parameter in _core.all_parameters()}
+    return {key: cell for key, cell in row.items() if key in names}
+
+
+def _scenarios(
+    path: Path, description: Mapping[str, Any], row: Mapping[str, str]
+) -> tuple[Scenario, ...]:
+    if "summed_over" in description:
+        other = path.with_stem(description["summed_over"])
+        of_other = tomllib.loads(other.read_text(encoding="utf-8"))
+        return tuple(
+            _scenarios(other, of_other, run)[0]
+            for run in _rows(other)
+            if all(run[key] == row[key] for key in ("machine", "variant"))
+        )
+    variant = description.get("variants", {}).get(row.get("variant"), {})
+    return (Scenario(**{**description.get("settings", {}), **variant, **_row_settings(row)}),)
+
+
+def _label(row: Mapping[str, str], hidden: tuple[str, ...]) -> str:
+    names = [row[key] for key in ("machine", "variant", "note") if key in row]
+    settings = _row_settings(row).items()
+    return " ".join(names + [f"{key}={cell}" for key, cell in settings if key not in hidden])
+
+
+def _measurements(path: Path, description: Mapping[str, Any]) -> Iterator[Measurement]:
+    rows = _rows(path)
+    for quantity in description["quantities"]:
+        column = quantity.get("column", quantity["name"])
+        for row in rows:
+            if column in row and quantity.get("variant", row.get("variant")) == row.get("variant"):
+                yield _measurement(path, description, quantity, row)
+
+
+def _measurement(
+    path: Path, description: Mapping[str, Any], quantity: Mapping[str, Any], row: Mapping[str, str]
+) -> Measurement:
+    scenarios = _scenarios(path, description, row)
+    figure = quantity.get("figure", quantity["name"])
+    hidden: tuple[str, ...] = ("machine", "baseline_tps")
+    is_own_work = quantity["name"] == OWN_WORK_QUANTITY
+    if is_own_work:
+        # Rows that differ only in the module's settings share one baseline.
+        dropped = dict.fromkeys(("baseline_tps", "max", "preload", "track", "track_planning"))
+        scenarios = (scenarios[0].replace(**dropped).replace(preload=False, model="analytic"),)
+        figure, hidden = "baseline_tps", (*hidden, *dropped)
+
+    measured = float(row[quantity.get("column", quantity["name"])])
+    if "per_column" in quantity:
+        measured *= quantity["column_factor"] / float(row[quantity["per_column"]])
+    is_relative = "relative_noise" in quantity or "relative_noise_column" in quantity
+    noise_key = "relative_noise" if is_relative else "noise"
+    return Measurement(
+        source=path.stem,
+        quantity=quantity["name"],
+        label=_label(row, hidden),
+        scenarios=scenarios,
+        figure=figure,
+        per=quantity.get("per", ""),
+        factor=quantity.get("factor", 1),
+        measured=measured,
+        noise=quantity.get(noise_key) or float(row[quantity[f"{noise_key}_column"]]),
+        is_relative=is_relative,
+        profile=description.get("fit"),
+        fold=None if is_own_work else row.get("fold"),
+        is_fitted="fit" in description and quantity.get("fitted", True),
+        use=row.get("use", "scored"),
+        variant=row.get("variant", ""),
+    )

@@ -1,0 +1,94 @@
+"""Predicted against measured."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from itertools import cycle
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from pgstatsim.plots import COLOURS
+from pgstatsim.validation.cases import Case
+from pgstatsim.validation.run import Validation
+
+_MARKERS = {"cross-validated": "o", "unfitted": "D", "fitted": "s"}
+
+
+def draw(validation: Validation) -> Figure:
+    scored = [case for case in validation.cases if case.is_scored]
+    losses = [case for case in scored if case.loss_pct is not None]
+    others = [
+        case
+        for case in scored
+        if case.loss_pct is None
+        and case.role != "fitted"
+        and min(case.measured, case.predicted) > 0
+    ]
+    panels: list[tuple[Callable[[Axes, Sequence[Case]], None], Sequence[Case]]] = [
+        (_draw_losses, losses),
+        (_draw_rivals, losses),
+        (_draw_others, others),
+    ]
+    panels = [(panel, cases) for panel, cases in panels if cases]
+    figure = Figure(figsize=(5.4 * len(panels), 5.6), layout="constrained")
+    for index, (panel, cases) in enumerate(panels, start=1):
+        axes = figure.add_subplot(1, len(panels), index)
+        panel(axes, cases)
+        axes.axline((1, 1), (2, 2), color="0.4", linewidth=0.8, zorder=0)
+        axes.grid(alpha=0.25)
+        axes.legend(fontsize=7, loc="upper left")
+    return figure
+
+
+def _draw_losses(axes: Axes, cases: Sequence[Case]) -> None:
+    groups = dict.fromkeys((case.source, case.role) for case in cases)
+    for (source, role), colour in zip(groups, cycle(COLOURS)):
+        own = [case for case in cases if (case.source, case.role) == (source, role)]
+        measured = [case.measured_loss_pct or 0 for case in own]
+        lows = [case.loss_pct_low or 0 for case in own]
+        highs = [case.loss_pct_high or 0 for case in own]
+        axes.vlines(measured, lows, highs, color=colour, linewidth=0.7, alpha=0.6)
+        predicted = [case.loss_pct or 0 for case in own]
+        axes.plot(
+            measured, predicted, _MARKERS[role], color=colour, ms=3.5, label=f"{source} ({role})"
+        )
+    _label_losses(axes, "pgstatsim, with 90% intervals", cases)
+
+
+def _draw_rivals(axes: Axes, cases: Sequence[Case]) -> None:
+    names = {
+        "no_overhead": "no overhead",
+        "constant": "a constant cost a statement",
+        "scalability_law": "Universal Scalability Law",
+    }
+    for (rival, label), colour in zip(names.items(), (COLOURS[7], *COLOURS[1:3]), strict=True):
+        own = [case for case in cases if rival in case.rivals]
+        if own:
+            measured = [case.measured_loss_pct or 0 for case in own]
+            predicted = [_rival_loss_pct(case, rival) for case in own]
+            axes.plot(measured, predicted, "x", color=colour, ms=4, label=label)
+    _label_losses(axes, "Naive predictors", cases)
+
+
+def _rival_loss_pct(case: Case, rival: str) -> float:
+    if case.quantity != "tps":
+        return case.rivals[rival]
+    return 100 * (1 - case.rivals[rival] / case.rivals["no_overhead"])
+
+
+def _label_losses(axes: Axes, title: str, cases: Sequence[Case]) -> None:
+    top = 1.08 * max(max(case.measured_loss_pct or 0, case.loss_pct_high or 0) for case in cases)
+    axes.set(title=title, xlabel="Measured loss of TPS, %", ylabel="Predicted loss of TPS, %")
+    axes.set(xlim=(-0.05 * top, top), ylim=(-0.05 * top, top))
+
+
+def _draw_others(axes: Axes, cases: Sequence[Case]) -> None:
+    groups = dict.fromkeys((case.quantity, case.role) for case in cases)
+    for (quantity, role), colour in zip(groups, cycle(COLOURS)):
+        own = [case for case in cases if (case.quantity, case.role) == (quantity, role)]
+        measured, predicted = [case.measured for case in own], [case.predicted for case in own]
+        axes.loglog(
+            measured, predicted, _MARKERS[role], color=colour, ms=3.5, label=f"{quantity} ({role})"
+        )
+    axes.set(title="Counts, sizes, pauses and waits", xlabel="Measured", ylabel="Predicted")

@@ -1,0 +1,68 @@
+"""How far the predictions can be trusted."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from pgstatsim import _core
+from pgstatsim.errors import InputError
+
+if TYPE_CHECKING:
+    from pgstatsim.validation.cases import Case
+    from pgstatsim.validation.scores import Score
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Validation:
+    """The answer of `validate`. docs/accuracy.md explains it; `print` shows it."""
+
+    cases: tuple[Case, ...]
+    scores: tuple[Score, ...]
+    #: Who measured each source.
+    credits: dict[str, str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `pgstatsim validate --json` prints."""
+        return {
+            "format_version": FORMAT_VERSION,
+            "cases": [asdict(case) for case in self.cases],
+            "scores": [asdict(score) for score in self.scores],
+            "credits": dict(self.credits),
+        }
+
+    def __str__(self) -> str:
+        from pgstatsim.validation.text import describe
+
+        return describe(self)
+
+
+def validate(*, sources: Iterable[str] | str | None = None) -> Validation:
+    """Predict every measured case, or those whose source's name starts with one of `sources`.
+
+    >>> {case.role for case in validate(sources="lab_evictions").cases}
+    {'unfitted'}
+    """
+    # Imported late, so that other commands start quickly.
+    from pgstatsim.validation.cases import predict_cases
+    from pgstatsim.validation.measurements import load_sources
+    from pgstatsim.validation.scores import score_cases
+
+    chosen = load_sources()
+    if sources is not None:
+        prefixes = (sources,) if isinstance(sources, str) else tuple(sources)
+        names = [source.name for source in chosen]
+        for prefix in prefixes:
+            if not any(name.startswith(prefix) for name in names):
+                nearest = _core.nearest_name(ascii(prefix)[1:-1], names)
+                raise InputError(f"unknown source {prefix!r}; did you mean {nearest}?")
+        chosen = [source for source in chosen if source.name.startswith(prefixes)]
+    cases = predict_cases(chosen)
+    return Validation(
+        cases=tuple(cases),
+        scores=tuple(score_cases(cases)),
+        credits={source.name: f"{source.title}. {source.credit}" for source in chosen},
+    )

@@ -1,0 +1,77 @@
+"""A validation in words: the scores first, then every case."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from itertools import groupby
+
+from pgstatsim.text_layout import fixed, join_sections, number, paragraph, table
+from pgstatsim.validation.cases import Case
+from pgstatsim.validation.run import Validation
+from pgstatsim.validation.scores import Score
+
+_RIVALS = {"no_overhead": "no overhead", "constant": "constant", "scalability_law": "USL"}
+_KEY = (
+    "Errors are absolute, in the quantity's unit or in % of the measurement. Cross-validated rows "
+    "were left out of the fit that predicts them; fitted rows prove nothing. The rivals assume no "
+    "overhead, a constant cost a statement, or the Universal Scalability Law. 'Held' is how many "
+    "measurements the 90% interval holds, and 'width' its median, in points."
+)
+
+
+def describe(validation: Validation) -> str:
+    sections = [_score_table(validation.scores), [paragraph(_KEY)]]
+    for source, cases in groupby(validation.cases, key=lambda case: case.source):
+        sections.append([paragraph(f"== {source}: {validation.credits[source]}")])
+        sections += [_case_table(list(alike)) for _, alike in groupby(cases, lambda c: c.quantity)]
+    return join_sections(*sections)
+
+
+def _error(error: float | None, *, is_relative: bool) -> str:
+    return "" if error is None else fixed(error) + ("%" if is_relative else "")
+
+
+def _score_table(scores: Sequence[Score]) -> list[str]:
+    heading = ("Source", "quantity", "role", "rows", "mean error", "worst", *_RIVALS.values())
+    rows = [
+        (
+            f"{score.source}, {score.part}" if score.part else score.source,
+            score.quantity,
+            score.role,
+            str(score.cases),
+            *(
+                _error(error, is_relative=score.error_is_relative)
+                for error in (
+                    score.mean_error,
+                    score.max_error,
+                    *map(score.rival_mean_errors.get, _RIVALS),
+                )
+            ),
+            "" if score.in_interval_pct is None else f"{score.in_interval_pct:.0f}%",
+            _error(score.median_interval_points, is_relative=False),
+        )
+        for score in scores
+    ]
+    return table([(*heading, "held", "width"), *rows], text_columns=3)
+
+
+def _case_table(cases: list[Case]) -> list[str]:
+    rivals = [rival for rival in _RIVALS if any(rival in case.rivals for case in cases)]
+    heading = (cases[0].quantity, "role", "measured", "predicted", "error")
+    rows = [
+        (
+            case.label,
+            case.role,
+            number(case.measured),
+            number(case.predicted),
+            _error(case.error, is_relative=case.error_is_relative),
+            *(number(case.rivals[rival]) if rival in case.rivals else "" for rival in rivals),
+            "not scored"
+            if not case.is_scored
+            else "missed"
+            if case.is_in_interval is False
+            else "",
+        )
+        for case in cases
+    ]
+    return table([(*heading, *(_RIVALS[rival] for rival in rivals), ""), *rows], text_columns=2)
