@@ -6,12 +6,13 @@ import codecs
 import io
 import os
 import re
+import sys
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import TypeAlias
+from typing import BinaryIO, TypeAlias
 
 from pgstatsim.errors import InputError
 
@@ -64,7 +65,7 @@ class TextFile:
 
     def lines(self) -> Iterator[str]:
         """Stream the lines, each with its newline (which the last one may lack)."""
-        return chain.from_iterable(self._batches_of_lines())
+        return chain.from_iterable(self.batches_of_lines())
 
     def read(self, limit_bytes: int) -> str:
         """Return the whole text, giving up as soon as it exceeds `limit_bytes` as UTF-8."""
@@ -81,8 +82,8 @@ class TextFile:
             pieces.append(piece)
         return "".join(pieces)
 
-    def _batches_of_lines(self) -> Iterator[list[str]]:
-        # Batches keep Python code out of the path of a single line.
+    def batches_of_lines(self) -> Iterator[list[str]]:
+        """Stream the lines in batches, which keep Python code out of the path of a single one."""
         unfinished: list[str] = []
         unfinished_chars = 0
         lines_read = 0
@@ -118,14 +119,33 @@ def open_text(source: Source) -> Iterator[TextFile]:
         return
     name = os.fspath(source)
     with _open_binary(name) as stream:
-        blocks = _unpack(_read_blocks(stream, name), name)
-        yield TextFile(name, _without_terminal_codes(_decode(blocks, name)))
+        yield _as_text(stream, name)
+
+
+@contextmanager
+def open_text_or_standard_input(source: Source) -> Iterator[TextFile]:
+    """Like `open_text`, with "-" standing for standard input."""
+    if source != "-":
+        with open_text(source) as text:
+            yield text
+        return
+    name = "standard input"
+    if sys.stdin is None or sys.stdin.closed:
+        raise InputError.at(name, "it is closed; pipe the results in, or name a file")
+    # Notebooks replace the stream with one that has only text.
+    stream = getattr(sys.stdin, "buffer", None) or io.BytesIO(sys.stdin.read().encode())
+    yield _as_text(stream, name)
 
 
 def read_text(source: Source, limit_bytes: int) -> str:
     """Return the text of a small file. A larger one is refused without being read through."""
     with open_text(source) as text:
         return text.read(limit_bytes)
+
+
+def _as_text(stream: BinaryIO, name: str) -> TextFile:
+    blocks = _unpack(_read_blocks(stream, name), name)
+    return TextFile(name, _without_terminal_codes(_decode(blocks, name)))
 
 
 def _open_binary(name: str) -> io.BufferedReader:
@@ -139,7 +159,7 @@ def _open_binary(name: str) -> io.BufferedReader:
         raise _unreadable(name, error) from None
 
 
-def _read_blocks(stream: io.BufferedReader, name: str) -> Iterator[bytes]:
+def _read_blocks(stream: BinaryIO, name: str) -> Iterator[bytes]:
     try:
         while block := stream.read(_BLOCK_BYTES):
             yield block

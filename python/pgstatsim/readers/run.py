@@ -1,0 +1,65 @@
+"""What the readers of benchmark results return."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from pgstatsim.errors import InputError
+
+
+class UnknownKindError(InputError):
+    """A file holds no runs, and nothing shows what it holds instead."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Run:
+    """One benchmark run. A field is None where its file does not tell."""
+
+    file: str
+    line: int | None = None
+
+    tps: float | None = None
+    latency_ms: float | None = None
+    #: The time that a fixed job took, such as pgbench -i.
+    seconds: float | None = None
+    #: A bare number, or a cell of a column whose name does not say what it measures.
+    value: float | None = None
+
+    #: False if it was aborted, cut short or did nothing. `notes` then says why.
+    usable: bool = True
+    is_rate_limited: bool = False
+    #: Whether it opened a connection for each transaction.
+    reconnects: bool = False
+    clients: int | None = None
+    protocol: str | None = None
+    script: str | None = None
+    scale: int | None = None
+    #: The rest of its configuration, from the other columns of a table.
+    label: str | None = None
+
+    #: Those that succeeded. None for a sampled log, which does not tell.
+    transactions: int | None = None
+    failed_transactions: int | None = None
+    #: The lines of a transaction log, and the intervals of an aggregate log, partial ones included.
+    rows: int | None = None
+    intervals: int | None = None
+    #: The result over equal, whole stretches of the run: progress lines, or intervals of a log.
+    progress_tps: tuple[float, ...] = ()
+    progress_latency_ms: tuple[float, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class Runs:
+    """The runs of a file, a folder or an array, in the order in which they were made."""
+
+    name: str
+    #: pgbench_summary, pgbench_progress, pgbench_log, pgbench_aggregate_log, timings, numbers,
+    #: table, or mixed.
+    kind: str
+    runs: tuple[Run, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def warning_about(run: Run, remark: str) -> str:
+    return f"{run.file}{'' if run.line is None else f', line {run.line}'}: {remark}"
