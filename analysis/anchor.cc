@@ -40,6 +40,12 @@ double analytic_log_scale(const Configuration& server, double tps) {
   return kLogLeastScale;
 }
 
+double sensitivity_to_work(const AnalyticModel& model, double scale) {
+  constexpr double kStep = 1.1;
+  return std::log(model.tps(scale / kStep) / model.tps(scale * kStep)) /
+         std::log(model.work_ns(scale * kStep) / model.work_ns(scale / kStep));
+}
+
 [[noreturn]] void refuse(const Configuration& server, double tps, double ceiling_tps,
                          std::string_view name) {
   throw InputError(std::string(name) + " " + format_number(tps) + " is out of reach: with " +
@@ -90,9 +96,8 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
   }
   if (ceiling_tps < 0.98 * tps) refuse(server, tps, ceiling_tps, name);
 
-  const double at = std::log(best.work_scale);
-  if (server.has_features() && std::log(analytic_tps(server, at - 0.1) /
-                                        analytic_tps(server, at + 0.1)) < 0.2 * kLeastSensitivity) {
+  if (server.has_features() &&
+      sensitivity_to_work(server.analytic(), best.work_scale) < kLeastSensitivity) {
     best.warnings.push_back(std::string(name) +
                             " is close to what the locks allow, so it hardly fixes the statements' "
                             "own work and the loss may be far off; anchor at fewer clients");

@@ -19,7 +19,15 @@ constexpr double kHuberThreshold = 2;
 /// Wide, so that the sampling noise of a run does not pass for a slope.
 constexpr double kLogDifferenceStep = 0.2;
 constexpr double kLongestLogStep = 0.7;
-constexpr int kStepsOfAFold = 4;
+constexpr int kStepsOfAFold = 3;
+
+/// The harmonic mean of differences in opposite directions, and 0 where their signs differ. A run
+/// that tips into a collapse by chance gives a huge slope in only one of them.
+MatrixXd agreed_slopes(const MatrixXd& first, const MatrixXd& second) {
+  return first.binaryExpr(second, [](double one, double other) {
+    return one * other > 0 ? 2 * one * other / (one + other) : 0.0;
+  });
+}
 
 class Fitter {
  public:
@@ -49,34 +57,25 @@ class Fitter {
       start[index++] = std::log(unknown.first_factor);
     }
     best_ = evaluate(bounded(start));
-    MatrixXd earlier_jacobian;
+    MatrixXd earlier = differentiate(-kLogDifferenceStep);
     for (int step = 0; step < plan_.steps; ++step) {
-      earlier_jacobian = jacobian_;
-      differentiate(step % 2 == 0 ? kLogDifferenceStep : -kLogDifferenceStep);
-      const VectorXd direction = step_from(best_, included);
-      for (const double length : {1.0, 0.4, 0.15}) {
-        Point trial = evaluate(bounded(best_.log_factors + (length * direction)));
-        if (misfit(trial) >= misfit(best_)) continue;
-        best_ = std::move(trial);
-        break;
-      }
+      MatrixXd latest = differentiate(step % 2 == 0 ? kLogDifferenceStep : -kLogDifferenceStep);
+      jacobian_ = agreed_slopes(earlier, latest);
+      earlier = std::move(latest);
+      descend(best_, included);
       plan_.report_progress("step " + std::to_string(step + 1) + " of " +
                             std::to_string(plan_.steps) + ": misfit " +
-                            format_number(misfit(best_)));
+                            format_number(misfit(best_, included)));
     }
-    // The last two were taken in opposite directions, so together they are a central difference.
-    if (plan_.steps > 1) jacobian_ = (earlier_jacobian + jacobian_) / 2;
     return summarize(best_, included);
   }
 
-  /// Every step is taken, even a worse one: staying put would favour the rows left out.
   FittedCosts fit_without(const std::vector<std::size_t>& left_out) const {
     VectorXd included = VectorXd::Ones(std::ssize(plan_.observations));
     for (const std::size_t row : left_out) included[static_cast<Index>(row)] = 0;
     Point point = best_;
     for (int step = 0; step < kStepsOfAFold; ++step) {
-      const double length = step == 0 ? 1 : 0.6;
-      point = evaluate(bounded(point.log_factors + (length * step_from(point, included))));
+      if (!descend(point, included)) break;
     }
     return summarize(point, included);
   }
@@ -110,13 +109,26 @@ class Fitter {
     return point;
   }
 
-  void differentiate(double log_step) {
-    jacobian_.resize(best_.residuals.size(), log_spreads_.size());
+  MatrixXd differentiate(double log_step) const {
+    MatrixXd slopes(best_.residuals.size(), log_spreads_.size());
     for (Index index = 0; index < log_spreads_.size(); ++index) {
       VectorXd moved = best_.log_factors;
       moved[index] += log_step;
-      jacobian_.col(index) = (evaluate(moved).residuals - best_.residuals) / log_step;
+      slopes.col(index) = (evaluate(moved).residuals - best_.residuals) / log_step;
     }
+    return slopes;
+  }
+
+  /// Levenberg's method: a step that fails is tried again with more damping, which holds back the
+  /// unknowns that the rows say least about. Returns whether `point` moved.
+  bool descend(Point& point, const VectorXd& included) const {
+    for (const double damping : {0.0, 30.0, 300.0, 3000.0}) {
+      Point trial = evaluate(bounded(point.log_factors + step_from(point, included, damping)));
+      if (misfit(trial, included) >= misfit(point, included)) continue;
+      point = std::move(trial);
+      return true;
+    }
+    return false;
   }
 
   static VectorXd weights_of(const Point& point, const VectorXd& included) {
@@ -129,11 +141,12 @@ class Fitter {
     return matrix;
   }
 
-  VectorXd step_from(const Point& point, const VectorXd& included) const {
+  VectorXd step_from(const Point& point, const VectorXd& included, double damping) const {
     const VectorXd weights = weights_of(point, included);
     VectorXd descent = -(jacobian_.transpose() * weights.cwiseProduct(point.residuals)) -
                        point.log_factors.cwiseQuotient(log_spreads_.cwiseAbs2());
     MatrixXd matrix = information(weights);
+    matrix.diagonal().array() += damping;
     // An unknown that presses against its bound stays there, and the others do without it.
     const VectorXd nudged = bounded(point.log_factors + (1e-6 * descent.cwiseSign()));
     for (Index index = 0; index < descent.size(); ++index) {
@@ -147,10 +160,10 @@ class Fitter {
     return log_factors.cwiseMax(-kBoundInSpreads * log_spreads_).cwiseMin(upper_bounds_);
   }
 
-  double misfit(const Point& point) const {
+  double misfit(const Point& point, const VectorXd& included) const {
     const auto sizes = point.residuals.array().abs();
     const auto quadratic = sizes.min(kHuberThreshold);
-    return (quadratic * ((2 * sizes) - quadratic)).sum() +
+    return (included.array() * quadratic * ((2 * sizes) - quadratic)).sum() +
            point.log_factors.cwiseQuotient(log_spreads_).squaredNorm();
   }
 
@@ -161,10 +174,16 @@ class Fitter {
     const Index count = log_spreads_.size();
     const MatrixXd covariance =
         information(weights / scatter).ldlt().solve(MatrixXd::Identity(count, count));
+    std::vector<double> errors;
+    for (const Observation& observation : plan_.observations) {
+      const VectorXd slopes = jacobian_.row(std::ssize(errors));
+      errors.push_back(observation.noise * std::sqrt(slopes.dot(covariance * slopes)));
+    }
     const VectorXd factors = point.log_factors.array().exp();
     return {.factors = {factors.begin(), factors.end()},
             .log_covariance = {covariance.data(), covariance.data() + covariance.size()},
-            .predicted = point.predicted};
+            .predicted = point.predicted,
+            .standard_errors = errors};
   }
 
   const FitPlan& plan_;

@@ -16,9 +16,10 @@ struct Unknown {
 };
 
 struct FittedCosts {
-  std::vector<double> factors;         ///< On the profile's values, by unknown.
-  std::vector<double> log_covariance;  ///< Of the factors' logarithms, row by row.
-  std::vector<double> predicted;       ///< Every observation, those left out too.
+  std::vector<double> factors;          ///< On the profile's values, by unknown.
+  std::vector<double> log_covariance;   ///< Of the factors' logarithms, row by row.
+  std::vector<double> predicted;        ///< Every observation, those left out too.
+  std::vector<double> standard_errors;  ///< Of their residuals, from that covariance alone.
 };
 
 struct FitPlan {
@@ -34,7 +35,7 @@ struct FitPlan {
 /// Finds the most probable costs, from all observations and then for each fold.
 ///
 /// Priors are log-normal and cut off at three spreads. A residual counts in units of its
-/// observation's noise, and only linearly beyond two of them (Huber). Steps are Gauss-Newton's, on
+/// observation's noise, and only linearly beyond two of them (Huber). Steps are Levenberg's, on
 /// differences of fixed-seed runs. A fold starts from the full fit and keeps its derivatives, but
 /// no step of it sees a row that it leaves out.
 std::vector<FittedCosts> fit_costs(const FitPlan& plan, const Context& context);

@@ -22,7 +22,7 @@ std::vector<double> predict_by_scalability_law(const std::vector<RivalRow>& rows
 /// A cross-validated row, in logarithms of throughput.
 struct Residual {
   double error = 0;
-  double noise = 0;
+  double noise = 0;      ///< Of the measurement and the fitted costs together.
   double tps_ratio = 1;  ///< Predicted, against the base.
 };
 
@@ -31,7 +31,7 @@ struct ModelError {
   double slope = 0;
 };
 
-/// The most likely size of the model's own error, once the measurements' noise is set aside.
+/// The most likely size of the model's own error, once the noise is set aside.
 ModelError estimate_model_error(const std::vector<Residual>& residuals);
 
 }  // namespace pgstatsim

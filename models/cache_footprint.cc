@@ -42,16 +42,10 @@ MissShares data_miss_shares(const Setup& setup, const SharedArea& area) {
   return miss_shares(setup, area, setup.data_bytes / data_bytes_per_statement(setup));
 }
 
-double crowded_share(const Setup& setup) {
-  const double backends_per_core =
-      static_cast<double>(setup.clients) / setup.topology.physical_cores();
-  const double others_bytes =
-      std::max(0.0, backends_per_core - 1) * setup.machine.costs.backend_footprint_bytes;
+double crowded_share(const Setup& setup, double backends) {
+  const double others = std::max(0.0, (backends / setup.topology.physical_cores()) - 1);
+  const double others_bytes = others * setup.machine.costs.backend_footprint_bytes;
   return others_bytes / (others_bytes + setup.machine.l2_bytes);
-}
-
-double crowding_slowdown(const Setup& setup, const Costs& costs) {
-  return 1 + (costs.cold_backend_slowdown * crowded_share(setup));
 }
 
 }  // namespace pgstatsim

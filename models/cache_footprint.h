@@ -35,10 +35,8 @@ MissShares miss_shares(const Setup& setup, const SharedArea& area, double reuse_
 /// The same for a line of table or index data.
 MissShares data_miss_shares(const Setup& setup, const SharedArea& area);
 
-/// The share of a backend's lines that the others on its core push out of L2 between its turns.
-double crowded_share(const Setup& setup);
-
-/// How much longer work takes for that.
-double crowding_slowdown(const Setup& setup, const Costs& costs);
+/// The share of a backend's lines that the others on its core push out of L2 between its turns,
+/// when `backends` take turns on the machine.
+double crowded_share(const Setup& setup, double backends);
 
 }  // namespace pgstatsim

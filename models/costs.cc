@@ -122,6 +122,8 @@ constexpr std::array kDeclarations{
              "Appending to the page cache."),
     other("file_write_transfers", &Costs::file_write_transfers, "line transfers",
           "Moves of the kernel's data about the file that a writer's turn takes."),
+    other("file_page_transfers", &Costs::file_page_transfers, "line transfers",
+          "The same for each 4 kB page that the file grows by."),
     other("cold_miss_slowdown", &Costs::cold_miss_slowdown, "share",
           "The time added to a miss when its code has left the caches.", 10),
     other("warm_statements", &Costs::warm_statements, "statements",

@@ -72,6 +72,7 @@ struct Costs {
   double file_write_ns = 0;
   double file_write_ns_per_byte = 0;
   double file_write_transfers = 0;
+  double file_page_transfers = 0;
   double cold_miss_slowdown = 0;
   double warm_statements = 0;
   double eviction_scan_ns = 0;

@@ -23,6 +23,7 @@ struct Host {
   Costs costs;
   double mean_transfer_ns;     ///< Between any two vCPUs.
   double cache_refill_ns = 0;  ///< After a sleep.
+  int sleepers = 0;            ///< On their semaphores.
   sim::Random random;
   sim::Simulation simulation;
   sim::Cpu cpu;

@@ -21,6 +21,8 @@ Phases phases_of(const QueryGroup& group, const Setup& setup, double data_ns,
   const Costs& costs = setup.machine.costs;
   Phases phases{.execute_ns = group.execute_ns.value_or(profile_execute_ns(group, costs, data_ns))};
   if (group.is_nested) return phases;
+  phases.execute_ns =
+      std::max(phases.execute_ns, 1.0);  // So that an anchor has something to scale.
   phases.exchange_ns = costs.socket_ns + (setup.clients_are_remote ? 0 : costs.client_ns);
   phases.exchange_ns += contention_ns;
   if (setup.parses(group)) {
@@ -67,17 +69,7 @@ OwnWork::OwnWork(const Setup& setup, double scale) {
     by_group.push_back(phases_of(group, setup, data_ns, contention_ns));
   }
   flatten_extremes(by_group, setup);
-
-  mean = mean_of(by_group, setup);
-  const double exchange_scale = std::min(scale, 1.0);
-  const double server_scale = ((scale * mean.total_ns()) - (exchange_scale * mean.exchange_ns)) /
-                              std::max(mean.total_ns() - mean.exchange_ns, 1.0);
-  for (Phases& phases : by_group) {
-    phases.exchange_ns *= exchange_scale;
-    phases.parse_ns *= server_scale;
-    phases.plan_ns *= server_scale;
-    phases.execute_ns *= server_scale;
-  }
+  for (Phases& phases : by_group) phases = phases.scaled(scale);
   mean = mean_of(by_group, setup);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <vector>
 
 #include "models/setup.h"
@@ -14,6 +15,15 @@ struct Phases {
   double execute_ns = 0;
 
   double total_ns() const { return exchange_ns + parse_ns + plan_ns + execute_ns; }
+
+  /// By what an anchor found. A slow statement is slow in the server, so a scale above 1 leaves the
+  /// exchange as it is.
+  Phases scaled(double scale) const {
+    return {.exchange_ns = exchange_ns * std::min(scale, 1.0),
+            .parse_ns = parse_ns * scale,
+            .plan_ns = plan_ns * scale,
+            .execute_ns = execute_ns * scale};
+  }
 };
 
 /// The own work of a workload's statements.
@@ -21,8 +31,6 @@ struct OwnWork {
   std::vector<Phases> by_group;
   Phases mean;  ///< Of a statement sent, with its nested ones.
 
-  /// `scale` is what an anchor found. A slow statement is slow in the server, so a scale above 1
-  /// stretches only the server's part.
   OwnWork(const Setup& setup, double scale);
 };
 

@@ -32,12 +32,15 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
     : setup_(setup),
       drive_(drive),
       own_work_(setup, drive.work_scale),
-      crowding_slowdown_(crowding_slowdown(setup, setup.machine.costs)),
       source_(setup.workload),
       host_(setup.machine.costs, setup.topology, scheduler_for(setup, own_work_), setup.seed),
       unsent_statements_(
           drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
-  host_.cache_refill_ns = host_.costs.cache_refill_ns * crowded_share(setup);
+  host_.cache_refill_ns = host_.costs.cache_refill_ns * crowded_share(setup, setup.clients);
+  for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
+    slowdown_by_sleepers_.push_back(
+        1 + (host_.costs.cold_backend_slowdown * crowded_share(setup, setup.clients - sleepers)));
+  }
   for (const auto& feature : features) hooks_.push_back(feature->attach(host_));
   for (int client = 0; client < setup.clients; ++client) {
     Backend& backend = backends_.emplace_back(host_, client, setup.seed);
@@ -146,7 +149,7 @@ sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size)
 
 void Server::spend_own_work(Backend& backend, double work_ns) {
   host_.tally.drawn_work_ns += work_ns;
-  backend.spend(Cause::kOwnWork, work_ns * crowding_slowdown_);
+  backend.spend(Cause::kOwnWork, work_ns * slowdown_by_sleepers_[host_.sleepers]);
 }
 
 void Server::end_statement(const Backend& backend) {

@@ -58,7 +58,7 @@ class Server {
   const Setup& setup_;
   Drive drive_;
   OwnWork own_work_;
-  double crowding_slowdown_;
+  std::vector<double> slowdown_by_sleepers_;  // Backends asleep on a lock crowd no cache.
   StatementSource source_;
   Host host_;
   std::vector<std::unique_ptr<Hooks>> hooks_;

@@ -47,7 +47,9 @@ class SteadyRun {
     if (!drive.rate_tps) {
       const int busy = setup.busy_vcpus();
       elapsed_per_work_ =
-          setup.topology.slowdown(busy) * crowding_slowdown(setup, setup.machine.costs) / busy;
+          setup.topology.slowdown(busy) *
+          (1 + (setup.machine.costs.cold_backend_slowdown * crowded_share(setup, setup.clients))) /
+          busy;
     }
     for (Episode* episode : server.episodes()) {
       episode->is_staged = episode->interval_statements > 2 * static_cast<double>(batch_);

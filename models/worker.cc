@@ -12,7 +12,9 @@ sim::Task Worker::wait_for_post(Cause cause) {
   if (std::exchange(is_posted_, false)) co_return;
   const sim::Time since = now();
   awaits_post_ = true;
+  ++host_.sleepers;
   co_await block();
+  --host_.sleepers;
   host_.tally.usage.asleep_ns[cause] += sim::to_ns(now() - since);
   spend_stalled(cause, host_.cache_refill_ns);
   co_await run();

@@ -30,7 +30,8 @@ void bind_cost_fit(py::module_& module) {
   py::class_<FittedCosts>(module, "FittedCosts")
       .def_readonly("factors", &FittedCosts::factors)
       .def_readonly("log_covariance", &FittedCosts::log_covariance)
-      .def_readonly("predicted", &FittedCosts::predicted);
+      .def_readonly("predicted", &FittedCosts::predicted)
+      .def_readonly("standard_errors", &FittedCosts::standard_errors);
   module.def(
       "fit_costs",
       [](std::string profile, std::vector<Unknown> unknowns, std::vector<Observation> observations,

@@ -19,10 +19,7 @@ void bind_machines(py::module_& module) {
       .def_readonly("evidence", &Machine::evidence)
       .def_readonly("vcpus", &Machine::vcpus)
       .def_readonly("threads_per_core", &Machine::threads_per_core)
-      .def_readonly("vcpus_per_socket", &Machine::vcpus_per_socket)
-      .def("cost", [](const Machine& machine, std::string_view name) {
-        return machine.costs.*find_cost(name).member;
-      });
+      .def_readonly("vcpus_per_socket", &Machine::vcpus_per_socket);
   module.def("find_machine", [](const Context& context, const std::string& name) {
     return context.machines.find(name);
   });

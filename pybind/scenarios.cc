@@ -64,10 +64,8 @@ void bind_scenarios(py::module_& module) {
               std::optional<double> window_s) {
              context.infos[name] = {.deallocs = deallocs, .window_s = window_s};
            })
-      .def("add_profile", [](Context& context, const std::string& name,
-                             std::string_view json) { context.machines.add_file(name, json); })
-      .def("add_machine", [](Context& context, const std::string& name, const Machine& machine) {
-        context.machines.add(name, machine);
+      .def("add_profile", [](Context& context, const std::string& name, std::string_view json) {
+        context.machines.add_file(name, json);
       });
 }
 

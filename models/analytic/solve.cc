@@ -38,14 +38,13 @@ AnalyticModel::AnalyticModel(const Setup& setup, const Features& features)
       features_(features),
       work_(OwnWork(setup, 1).mean),
       pairs_(setup.topology.pair_shares(setup.busy_vcpus())),
-      crowded_share_(crowded_share(setup)) {}
+      crowded_share_(crowded_share(setup, setup.clients)) {}
 
 AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_scale,
                                              double statements_per_ns, double run_queue_ns) const {
   sim::Topology topology = setup_.topology;
   apply_costs(costs, topology);
-  const double work_ns =
-      work_scale * work_.total_ns() * (1 + (costs.cold_backend_slowdown * crowded_share_));
+  const double own_ns = work_ns(work_scale) * (1 + (costs.cold_backend_slowdown * crowded_share_));
   State state{.load = {.costs = costs,
                        .clients = static_cast<double>(setup_.clients),
                        .vcpus = static_cast<double>(setup_.busy_vcpus()),
@@ -56,7 +55,7 @@ AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_sca
                        .cache_refill_ns = costs.cache_refill_ns * crowded_share_}};
   Load& load = state.load;
   const double surplus_clients = setup_.clients - topology.vcpus;
-  double busy = std::min(load.vcpus, statements_per_ns * work_ns * topology.smt_slowdown);
+  double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_slowdown);
   double away = statements_per_ns * load.network_ns;
   for (int round = 0; round < kRounds; ++round) {
     // A vCPU is idle when more clients are away than there are to spare; that number is geometric.
@@ -65,7 +64,7 @@ AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_sca
     load.idle_chance = surplus_clients <= 0 ? 1 : spare_chance;
     load.slowdown = topology.slowdown(busy);
     load.statement_ns =
-        (work_ns * load.slowdown) + costs.context_switch_ns +
+        (own_ns * load.slowdown) + costs.context_switch_ns +
         (costs.idle_wake_ns * (setup_.clients_are_remote ? load.idle_chance : 2 * spare_chance));
     state.demand = {};
     for (const auto& feature : features_) feature->add_demand(load, state.demand);
@@ -77,7 +76,7 @@ AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_sca
     away = std::max(0.0, (unpaused_rate * (state.demand.usage.asleep_ns.sum() + load.network_ns)) -
                              (unpaused_rate * state.demand.paused_ns * (load.clients - 1)));
   }
-  state.demand.usage.cpu_ns[Cause::kOwnWork] = work_ns * load.slowdown;
+  state.demand.usage.cpu_ns[Cause::kOwnWork] = own_ns * load.slowdown;
   return state;
 }
 
@@ -86,7 +85,7 @@ double AnalyticModel::solve_statements_per_ns(double work_scale) const {
   const auto excess = [&](double log_rate) {
     return std::log(state_at(costs, work_scale, std::exp(log_rate)).utilization());
   };
-  double high = std::log(setup_.busy_vcpus() / std::max(work_scale * work_.total_ns(), 1.0));
+  double high = std::log(setup_.busy_vcpus() / work_ns(work_scale));
   for (int halving = 0; halving < 60 && excess(high - 1) > 0; ++halving) high -= 1;
   return std::exp(find_root(excess, high - 1, high, 1e-7));
 }
@@ -151,8 +150,8 @@ Outcome AnalyticModel::solve(const Drive& drive) const {
   State state = drive.rate_tps ? plain : with_everyone_placed(plain, drive.work_scale);
 
   Usage& usage = state.demand.usage;
-  const double exchange_share = work_.exchange_ns * std::min(drive.work_scale, 1.0) /
-                                std::max(drive.work_scale * work_.total_ns(), 1.0);
+  const double exchange_share =
+      work_.scaled(drive.work_scale).exchange_ns / work_ns(drive.work_scale);
   usage.active_ns =
       usage.cpu_ns.sum() + usage.asleep_ns.sum() - (exchange_share * usage.cpu_ns[Cause::kOwnWork]);
   Outcome outcome;

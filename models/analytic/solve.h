@@ -16,6 +16,8 @@ class AnalyticModel {
 
   Outcome solve(const Drive& drive) const;
 
+  double work_ns(double work_scale) const { return work_.scaled(work_scale).total_ns(); }
+
   /// At full load.
   double tps(double work_scale) const;
 

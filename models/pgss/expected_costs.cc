@@ -83,7 +83,7 @@ void ExpectedCosts::add_demand(const Load& load, Demand& demand) const {
   double write_ns = 0;
   if (module_.has_text_file) {
     const double turn_ns = (load.slowdown * steps.write_ns(steady_.inserted_bytes)) +
-                           (costs.file_write_transfers * transfer_ns);
+                           (steps.write_transfers(steady_.inserted_bytes) * transfer_ns);
     const double unpaused_rate =
         load.statements_per_ns * stretch(load.statements_per_ns * demand.paused_ns);
     write_ns = (load.slowdown * steps.open_ns) + (costs.file_open_transfers * transfer_ns) +

@@ -29,8 +29,7 @@ ModuleHooks::ModuleHooks(const Module& module, const SettledTable& start, const 
       steady_(module, start.churn),
       is_settled_(start.is_settled),
       steps_(module, steady_, host.costs),
-      scan_stall_ns_(steps_.scan_stall_ns(
-          module.setup.topology.transfer_from_any_ns(module.setup.busy_vcpus()))),
+      transfer_ns_(module.setup.topology.transfer_from_any_ns(module.setup.busy_vcpus())),
       lock_(module.setup.rules.has_atomic_lwlock),
       table_(module.setup.starts_empty ? EntryTable(module.max) : start.table),
       file_(module.max),
@@ -134,17 +133,13 @@ sim::Task ModuleHooks::insert(Worker& backend, Visit visit) {
 }
 
 sim::Task ModuleHooks::write_text(Worker& backend, std::uint32_t text_bytes) {
-  const Costs& costs = backend.costs();
   file_.append(text_bytes);
-  const int last_opener = std::exchange(last_opener_, backend.vcpu());
   backend.spend(Cause::kTextWrites, steps_.open_ns);
-  backend.spend_stalled(
-      Cause::kTextWrites,
-      costs.file_open_transfers * backend.cpu().transfer_ns(last_opener, backend.vcpu()));
+  backend.spend_stalled(Cause::kTextWrites, backend.costs().file_open_transfers * transfer_ns_);
   co_await backend.run();
   backend.touch(Cause::kTextWrites, file_inode_,
                 backend.sibling_slowdown() * steps_.write_ns(text_bytes),
-                costs.file_write_transfers);
+                steps_.write_transfers(text_bytes));
   co_await backend.run();
 }
 
@@ -177,13 +172,13 @@ sim::Task ModuleHooks::stage_due_episode(Worker& backend) {
 
 void ModuleHooks::charge_eviction(Worker& backend, double repeated_share) const {
   backend.spend_alone(Cause::kEviction, steps_.eviction_ns(repeated_share));
-  backend.spend_stalled(Cause::kEviction, scan_stall_ns_);
+  backend.spend_stalled(Cause::kEviction, steps_.scan_stall_ns(transfer_ns_));
   ++backend.host().tally.counts[kEvictions];
 }
 
 void ModuleHooks::charge_compaction(Worker& backend, double extent_bytes, double live_bytes) const {
   backend.spend_alone(Cause::kCompaction, steps_.compaction_ns(extent_bytes, live_bytes));
-  backend.spend_stalled(Cause::kCompaction, scan_stall_ns_);
+  backend.spend_stalled(Cause::kCompaction, steps_.scan_stall_ns(transfer_ns_));
   ++backend.host().tally.counts[kCompactions];
 }
 

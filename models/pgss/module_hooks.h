@@ -42,7 +42,7 @@ class ModuleHooks : public Hooks {
   SteadyState steady_;
   bool is_settled_;
   StepCosts steps_;
-  double scan_stall_ns_;
+  double transfer_ns_;  // Of a line that any backend may have used last.
 
   LwLock lock_;
   EntryTable table_;
@@ -53,7 +53,6 @@ class ModuleHooks : public Hooks {
   sim::CacheLine file_inode_;
   Episode eviction_;
   Episode compaction_;
-  int last_opener_ = sim::kNoVcpu;
 };
 
 }  // namespace pgstatsim::pgss

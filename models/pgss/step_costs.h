@@ -35,6 +35,10 @@ class StepCosts {
     return write_calls_ns_ + (text_bytes * costs_.file_write_ns_per_byte);
   }
 
+  double write_transfers(double text_bytes) const {
+    return costs_.file_write_transfers + (costs_.file_page_transfers * text_bytes / 4096);
+  }
+
   /// The sort compares little where usages tie, as those of one-off queries do.
   double eviction_ns(double repeated_share) const;
 

@@ -94,13 +94,11 @@ def _time_by_cause(p: Prediction) -> list[str]:
 
 
 def _table_activity(p: Prediction) -> list[str]:
-    rows = [
-        (
-            "Active backends",
-            f"{number(p.active_backends)}: {p.wait_cpu_pct:.0f}% CPU, "
-            f"{p.wait_lwlock_pct:.0f}% LWLock, {p.wait_spin_delay_pct:.0f}% SpinDelay",
-        )
-    ]
+    waits = (
+        f"{p.wait_cpu_pct:.0f}% CPU, {p.wait_lwlock_pct:.0f}% LWLock, "
+        f"{p.wait_spin_delay_pct:.0f}% SpinDelay"
+    )
+    rows = [("Active backends", f"{number(p.active_backends)}: {waits}")]
     if p.shared_memory_bytes:
         rows += [
             ("Miss ratio", f"{number(100 * p.miss_ratio)}% of statements"),

@@ -67,6 +67,7 @@ class Station {
   Task serve(Thread& thread) {
     const Time arrival = thread.now();
     ++population_;
+    thread.watch_for_arrival();
     thread.compute(random_.exponential(kServiceNs));
     co_await thread.run();
     thread.leave();

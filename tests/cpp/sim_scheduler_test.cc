@@ -88,8 +88,8 @@ TEST(Scheduler, ADisplacedThreadGoesOnWhereItStopped) {
   Batch batch({}, {.wake_preemption_chance = 1});
   batch.add(0, 100);
   batch.add(30, 10);
-  batch.add(35, 7);  // Only one thread is displaced from a vCPU at a time.
-  EXPECT_THAT(batch.ends_ns(), ElementsAre(110, 40, 117));
+  batch.add(35, 7);  // It displaces the second, which queues behind the first.
+  EXPECT_THAT(batch.ends_ns(), ElementsAre(112, 117, 42));
 }
 
 TEST(Scheduler, AThreadThatIsNotPreemptibleKeepsItsVcpu) {
@@ -126,6 +126,7 @@ TEST(Scheduler, TimeSlicesAndPreemptionConserveWork) {
 Task sleep_until_woken(Thread& thread) {
   co_await thread.run();
   thread.compute(5);
+  thread.watch_for_arrival();
   co_await thread.block();
   thread.leave();
 }

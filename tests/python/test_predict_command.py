@@ -54,7 +54,7 @@ def test_a_scenario_finds_its_files_beside_it(tmp_path):
     ("flags", "message"),
     [
         ("--clints 4", "did you mean --clients?"),
-        ("--distinct 0.1", "did you mean --distinct-ratio?"),
+        ("--distinctratio 0.1", "did you mean --distinct-ratio?"),
         ("--machine c7i.4xlarg", "did you mean c7i.4xlarge?"),
         ("--machine lab", "did you mean lab-zen4?"),
         ("--workload select_only", "did you mean select-only?"),
@@ -96,7 +96,7 @@ def test_bad_flags_get_one_line(cli, flags, message):
         ("clints = 4", "did you mean clients?"),
         ("clients = [1, 2]", "clients must be a whole number"),
         ("clients = true", "clients must be a whole number"),
-        ("max = 100\nmax = 200", "line 2"),
+        ("max = 100\nmax = 200\n", "line 2"),
         ("max = 100\npg_stat_statements.max = 200", "max is given twice"),
         ("distinct_ratio = 0.1\ndistinct-ratio = 0.2", "distinct_ratio is given twice"),
         ("format_version = 2", "upgrade pgstatsim"),

@@ -4,9 +4,9 @@ import threading
 from contextlib import contextmanager, suppress
 
 import pytest
-from real_postgres import throwaway_server
 
 import pgstatsim
+from real_postgres import throwaway_server
 
 MAX = 1000
 COLUMNS = 100

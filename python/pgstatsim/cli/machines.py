@@ -27,6 +27,5 @@ def run(options: argparse.Namespace) -> int:
 def _describe_family(members: list[Machine]) -> str:
     first = members[0]
     heading = f"{first.name.partition('.')[0]} ({first.evidence}): {first.description}"
-    return f"{heading}\n" + paragraph(
-        "  " + ", ".join(f"{member.name}\0({member.vcpus})" for member in members) + " vCPUs"
-    ).replace("\0", " ")
+    sizes = ", ".join(f"{member.name}={member.vcpus}" for member in members)
+    return f"{heading}\n{paragraph(f'  vCPUs: {sizes}')}"

@@ -149,16 +149,18 @@ def _residuals(
     rows: Sequence[Measurement], fold: str, fit: _core.FittedCosts
 ) -> list[_core.Residual]:
     residuals = []
-    for row, predicted in zip(rows, fit.predicted, strict=True):
+    for row, predicted, from_costs in zip(rows, fit.predicted, fit.standard_errors, strict=True):
         if row.fold != fold:
             continue
+        # Intervals add the costs' uncertainty themselves, so it must not count as the model's too.
+        noise = math.hypot(row.noise, from_costs)
         if row.figure == "loss_pct":
             kept, predicted_kept = 1 - row.measured / 100, 1 - predicted / 100
-            error, noise = math.log(predicted_kept / kept), row.noise / 100 / kept
-            residuals.append(_core.Residual(error, noise, predicted_kept))
+            error = math.log(predicted_kept / kept)
+            residuals.append(_core.Residual(error, noise / 100 / kept, predicted_kept))
         elif row.figure == "tps":
             ratio = predicted / float(row.scenarios[0]["baseline_tps"])
-            residuals.append(_core.Residual(math.log(predicted / row.measured), row.noise, ratio))
+            residuals.append(_core.Residual(math.log(predicted / row.measured), noise, ratio))
     return residuals
 
 

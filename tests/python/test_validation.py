@@ -1,0 +1,158 @@
+"""The accuracy that the manual claims. The whole validation runs once."""
+
+import json
+import shutil
+import tomllib
+from pathlib import Path
+from statistics import fmean, median
+
+import pytest
+
+import pgstatsim
+from pgstatsim.validation.refit import refit
+
+ROOT = Path(__file__).parents[2]
+COLD = {"shapes": 4000, "distinct_ratio": 0.1, "text_bytes": 85}
+HOT = {"machine": "c7i.48xlarge", "workload": "select-only", "protocol": "prepared"}
+
+
+@pytest.fixture(scope="module")
+def validation():
+    return pgstatsim.validate()
+
+
+@pytest.fixture(scope="module")
+def cases_of(validation):
+    def select(source, quantity):
+        found = [
+            case
+            for case in validation.cases
+            if (case.source, case.quantity) == (source, quantity) and case.is_scored
+        ]
+        assert found
+        return found
+
+    return select
+
+
+def mean_error(cases):
+    return fmean(abs(case.error) for case in cases)
+
+
+def test_dealloc_counts_need_no_fit(cases_of):
+    for case in cases_of("lab_evictions", "deallocs"):
+        assert case.role == "unfitted"
+        assert case.predicted == pytest.approx(case.measured, rel=0.04, abs=2)
+
+
+def test_text_file_and_pauses(cases_of):
+    for case in cases_of("lab_text_file", "text_file_peak_mb"):
+        assert case.predicted == pytest.approx(case.measured, rel=0.05)
+    for quantity in ("eviction_pause_ms", "compaction_pause_ms"):
+        for case in cases_of("lab_text_file", quantity):
+            assert 1 / 1.5 < case.predicted / case.measured < 1.5
+
+
+@pytest.mark.parametrize(
+    ("source", "points"),
+    [("lab_throughput", 2), ("lab_protocols", 1.5), ("track-planning-benchmark", 1)],
+)
+def test_cross_validated_losses(cases_of, source, points):
+    cases = cases_of(source, "loss_pct")
+    assert {case.role for case in cases} == {"cross-validated"}
+    assert mean_error(cases) <= points
+
+
+def test_text_storage(cases_of):
+    assert max(abs(case.error) for case in cases_of("lab_text_storage", "loss_pct")) <= 3
+    inline_larger, file_small, file_larger = cases_of("external-texts-benchmark", "loss_pct")
+    assert 0 <= inline_larger.predicted < file_small.predicted <= file_larger.predicted
+
+
+def test_many_cores(cases_of):
+    cases = cases_of("c7i_throughput", "tps")
+    assert mean_error([case for case in cases if "48xlarge" not in case.label]) <= 7
+    assert mean_error([case for case in cases if "48xlarge" in case.label]) <= 15
+    assert max(abs(case.error) for case in cases_of("c7i_waits", "wait_lwlock_pct")) <= 15
+
+
+def test_deallocs_per_transaction_up_to_64_clients(validation):
+    errors = [
+        abs(case.error)
+        for case in validation.cases
+        if case.quantity == "deallocs_per_1000_transactions"
+        and int(case.label.rpartition("=")[2]) <= 64
+    ]
+    assert max(errors) <= 5
+
+
+@pytest.mark.parametrize(("prefix", "widest_points"), [("lab", 6), ("c7i", 20)])
+def test_intervals_hold_most_measurements(validation, prefix, widest_points):
+    cases = [
+        case
+        for case in validation.cases
+        if case.source.startswith(prefix) and case.role == "cross-validated"
+        if case.is_scored and case.is_in_interval is not None
+    ]
+    assert fmean(case.is_in_interval for case in cases) >= 0.8
+    assert median(case.loss_pct_high - case.loss_pct_low for case in cases) < widest_points
+
+
+def test_eviction_flattens_on_the_lwlock():
+    answers = [
+        pgstatsim.predict(machine="c7i.24xlarge", clients=clients, baseline_tps=tps, **COLD)
+        for clients, tps in ((32, 954_000), (64, 1_688_000), (128, 1_638_000))
+    ]
+    for answer in answers:
+        assert answer.tps == pytest.approx(590_000, rel=0.1)
+        assert answer.bottleneck.startswith("The LWLock")
+    assert answers[-1].wait_lwlock_pct > 75
+
+
+def test_a_hot_entry_collapses_on_its_spinlock():
+    by_clients = {
+        clients: pgstatsim.predict(**HOT, clients=clients) for clients in (16, 48, 64, 512)
+    }
+    peak_tps = max(by_clients[48].tps, by_clients[64].tps)
+    assert by_clients[16].tps < peak_tps
+    assert by_clients[512].tps < peak_tps / 2
+    assert by_clients[512].wait_spin_delay_pct > 50
+
+
+def test_track_planning_deepens_that_collapse():
+    deeper = pgstatsim.predict(
+        **{**HOT, "protocol": "simple"},
+        clients=512,
+        track_planning=True,
+        against="track_planning=off",
+    )
+    assert deeper.loss_pct > 30
+
+
+def test_the_command_prints_and_plots(cli, tmp_path):
+    plot = tmp_path / "validation.png"
+    run = cli("validate", "--source", "lab_protocols", "--plot", plot)
+    assert "cross-validated" in run.out
+    assert plot.read_bytes().startswith(b"\x89PNG")
+    (case, *_) = cli("validate", "--source", "jaguar", "--json").json["cases"]
+    assert case.keys() >= {"source", "quantity", "measured", "predicted", "role"}
+    assert "did you mean lab_protocols?" in cli("validate", "--source", "lab_protocls").refusal
+    assert "must end in" in cli("validate", "--plot", tmp_path / "plot.txt").refusal
+
+
+def test_a_refit_reproduces_the_shipped_profile(tmp_path):
+    """The smallest of the fits, from the same priors and cases."""
+    for folder in ("validation", "models/machines"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    path = Path("models/machines/core2duo-e6550.json")
+    (tmp_path / path).unlink()
+    refit("core2duo-e6550", tmp_path)
+    shipped, fitted = (json.loads((root / path).read_text()) for root in (ROOT, tmp_path))
+    assert fitted["cpu_time_scale"]["value"] == pytest.approx(
+        shipped["cpu_time_scale"]["value"], rel=0.02
+    )
+
+
+def test_every_source_has_credit_and_method():
+    for path in (ROOT / "validation" / "cases").glob("*.toml"):
+        assert tomllib.loads(path.read_text()).keys() >= {"credit", "method"}
