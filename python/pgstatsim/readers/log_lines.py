@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pgstatsim.errors import InputError
+from pgstatsim.readers.pgbench_tokens import has_results
 from pgstatsim.readers.text import TextFile
 
 FAILURES = ("failed", "serialization", "deadlock")
@@ -18,6 +19,7 @@ _ROWS = {
     ),
     "pgbench_aggregate_log": re.compile(rf"{_EPOCH}(?: \d+){{5}}(?:(?: -?\d+){{4,9}})?"),
 }
+_FIXED_WIDTH = 6
 _MAX_LINES_BEFORE_LOG = 20
 _MAX_ROW_CHARS = 300
 _SEPARATORS = str.maketrans(',;"', "   ")
@@ -35,12 +37,16 @@ def find_log_format(head: str) -> LogFormat | None:
         cells = _cells(line)
         for kind in _ROWS:
             if _is_row(cells, kind):
-                return LogFormat(kind, len(cells))
+                # Notes may quote a few rows of a log beside the summary.
+                return None if has_results(head) else LogFormat(kind, len(cells))
     return None
 
 
 class LogLines:
-    """Iterating gives the cells of many rows at a time, in one flat list."""
+    """Iterating gives the cells of many rows at a time in one flat list, and a row's width.
+
+    The optional columns of an aggregate log are left off where they hold only zeros.
+    """
 
     def __init__(self, text: TextFile, log_format: LogFormat) -> None:
         self.warnings: list[str] = []
@@ -50,15 +56,15 @@ class LogLines:
         self._lines_before = 0
         self._other_lines = 0
 
-    def __iter__(self) -> Iterator[list[str]]:
+    def __iter__(self) -> Iterator[tuple[list[str], int]]:
         for batch in self._text.batches_of_lines():
             self._batch = batch
-            joined = "".join(self._batch)
+            joined, width = self._without_zero_columns("".join(batch))
             cells = joined.split()
-            if not self._is_plain(joined, cells):
-                cells = self._checked_cells()
+            if not self._is_plain(joined, cells, width):
+                cells, width = self._checked_cells(), self._format.width
             if cells:
-                yield cells
+                yield cells, width
             self._lines_before += len(self._batch)
         if self._other_lines:
             self.warnings.append(
@@ -71,13 +77,24 @@ class LogLines:
         self._checked_cells()
         return self._damaged_line(self._lines_before + 1)
 
-    def _is_plain(self, joined: str, cells: list[str]) -> bool:
+    def _without_zero_columns(self, joined: str) -> tuple[str, int]:
+        # Splitting them would take a third of the time.
+        width = self._format.width
+        if self._format.kind == "pgbench_aggregate_log" and width > _FIXED_WIDTH:
+            rows = joined.split(" 0" * (width - _FIXED_WIDTH) + "\n")
+            if len(rows) > len(self._batch):
+                return "\n".join(rows), _FIXED_WIDTH
+        return joined, width
+
+    def _is_plain(self, joined: str, cells: list[str], width: int) -> bool:
         # Checking each line against its pattern would take longer than all the rest.
+        if max(map(len, self._batch)) > _MAX_ROW_CHARS:
+            return False
         rest = joined.encode().translate(None, b"0123456789")
         if not rest.isspace():
             for word in ("skipped", *FAILURES):
                 rest = rest.replace(word.encode(), b"")
-        width, count = self._format.width, len(self._batch)
+        count = len(self._batch)
         return len(cells) == width * count and rest == (b" " * (width - 1) + b"\n") * count
 
     def _checked_cells(self) -> list[str]:
@@ -107,7 +124,9 @@ class LogLines:
 
 
 def _cells(line: str) -> list[str]:
-    return line[:_MAX_ROW_CHARS].translate(_SEPARATORS).lstrip("> \t").split()
+    # A line that is too long for a row must not become one by being cut.
+    shortened = line if len(line) <= _MAX_ROW_CHARS else f"{line[:_MAX_ROW_CHARS]}..."
+    return shortened.translate(_SEPARATORS).lstrip("> \t").split()
 
 
 def _is_row(cells: list[str], kind: str) -> bool:

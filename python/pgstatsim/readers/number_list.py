@@ -47,20 +47,23 @@ def read_number_list(text: str, name: str) -> Runs | None:
     if above and len(rows[0][1]) > 1 and (len(above[-1]) > 1 or "," in above[-1][0]):
         return None
     _refuse_stray_text(texts, rows, name)
+    _refuse_two_columns(rows, name)
     is_heading = names_a_measure(heading) and heading.count("_") < _MAX_HEADING_WORDS
     heading = heading if is_heading else "value"
     items = [(number, [cell]) for number, row in rows for cell in row]
     runs = runs_from_rows([heading], items, name, column=heading, kind="numbers")
     passed_over = [
         f"{name}, line {number}: this line is not a number, and was passed over"
-        for number, _ in texts
-        if number > rows[-1][0]
+        for number, cells in texts
+        if number > rows[-1][0] or any(map(is_number, cells))
     ]
     return replace(runs, warnings=(*runs.warnings, *passed_over))
 
 
 def _split(line: str) -> list[str]:
-    line = line.partition("#")[0].strip(' \t\u00a0|[],;"') if line.upper() != "#N/A" else line
+    if is_missing(line):
+        return [line]
+    line = line.partition("#")[0].strip(' \t|[],;"')
     has_unit = line[-1:].isalpha() and is_number(line) and len(line.split()) == 2
     if (
         has_unit
@@ -72,10 +75,33 @@ def _split(line: str) -> list[str]:
     return [cell.strip('"') for cell in cells if cell]
 
 
+def _refuse_two_columns(rows: list[Row], name: str) -> None:
+    """Run numbers or client counts before whole results look like decimal commas."""
+    pairs = [re.fullmatch(r"(\d{1,4}),\d{3,}", cells[0]) for _, cells in rows]
+    firsts = [int(pair[1]) for pair in pairs if pair]
+    if (
+        len(firsts) == len(rows) > 1
+        and firsts == sorted(firsts)
+        and firsts[-1] >= max(2 * firsts[0], 1)
+    ):
+        raise InputError.at(
+            name,
+            "its commas could mark decimals or columns, as it has no heading; "
+            "add one, such as run,tps, or use decimal points",
+            line=rows[0][0],
+        )
+
+
 def _refuse_stray_text(texts: list[Row], rows: list[Row], name: str) -> None:
+    headings = [
+        number
+        for number, cells in texts
+        if number < rows[0][0] and len(cells) == 1 and names_a_measure(column_name(cells[0]))
+    ]
+    start = headings[-1] if headings else rows[0][0]
     for number, cells in texts:
         is_mistyped = len(cells) <= 2 and cells[0][:1].isdigit() and number >= rows[0][0] - 1
-        if is_mistyped or rows[0][0] < number < rows[-1][0]:
+        if is_mistyped or start < number < rows[-1][0]:
             raise InputError.at(
                 name,
                 "this line of the list is not a number; correct it, or start it with #",

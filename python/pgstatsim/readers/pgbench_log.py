@@ -18,7 +18,7 @@ from pgstatsim.readers.run_notes import failure_note
 from pgstatsim.readers.text import TextFile
 from pgstatsim.readers.timeline import Timeline
 
-_FILE_NAME = re.compile(r"(?P<process>.*?\.\d+)(?:\.(?P<thread>\d{1,4}))?(?:\.gz)?")
+_FILE_NAME = re.compile(r"(?P<process>.*?\.\d+)(?:\.(?P<thread>\d{1,3}))?(?:\.gz)?")
 _MAX_CLIENTS = 100_000
 # A seventh column is the lag in microseconds or the number of retries, which is far smaller.
 _MIN_TYPICAL_LAG_US = 10
@@ -50,9 +50,9 @@ class ProcessLog(ABC):
     def add_file(self, text: TextFile) -> None:
         self._files.append(text.name)
         lines = LogLines(text, self._format)
-        for cells in lines:
+        for cells, width in lines:
             try:
-                self._add_rows(cells)
+                self._add_rows(cells, width)
             except InputError:
                 raise
             except (ValueError, OverflowError):
@@ -65,7 +65,7 @@ class ProcessLog(ABC):
         return Runs(name=run.file, kind=self._format.kind, runs=(run,), warnings=warnings)
 
     @abstractmethod
-    def _add_rows(self, cells: list[str]) -> None: ...
+    def _add_rows(self, cells: list[str], width: int) -> None: ...
 
     @abstractmethod
     def _to_run(self) -> Run: ...
@@ -128,8 +128,7 @@ class _TransactionLog(ProcessLog):
         self._first_numbers: dict[str, str] = {}
         self._last_numbers: dict[str, str] = {}
 
-    def _add_rows(self, cells: list[str]) -> None:
-        width = self._format.width
+    def _add_rows(self, cells: list[str], width: int) -> None:
         if width > 6 and not self._first_numbers:
             lags_us = list(map(int, cells[6::width]))
             self._is_rate_limited = width > 7 or statistics.fmean(lags_us) > _MIN_TYPICAL_LAG_US
@@ -196,8 +195,7 @@ class _AggregateLog(ProcessLog):
         # By file: the starts of its first and its last interval.
         self._spans_s: dict[str, tuple[int, int]] = {}
 
-    def _add_rows(self, cells: list[str]) -> None:
-        width = self._format.width
+    def _add_rows(self, cells: list[str], width: int) -> None:
         starts_s = list(map(int, cells[0::width]))
         self._origin_s = self._origin_s or starts_s[0]
         first_s, last_s = self._spans_s.get(self._files[-1], (starts_s[0], 0))
@@ -214,7 +212,7 @@ class _AggregateLog(ProcessLog):
                 "give the files as pgbench wrote them",
             )
         self._spans_s[self._files[-1]] = first_s, starts_s[-1]
-        self._add_intervals(starts_s, cells)
+        self._add_intervals(starts_s, cells, width)
         if width > 6 and not self._is_rate_limited:
             self._is_rate_limited = _total(cells[6::width]) > 0
         if width > 10:
@@ -222,8 +220,7 @@ class _AggregateLog(ProcessLog):
         if width == 15:
             self._failed += _total(cells[13::width]) + _total(cells[14::width])
 
-    def _add_intervals(self, starts_s: list[int], cells: list[str]) -> None:
-        width = self._format.width
+    def _add_intervals(self, starts_s: list[int], cells: list[str], width: int) -> None:
         counts, sums_us = list(map(int, cells[1::width])), list(map(int, cells[2::width]))
         first_tick, position = self._tick(starts_s[0]), 0
         while position < len(counts):

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import math
+import re
 import statistics
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import pairwise
 
 from pgstatsim.errors import InputError
@@ -20,8 +21,11 @@ _CUT_SHORT = "the output is cut short before the end of its tps lines"
 _MAX_INITIAL_CONNECTION_S = 2.0
 
 
-def read_summaries(tokens: Iterable[Token], name: str) -> Runs | None:
+def read_summaries(tokens: Sequence[Token], name: str) -> Runs | None:
     """The runs among `tokens`, or None if there are none."""
+    mentions = _mentions_in_notes(tokens)
+    tokens = [token for token in tokens if token not in mentions]
+    _refuse_ambiguous_commas(tokens, name)
     drafts = divide_into_drafts(tokens)
     if not drafts:
         return None
@@ -35,12 +39,43 @@ def read_summaries(tokens: Iterable[Token], name: str) -> Runs | None:
             line=runs[-1].line,
         )
     warnings = [warning_about(run, note) for run in runs for note in run.notes]
+    warnings += [
+        f"{name}, line {token.line}: tps = {token.values[0]} is not as pgbench prints it, "
+        "so it is taken for a note and not a run"
+        for token in sorted(mentions, key=lambda token: (token.line, token.values))
+    ]
     return Runs(
         name=name,
         kind="pgbench_summary" if any(d.has_summary for d in drafts) else "pgbench_progress",
         runs=tuple(runs),
         warnings=(*warnings, *_repetition_warnings(runs)),
     )
+
+
+def _mentions_in_notes(tokens: Sequence[Token]) -> set[Token]:
+    """Rounded, bare figures, where others stand as pgbench printed them."""
+    figures = [token for token in tokens if token.kind == "tps" and not token.values[1]]
+    if not any(token.values[2] for token in figures):
+        return set()
+    return {
+        token for token in figures if not (token.values[2] or token.is_at_end or _is_exact(token))
+    }
+
+
+def _is_exact(figure: Token) -> bool:
+    """Whether it has the six decimals that pgbench prints."""
+    return bool(re.search(r"[.,]\d{6}", figure.values[0]))
+
+
+def _refuse_ambiguous_commas(tokens: Sequence[Token], name: str) -> None:
+    for token in tokens:
+        if token.kind == "tps" and re.fullmatch(r"[1-9]\d{0,2},\d{3}", token.values[0]):
+            raise InputError.at(
+                name,
+                f'"," in {token.values[0]} could mark either decimals or thousands; '
+                "write it with a decimal point and no thousands separator",
+                line=token.line,
+            )
 
 
 def _to_run(draft: Draft, name: str, qualifiers_in_file: set[str]) -> Run:
@@ -186,9 +221,8 @@ def _is_cut_short(draft: Draft, qualifiers_in_file: set[str]) -> bool:
     if list(draft.tps) == ["including"]:
         return "excluding" in qualifiers_in_file or "processed" in draft.fields
     if list(draft.tps) == [""] and draft.tps[""].is_at_end:
-        # pgbench prints six decimals, and with fewer the file may have ended inside the figure.
-        decimals = draft.tps[""].values[0].replace(",", ".").partition(".")[2]
-        return len(decimals) < 6 and ("processed" in draft.fields or len(qualifiers_in_file) > 1)
+        should_go_on = "processed" in draft.fields or len(qualifiers_in_file) > 1
+        return should_go_on and not _is_exact(draft.tps[""])
     return not draft.tps
 
 

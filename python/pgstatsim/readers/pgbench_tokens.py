@@ -11,14 +11,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-_NUMBER = r"[-+]?(?:\d++(?:[.,]\d++)*+(?:e[-+]?\d++)?|nan|inf)"
+_NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})++[.,]\d++|\d++(?:[.,]\d++)*+(?:e[-+]?\d++)?|nan|inf)"
 _COUNT = r"\d{1,18}(?:,\d{3}){0,5}"
 # A mail program may wrap a line at any space, and quote the rest.
 _GAP = r"[\s>]++"
 _PHRASES = {
     "progress": r"progress: (NUMBER) s, (NUMBER) tps(?:, lat (NUMBER) ms)?"
     r"(?: stddev NUMBER)?(?:, (COUNT) failed)?(, lag)?",
-    "tps": r"tps\s*+=[\s>]*+(NUMBER)(\))?"
+    "tps": r"(?<!\w-)tps\s*+=[\s>]*+(NUMBER)(\))?"
     r"(?: \((including reconnection|including|excluding|without))?",
     "script": r"transaction type: ([^\n]{0,300}?)(?=\s+scaling factor:|\n|\Z)",
     "scale": r"scaling factor: (COUNT)",
@@ -92,7 +92,7 @@ def to_number(digits: str) -> float:
     if "," in digits and "." in digits:
         digits = digits.replace(min(",.", key=digits.index), "")
     try:
-        return float(digits.replace(",", "."))
+        return float(digits.replace(",", ".").replace(" ", ""))
     except ValueError:
         return math.nan
 

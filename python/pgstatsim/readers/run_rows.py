@@ -15,7 +15,9 @@ from pgstatsim.readers.run_columns import Layout, Measure, find_layout, names_a_
 from pgstatsim.readers.scripts import script_name
 
 _NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*(?:e[-+]?\d+)?", re.IGNORECASE)
-_MISSING = re.compile(r"|-|-?nan|#?n/?a|<na>|null|none|\\N|[-+]?inf(?:inity)?", re.IGNORECASE)
+_MISSING = re.compile(
+    r"|-|-?nan|#?n/?a|#[a-z/0]+[!?]|<na>|null|none|\\N|[-+]?inf(?:inity)?", re.IGNORECASE
+)
 _MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.*|\d\d?:\d\d.*|1\d{9}(?:\d{3}|\.\d+)?")
 _SUMMARY = re.compile(
     r"(?:grand )?total|sum|mean|average|avg|median|std ?dev|stdev|std", re.IGNORECASE
@@ -148,7 +150,7 @@ def _setting(field: str, cell: str) -> int | str | None:
     if field == "script":
         return script_name(cell)
     if field == "protocol":
-        return cell.lower() if cell.lower() in _PROTOCOLS else None
+        return column_name(cell) if column_name(cell) in _PROTOCOLS else None
     whole = re.fullmatch(r"(\d{1,9}|\d{1,3}[,. ]\d{3})(?:[.,]0{1,2})?", cell)
     return int(re.sub(r"\D", "", whole[1])) if whole else None
 

@@ -4,7 +4,10 @@ from __future__ import annotations
 
 import csv
 import re
+import unicodedata
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
 
 from pgstatsim.errors import InputError
 from pgstatsim.readers import psql
@@ -17,29 +20,76 @@ from pgstatsim.readers.run_rows import is_missing, is_number, runs_from_rows
 
 _SEPARATORS = "|│\t;, "
 _MAX_LINES_BEFORE_TABLE = 1000
+_MAX_TITLE_LINES = 10
 _MAX_ROW_CHARS = 10_000
 _MAX_HEADING_WORDS = 6
+_MAX_LINES_IN_CELL = 100
+_OPEN_CELL = re.compile(r"""(?:^|[,;\t])"(?:[^"]|"")*+$""")
+_UNIT = re.compile(r"[(\[]?(?:|-|[mμu]?s|sec|seconds|tps|1/s|%|units?|count)[)\]]?", re.IGNORECASE)
 
 
 def content_lines(text: str) -> list[tuple[int, str]]:
     """The numbered lines, without mail quoting, rules, fences and empty rows."""
-    lines = (re.sub(r"^ *>[> ]*", "", line).strip(" ") for line in text.split("\n"))
+    lines = unicodedata.normalize("NFKC", text).split("\n")
+    lines = [re.sub(r"^ *>[> ]*", "", line).strip(" ") for line in lines]
+    _join_quoted_cells(lines)
     return [
         (number, line)
         for number, line in enumerate(lines, 1)
-        if line.strip(',;"\t \u00a0') and not is_rule(line) and not line.startswith("```")
+        if line.strip(',;"\t ') and not is_rule(line) and not line.startswith("```")
     ]
+
+
+def _join_quoted_cells(lines: list[str]) -> None:
+    """Put a row whose cells hold line ends on its first line, and blank the rest."""
+    for start, line in enumerate(lines):
+        if line.count('"') % 2 and _OPEN_CELL.search(line):
+            following = enumerate(lines[start + 1 : start + _MAX_LINES_IN_CELL], start + 2)
+            if end := next((end for end, later in following if later.count('"') % 2), None):
+                lines[start:end] = [" ".join(lines[start:end]), *[""] * (end - start - 1)]
 
 
 def read_run_table(text: str, name: str, column: str | None) -> Runs | None:
     """The runs of the table in `text`, or None if there is none."""
-    lines = content_lines(text)
+    lines = _with_units_in_heading(content_lines(text))
     found = list(_headings(lines, column))
     if not found:
+        if len(lines) == 1 and re.fullmatch(r"(?:\w+[,;\t])*tps(?:[,;\t]\w+)*", lines[0][1]):
+            raise InputError.at(name, "it has a heading but no runs; check what wrote it")
         return None
     position, separator, headings, _ = max(found, key=lambda heading: heading[3])
     rows = _rows(lines[position + 1 :], separator, headings, name)
-    return runs_from_rows(headings, rows, name, column=column, kind="table")
+    runs = runs_from_rows(headings, rows, name, column=column, kind="table")
+    if separator == ";" and _points_may_group_thousands(rows):
+        warning = (
+            f'{name}: "." is read as the decimal mark, though it could mark thousands here; '
+            "if it does, save the numbers without it"
+        )
+        return replace(runs, warnings=(*runs.warnings, warning))
+    return runs
+
+
+def _points_may_group_thousands(rows: Sequence[Row]) -> bool:
+    marked = [cell for _, cells in rows for cell in cells if re.fullmatch(r"[\d.]*[.,]\d+", cell)]
+    return bool(marked) and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in marked)
+
+
+def _with_units_in_heading(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
+    """Merge a row of units into the heading above it."""
+    for position, ((number, line), (_, below)) in enumerate(pairwise(lines[:_MAX_TITLE_LINES])):
+        for separator in "\t;,":
+            names, units = _split(line, separator), _split(below, separator)
+            if (
+                len(names) == len(units) > 1
+                and all(map(_UNIT.fullmatch, units))
+                and not any(map(is_number, names))
+            ):
+                heading = separator.join(
+                    f'"{name} {unit}"' if names_a_measure(column_name(name)) else f'"{name}"'
+                    for name, unit in zip(names, units, strict=True)
+                )
+                return [*lines[:position], (number, heading), *lines[position + 2 :]]
+    return lines
 
 
 def _headings(

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import Counter
 
-_MAX_BUCKETS = 50_000
+_MAX_BUCKETS = 10_000
 
 
 class Timeline:
