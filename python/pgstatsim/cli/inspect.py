@@ -1,0 +1,33 @@
+"""Show what is read from a file."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+
+from pgstatsim.cli.parser import print_json
+from pgstatsim.reading import read
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="Benchmark results or a folder of them, an export of a statistics view, lscpu's "
+        "output, a machine profile or a scenario; - for standard input.",
+    )
+    parser.add_argument(
+        "--column", metavar="NAME", help="The column that holds the result, in a table of runs."
+    )
+    parser.epilog = "The kind of file is found from its content. Query texts are never shown."
+
+
+def run(options: argparse.Namespace) -> int:
+    reading = read(options.file, column=options.column)
+    if options.json:
+        print_json(reading.to_dict())
+    else:
+        # Labels and names come from the file, and the terminal may lack their characters.
+        encoding = sys.stdout.encoding or "utf-8"
+        print(str(reading).encode(encoding, "backslashreplace").decode(encoding))
+    return 0

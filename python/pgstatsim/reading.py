@@ -1,0 +1,157 @@
+"""Shows what is read from a file, whichever kind it is."""
+
+from __future__ import annotations
+
+import copy
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import TYPE_CHECKING, Any
+
+from pgstatsim.errors import InputError
+from pgstatsim.reading_text import describe
+
+# The readers are imported late, so that every other command starts quickly.
+if TYPE_CHECKING:
+    from pgstatsim.readers.run import Runs
+    from pgstatsim.readers.text import TextFile
+
+FORMAT_VERSION = 1
+
+_MAX_MACHINE_FILE_BYTES = 1 << 20
+_TOML_START = re.compile(r"""(?:\s|#[^\n]*+)*+(?:\[[a-z_]+\]|[\w."'-]+[ \t]*=)""")
+
+
+@dataclass(frozen=True)
+class Reading:
+    """What a file holds. It never includes the text of a query."""
+
+    name: str
+    kind: str
+    #: By the keys that docs/files.md lists for the kind.
+    contents: Mapping[str, Any]
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "format_version": FORMAT_VERSION,
+            "name": self.name,
+            "kind": self.kind,
+            **copy.deepcopy(dict(self.contents)),
+            "warnings": list(self.warnings),
+        }
+
+    def __str__(self) -> str:
+        return describe(self.name, self.kind, self.contents, self.warnings)
+
+
+def read(path: str | os.PathLike[str], *, column: str | None = None) -> Reading:
+    """Read any file that pgstatsim takes, a folder of results, or "-" for standard input.
+
+    `column` picks the result among the columns of a table of runs.
+    """
+    from pgstatsim.readers.runs import read_runs
+    from pgstatsim.readers.text import open_text_or_standard_input
+
+    name = os.fspath(path)
+    if name != "-" and os.path.isdir(name):  # noqa: PTH112
+        return _of_runs(read_runs(name, column=column))
+    with open_text_or_standard_input(name) as text:
+        return _read_file(text, column)
+
+
+def _read_file(text: TextFile, column: str | None) -> Reading:
+    from pgstatsim.readers.lscpu import looks_like_lscpu, parse_lscpu
+    from pgstatsim.readers.pgbench_tokens import has_results
+    from pgstatsim.readers.run import UnknownKindError
+    from pgstatsim.readers.runs import read_runs
+    from pgstatsim.readers.views import exported_view
+
+    if text.name.endswith(".toml"):
+        return _of_scenario(text.name)
+    if text.head.lstrip().startswith("{") and "pgstatsim-machine" in text.head:
+        return _of_profile(text)
+    if column is None and (view := exported_view(text.head)):
+        return _of_export(text) if view == "pg_stat_statements" else _of_info(text)
+    if looks_like_lscpu(text.head) and not has_results(text.head):
+        machine = parse_lscpu(text.read(_MAX_MACHINE_FILE_BYTES), text.name)
+        return Reading(text.name, "lscpu", asdict(machine))
+    try:
+        return _of_runs(read_runs(text, column=column))
+    except UnknownKindError:
+        if _TOML_START.match(text.head):
+            return _of_scenario(text.name)
+    raise InputError.at(
+        text.name,
+        "it holds no runs, and is not an export of pg_stat_statements or of its info view, "
+        "lscpu's output, a machine profile or a scenario; check that it is the right file",
+    )
+
+
+def _of_runs(runs: Runs) -> Reading:
+    listed = [
+        {key: list(item) if isinstance(item, tuple) else item for key, item in vars(run).items()}
+        for run in runs.runs
+    ]
+    return Reading(runs.name, runs.kind, {"runs": listed}, runs.warnings)
+
+
+def _of_export(text: TextFile) -> Reading:
+    from pgstatsim.readers.export import read_export
+
+    export = read_export(text)
+    times_ms, sizes = export.total_time_ms, export.text_bytes
+    contents = {
+        "entries": export.entries,
+        "calls": export.total_calls,
+        "total_time_ms": None if times_ms is None else sum(times_ms),
+        "mean_text_bytes": sum(sizes) / len(sizes) if sizes else None,
+        "utility_entries": sum(export.is_utility),
+        "nested_entries": export.entries - sum(export.is_toplevel),
+    }
+    return Reading(text.name, "pg_stat_statements", contents, export.warnings)
+
+
+def _of_info(text: TextFile) -> Reading:
+    from pgstatsim.readers.info import read_info
+
+    info = read_info(text)
+    rate = info.deallocs / info.window_s if info.window_s else None
+    warning = (
+        f"{text.name} does not tell how long the count took, so it gives no rate; "
+        "export it with SELECT *, now() FROM pg_stat_statements_info"
+    )
+    return Reading(
+        text.name,
+        "pg_stat_statements_info",
+        {**asdict(info), "deallocs_per_s": rate},
+        (warning,) if rate is None else (),
+    )
+
+
+def _of_profile(text: TextFile) -> Reading:
+    import json
+
+    from pgstatsim import _core
+
+    content = text.read(_MAX_MACHINE_FILE_BYTES)
+    # The core checks it just as a prediction would.
+    _core.Context().add_profile(text.name, content)
+    profile = json.loads(content)
+    hardware = profile.get("hardware", {})
+    contents = {
+        "machine": profile.get("name"),
+        **{key: profile.get(key) for key in ("description", "evidence", "based_on")},
+        "cpus": hardware.get("vcpus"),
+        "threads_per_core": hardware.get("threads_per_core"),
+    }
+    return Reading(text.name, "machine_profile", contents)
+
+
+def _of_scenario(name: str) -> Reading:
+    from pgstatsim.scenario import Scenario
+
+    if not os.path.isfile(name):  # noqa: PTH113
+        raise InputError.at(name, "a scenario cannot be read from a pipe; name its file")
+    return Reading(name, "scenario", {"parameters": dict(Scenario.load(name))})
