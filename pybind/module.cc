@@ -32,4 +32,5 @@ PYBIND11_MODULE(_core, module) {
   bind_machines(module);
   bind_predictions(module);
   bind_fitting(module);
+  bind_noise(module);
 }

@@ -42,9 +42,10 @@ class Scenario(Mapping[str, Value]):
     def load(cls, path: str | os.PathLike[str]) -> Scenario:
         """Read a TOML file. Files that it names are looked for beside it."""
         name = os.fspath(path)
+        text = read_text(name, _MAX_FILE_BYTES)
         try:
-            table = tomllib.loads(read_text(name, _MAX_FILE_BYTES))
-        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            table = tomllib.loads(text)
+        except (ValueError, RecursionError) as error:
             raise InputError.at(name, f"this is not valid TOML: {error}") from None
         try:
             _check_format_version(table.pop("format_version", FORMAT_VERSION))

@@ -4,7 +4,6 @@ import pytest
 
 from pgbench_samples import aggregate_log, summary
 from pgstatsim import _core
-from pgstatsim.cli import inspect, main
 from pgstatsim.reading import read
 
 FILES = {
@@ -25,11 +24,6 @@ FILES = {
     "machine_profile": (_core.shipped_machine_files()["c7i"], {"machine": "c7i", "cpus": 192}),
     "scenario": ("# Churn\nmax = 1000\n", {"parameters": {"max": 1000}}),
 }
-
-
-@pytest.fixture(autouse=True)
-def _with_inspect(monkeypatch):
-    monkeypatch.setitem(vars(main)["_COMMANDS"], "inspect", inspect)
 
 
 @pytest.fixture

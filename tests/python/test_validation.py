@@ -98,6 +98,11 @@ def test_intervals_hold_most_measurements(validation, prefix, widest_points):
     assert median(case.loss_pct_high - case.loss_pct_low for case in cases) < widest_points
 
 
+def test_the_five_mails_get_their_verdicts(validation):
+    assert len({verdict.source for verdict in validation.verdicts}) == 5
+    assert [verdict for verdict in validation.verdicts if not verdict.is_as_expected] == []
+
+
 def test_eviction_flattens_on_the_lwlock():
     answers = [
         pgstatsim.predict(machine="c7i.24xlarge", clients=clients, baseline_tps=tps, **COLD)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import sys
 
 from pgstatsim.cli.parser import print_json
 from pgstatsim.reading import read
@@ -27,7 +26,5 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print_json(reading.to_dict())
     else:
-        # Labels and names come from the file, and the terminal may lack their characters.
-        encoding = sys.stdout.encoding or "utf-8"
-        print(str(reading).encode(encoding, "backslashreplace").decode(encoding))
+        print(reading)
     return 0

@@ -2,22 +2,26 @@
 
 from __future__ import annotations
 
+import io
 import os
 import sys
 from collections.abc import Sequence
 
 from pgstatsim import _core
-from pgstatsim.cli import machines, predict, validate
+from pgstatsim.cli import compare, inspect, machines, predict, validate
 from pgstatsim.cli.parser import Parser
 from pgstatsim.errors import InputError
 
-_COMMANDS = {"predict": predict, "validate": validate, "machines": machines}
+_COMMANDS = {"predict": predict, "compare": compare, "inspect": inspect, "validate": validate, "machines": machines}
 _BAD_INPUT = 2
 _INTERRUPTED = 130
 _BROKEN_PIPE = 141
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        # A file's name need not fit the terminal's encoding.
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()

@@ -8,6 +8,7 @@ from itertools import cycle
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from pgstatsim.errors import InputError
 from pgstatsim.plots import COLOURS
 from pgstatsim.validation.cases import Case
 from pgstatsim.validation.run import Validation
@@ -31,6 +32,8 @@ def draw(validation: Validation) -> Figure:
         (_draw_others, others),
     ]
     panels = [(panel, cases) for panel, cases in panels if cases]
+    if not panels:
+        raise InputError("these sources have no predictions to plot; choose others")
     figure = Figure(figsize=(5.4 * len(panels), 5.6), layout="constrained")
     for index, (panel, cases) in enumerate(panels, start=1):
         axes = figure.add_subplot(1, len(panels), index)

@@ -12,6 +12,7 @@ from pgstatsim.errors import InputError
 if TYPE_CHECKING:
     from pgstatsim.validation.cases import Case
     from pgstatsim.validation.scores import Score
+    from pgstatsim.validation.verdicts import Verdict
 
 FORMAT_VERSION = 1
 
@@ -22,6 +23,8 @@ class Validation:
 
     cases: tuple[Case, ...]
     scores: tuple[Score, ...]
+    #: What `compare` says of published differences.
+    verdicts: tuple[Verdict, ...]
     #: Who measured each source.
     credits: dict[str, str]
 
@@ -31,6 +34,7 @@ class Validation:
             "format_version": FORMAT_VERSION,
             "cases": [asdict(case) for case in self.cases],
             "scores": [asdict(score) for score in self.scores],
+            "verdicts": [asdict(verdict) for verdict in self.verdicts],
             "credits": dict(self.credits),
         }
 
@@ -50,19 +54,22 @@ def validate(*, sources: Iterable[str] | str | None = None) -> Validation:
     from pgstatsim.validation.cases import predict_cases
     from pgstatsim.validation.measurements import load_sources
     from pgstatsim.validation.scores import score_cases
+    from pgstatsim.validation.verdicts import judge_mails, verdict_sources
 
-    chosen = load_sources()
-    if sources is not None:
-        prefixes = (sources,) if isinstance(sources, str) else tuple(sources)
-        names = [source.name for source in chosen]
-        for prefix in prefixes:
-            if not any(name.startswith(prefix) for name in names):
-                nearest = _core.nearest_name(ascii(prefix)[1:-1], names)
-                raise InputError(f"unknown source {prefix!r}; did you mean {nearest}?")
-        chosen = [source for source in chosen if source.name.startswith(prefixes)]
+    known = load_sources()
+    names = [*(source.name for source in known), *verdict_sources()]
+    if sources is None:
+        sources = names
+    prefixes = (sources,) if isinstance(sources, str) else tuple(sources)
+    for prefix in prefixes:
+        if not any(name.startswith(prefix) for name in names):
+            nearest = _core.nearest_name(ascii(prefix)[1:-1], names)
+            raise InputError(f"unknown source {prefix!r}; did you mean {nearest}?")
+    chosen = [source for source in known if source.name.startswith(prefixes)]
     cases = predict_cases(chosen)
     return Validation(
         cases=tuple(cases),
         scores=tuple(score_cases(cases)),
+        verdicts=tuple(judge_mails(prefixes)),
         credits={source.name: f"{source.title}. {source.credit}" for source in chosen},
     )

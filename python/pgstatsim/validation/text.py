@@ -9,6 +9,7 @@ from pgstatsim.text_layout import fixed, join_sections, number, paragraph, table
 from pgstatsim.validation.cases import Case
 from pgstatsim.validation.run import Validation
 from pgstatsim.validation.scores import Score
+from pgstatsim.validation.verdicts import Verdict
 
 _RIVALS = {"no_overhead": "no overhead", "constant": "constant", "scalability_law": "USL"}
 _KEY = (
@@ -20,11 +21,25 @@ _KEY = (
 
 
 def describe(validation: Validation) -> str:
-    sections = [_score_table(validation.scores), [paragraph(_KEY)]]
+    sections = [_score_table(validation.scores), [paragraph(_KEY)]] if validation.scores else []
     for source, cases in groupby(validation.cases, key=lambda case: case.source):
         sections.append([paragraph(f"== {source}: {validation.credits[source]}")])
         sections += [_case_table(list(alike)) for _, alike in groupby(cases, lambda c: c.quantity)]
+    for source, verdicts in groupby(validation.verdicts, key=lambda verdict: verdict.source):
+        own = list(verdicts)
+        heading = f"== {source}, as compare judges it. Measured by {own[0].credit}."
+        sections.append([paragraph(heading), *map(_verdict_line, own)])
     return join_sections(*sections)
+
+
+def _verdict_line(verdict: Verdict) -> str:
+    low, high = verdict.delta_pct_low, verdict.delta_pct_high
+    interval = "no interval" if low is None or high is None else f"{low:+.1f} to {high:+.1f}"
+    return paragraph(
+        f"{verdict.question} {verdict.verdict.capitalize()}"
+        f"{'' if verdict.is_as_expected else ', unexpectedly'}: "
+        f"{verdict.delta_pct:+.1f}% ({interval}). {verdict.caveat or ''}"
+    )
 
 
 def _error(error: float | None, *, is_relative: bool) -> str:

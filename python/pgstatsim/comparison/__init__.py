@@ -1,0 +1,1 @@
+"""Whether the difference between benchmark runs is real."""

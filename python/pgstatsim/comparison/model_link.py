@@ -1,0 +1,44 @@
+"""Holds a measured change against the predicted one."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pgstatsim import _core
+from pgstatsim.comparison.grouping import Group
+from pgstatsim.comparison.result import Delta
+from pgstatsim.prediction import predict
+from pgstatsim.scenario import Scenario
+
+_WORKLOAD_PARAMETERS = ("workload", "shapes", "zipf", "own_statements")
+
+
+def with_prediction(
+    delta: Delta, judgement: _core.Judgement, group: Group, scenario: Scenario, warnings: list[str]
+) -> Delta:
+    if any(run.is_rate_limited for run in group.base):
+        warnings.append("the model is not held against rate-limited runs; use predict with rate")
+        return delta
+    prediction = predict(scenario.replace(**_told_by_runs(delta, group, scenario)))
+    warnings += prediction.warnings
+    change, low, high = -prediction.loss_pct, -prediction.loss_pct_high, -prediction.loss_pct_low
+    agreement = _core.check_prediction(judgement, change, low, high)
+    return replace(
+        delta,
+        predicted_delta_pct=change,
+        predicted_delta_pct_low=low,
+        predicted_delta_pct_high=high,
+        agrees_with_prediction=agreement.agrees,
+        runs_to_see_prediction=agreement.runs_to_see,
+    )
+
+
+def _told_by_runs(delta: Delta, group: Group, scenario: Scenario) -> dict[str, object]:
+    """What the scenario leaves open and the runs say."""
+    told = {name: group.settings.get(name) for name in ("clients", "protocol", "scale")}
+    script = group.settings.get("script")
+    if script in ("select-only", "tpcb-like") and not any(map(scenario.get, _WORKLOAD_PARAMETERS)):
+        told["workload"] = script
+    if delta.measure == "tps" and "observed_tps" not in scenario:
+        told["baseline_tps"] = delta.base_mean
+    return {name: value for name, value in told.items() if value and name not in scenario}

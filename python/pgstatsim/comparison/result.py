@@ -1,0 +1,79 @@
+"""The answer of `compare`."""
+
+from __future__ import annotations
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Delta:
+    """One candidate against the base, in one group of like runs or pooled over several.
+
+    docs/compare.md explains each field. Changes are of speed, so negative means slower.
+    """
+
+    candidate: str
+    group: str
+    measure: str
+    is_paired: bool
+    base_values: tuple[float, ...]
+    candidate_values: tuple[float, ...]
+    base_mean: float
+    candidate_mean: float
+
+    verdict: str
+    delta_pct: float
+    delta_pct_low: float | None
+    delta_pct_high: float | None
+    p_value: float | None
+    p_value_holm: float | None
+    rank_p_value: float | None
+    noise_pct: float | None
+    detectable_pct: float | None
+    runs_needed: int | None
+
+    predicted_delta_pct: float | None = None
+    predicted_delta_pct_low: float | None = None
+    predicted_delta_pct_high: float | None = None
+    agrees_with_prediction: bool | None = None
+    runs_to_see_prediction: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Comparison:
+    """The answer of `compare`; `print` shows it."""
+
+    base: str
+    margin_pct: float
+    comparisons: tuple[Delta, ...]
+    #: For each candidate with several groups: each group counts as one pair.
+    pooled: tuple[Delta, ...]
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `pgstatsim compare --json` prints."""
+        return {"format_version": FORMAT_VERSION, **_with_lists(asdict(self))}
+
+    def __str__(self) -> str:
+        from pgstatsim.comparison.text import describe
+
+        return describe(self)
+
+
+def deciding_deltas(comparison: Comparison) -> list[Delta]:
+    """For each candidate its groups, or their pool if no group has an interval of its own."""
+    deltas = []
+    for name in dict.fromkeys(delta.candidate for delta in comparison.comparisons):
+        own = [delta for delta in comparison.comparisons if delta.candidate == name]
+        pooled = [delta for delta in comparison.pooled if delta.candidate == name]
+        deltas += pooled if pooled and all(delta.p_value is None for delta in own) else own
+    return deltas
+
+
+def _with_lists(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_lists(item) for key, item in value.items()}
+    return [_with_lists(item) for item in value] if isinstance(value, tuple) else value

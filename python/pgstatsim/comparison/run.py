@@ -1,0 +1,212 @@
+"""From runs to verdicts."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from pgstatsim import _core
+from pgstatsim.comparison.grouping import FIELDS, Group, group_runs
+from pgstatsim.comparison.model_link import with_prediction
+from pgstatsim.comparison.result import Comparison, Delta
+from pgstatsim.comparison.samples import samples_of
+from pgstatsim.errors import InputError
+from pgstatsim.readers.run import Runs
+from pgstatsim.scenario import Scenario
+
+# Noise that the user states is taken as known, which so many degrees of freedom amount to.
+_KNOWN_NOISE_DEGREES = 1e9
+_ROUNDING_PCT = 1e-9
+
+
+@dataclass(frozen=True)
+class _Question:
+    candidate: str
+    group: Group
+    samples: _core.Samples
+
+
+def compare(
+    base: object,
+    *candidates: object,
+    margin: float = 2,
+    paired: bool | None = None,
+    noise: float | None = None,
+    control: object = None,
+    lower_is_better: bool = False,
+    column: str | None = None,
+    ignore: Iterable[str] | str = (),
+    scenario: Scenario | str | os.PathLike[str] | None = None,
+) -> Comparison:
+    """Say whether each candidate is slower than the base, faster, equivalent, or undecided.
+
+    A side is a file, a folder, a list of files, an array of numbers or a DataFrame.
+    docs/compare.md explains the options. Bad input raises InputError.
+
+    >>> answer = compare([1012, 998, 1005, 1001], [951, 940, 957, 948])
+    >>> answer.comparisons[0].verdict, round(answer.comparisons[0].delta_pct, 1)
+    ('slower', -5.5)
+    """
+    ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+    _check_options(len(candidates), margin, noise, control, ignored)
+    base_runs, *others = _read_sides((base, *candidates), column)
+    warnings = [warning for side in (base_runs, *others) for warning in side.warnings]
+    given = None if noise is None else _core.RunNoise(noise / 100, _KNOWN_NOISE_DEGREES)
+    if control is not None:
+        given = _noise_of_control(control, base_runs, column, ignored, warnings)
+
+    questions = []
+    for other in others:
+        groups, unmatched = group_runs(base_runs, other, ignored)
+        warnings += unmatched
+        for group in groups:
+            samples = samples_of(
+                group, paired=paired, lower_is_better=lower_is_better, warnings=warnings
+            )
+            questions.append(_Question(other.name, group, samples))
+
+    judgements = _core.judge([question.samples for question in questions], margin, given)
+    deltas = [
+        _delta(question.candidate, _name_of(question, questions), question, judgement)
+        for question, judgement in zip(questions, judgements, strict=True)
+    ]
+    if scenario is not None:
+        loaded = scenario if isinstance(scenario, Scenario) else Scenario.load(scenario)
+        deltas = [
+            with_prediction(delta, judgement, question.group, loaded, warnings)
+            for delta, judgement, question in zip(deltas, judgements, questions, strict=True)
+        ]
+    return Comparison(
+        base=base_runs.name,
+        margin_pct=margin,
+        comparisons=tuple(deltas),
+        pooled=_pooled(questions, margin, given),
+        warnings=tuple(dict.fromkeys((*warnings, *_remarks_on_noise(deltas)))),
+    )
+
+
+def _check_options(
+    candidates: int, margin: float, noise: float | None, control: object, ignored: Collection[str]
+) -> None:
+    if not candidates:
+        raise InputError("give a candidate to compare with the base")
+    for name, pct in (("margin", margin), ("noise", noise)):
+        if pct is not None and not (isinstance(pct, int | float) and 0 <= pct < 100):
+            raise InputError(f"{name} must be a percentage from 0 to below 100, not {pct!r}")
+    if noise is not None and control is not None:
+        raise InputError("noise and control each supply the noise; give only one")
+    for field in ignored:
+        if field not in FIELDS:
+            raise InputError(f"ignore must be one of {', '.join(FIELDS)}, not {field!r}")
+
+
+def _read_sides(sources: Sequence[object], column: str | None) -> list[Runs]:
+    from pgstatsim.readers.runs import read_runs
+
+    if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
+        raise InputError("standard input can be only one of the sides; save the other in a file")
+    sides: list[Runs] = []
+    for index, source in enumerate(sources):
+        role = "candidate" if len(sources) == 2 else f"candidate {index}"
+        name = role if index else "base"
+        side = source if isinstance(source, Runs) else read_runs(source, column=column, name=name)
+        if any(side.name == earlier.name for earlier in sides[1:]):
+            side = replace(side, name=f"{side.name} ({index})")
+        sides.append(side)
+    return sides
+
+
+def _noise_of_control(
+    control: object, base: Runs, column: str | None, ignored: Collection[str], warnings: list[str]
+) -> _core.RunNoise | None:
+    """A tuple of two sides is a control pair; anything else repeats the base."""
+    if isinstance(control, tuple) and len(control) == 2 and not isinstance(control[0], int | float):
+        first, second = _read_sides(control, column)
+    else:
+        first, (second,) = base, _read_sides((control,), column)
+    warnings += (*first.warnings, *second.warnings)
+    alike = []
+    for group in group_runs(first, second, ignored)[0]:
+        samples = samples_of(group, paired=None, lower_is_better=False, warnings=warnings)
+        if samples.is_paired:
+            alike += map(list, zip(samples.base, samples.candidate, strict=True))
+        else:
+            alike.append(samples.base + samples.candidate)
+    return _core.noise_of_controls(alike)
+
+
+def _name_of(question: _Question, questions: Sequence[_Question]) -> str:
+    """Among several groups, a name keeps only the settings that tell them apart."""
+    settings = question.group.settings
+    telling = {
+        field: value
+        for field, value in settings.items()
+        if any(other.group.settings.get(field) != value for other in questions)
+    }
+    return replace(question.group, settings=telling or settings).name
+
+
+def _delta(candidate: str, name: str, question: _Question, judgement: _core.Judgement) -> Delta:
+    return Delta(
+        candidate=candidate,
+        group=name,
+        measure=question.group.measure,
+        is_paired=question.samples.is_paired,
+        base_values=tuple(question.samples.base),
+        candidate_values=tuple(question.samples.candidate),
+        base_mean=judgement.base,
+        candidate_mean=judgement.candidate,
+        verdict=judgement.verdict,
+        delta_pct=judgement.delta_pct,
+        delta_pct_low=judgement.delta_pct_low,
+        delta_pct_high=judgement.delta_pct_high,
+        p_value=judgement.p_value,
+        p_value_holm=judgement.p_value_holm,
+        rank_p_value=judgement.rank_p_value,
+        noise_pct=judgement.noise_pct,
+        detectable_pct=judgement.detectable_pct,
+        runs_needed=judgement.runs_needed,
+    )
+
+
+def _pooled(
+    questions: Sequence[_Question], margin: float, given: _core.RunNoise | None
+) -> tuple[Delta, ...]:
+    pools = []
+    for name in dict.fromkeys(question.candidate for question in questions):
+        own = [question for question in questions if question.candidate == name]
+        if len(own) > 1:
+            samples = _core.pool([question.samples for question in own])
+            pools.append(_Question(name, replace(own[0].group, measure="speed"), samples))
+    # Given noise is that of one run, which a group's mean has only if it is one.
+    is_single = all(len(q.samples.base) == len(q.samples.candidate) == 1 for q in questions)
+    judgements = _core.judge([pool.samples for pool in pools], margin, given if is_single else None)
+    return tuple(
+        _delta(pool.candidate, f"all {len(pool.samples.base)} groups", pool, judgement)
+        for pool, judgement in zip(pools, judgements, strict=True)
+    )
+
+
+def _remarks_on_noise(deltas: Sequence[Delta]) -> list[str]:
+    remarks = []
+    lone = [delta for delta in deltas if delta.p_value is None]
+    if lone:
+        floors = [delta.noise_pct for delta in lone if delta.noise_pct is not None]
+        floor = (
+            f" (progress lines show only that it is at least {min(floors):.2g}%)" if floors else ""
+        )
+        remarks.append(
+            f"one run a side cannot show the noise between runs{floor}; make five runs a side, "
+            "alternating, or give noise or control"
+        )
+    if any(
+        delta.p_value is not None and (delta.noise_pct or 0) < _ROUNDING_PCT for delta in deltas
+    ):
+        remarks.append(
+            "the runs show no noise at all, so the interval has no width; check that they were not "
+            "rounded or copied"
+        )
+    if any((len(delta.base_values) == 1) != (len(delta.candidate_values) == 1) for delta in deltas):
+        remarks.append("a side with one run is taken to be as noisy as the other; repeat it")
+    return remarks
