@@ -27,7 +27,8 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
 include(cmake/dependencies.cmake)
 include(cmake/embed_machines.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cc workloads/*.cc models/*.cc analysis/*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cc workloads/*.cc models/*.cc analysis/*.cc
+  probes/*.cc)
 add_library(pgstatsim STATIC ${sources} ${embedded_machines})
 add_library(pgstatsim::pgstatsim ALIAS pgstatsim)
 target_compile_features(pgstatsim PUBLIC cxx_std_20)

@@ -19,7 +19,8 @@ constexpr double kHuberThreshold = 2;
 /// Wide, so that the sampling noise of a run does not pass for a slope.
 constexpr double kLogDifferenceStep = 0.2;
 constexpr double kLongestLogStep = 0.7;
-constexpr int kStepsOfAFold = 3;
+constexpr int kStepsOfAFold = 8;
+constexpr double kSlowProgress = 0.995;
 
 /// The harmonic mean of differences in opposite directions, and 0 where their signs differ. A run
 /// that tips into a collapse by chance gives a huge slope in only one of them.
@@ -70,13 +71,26 @@ class Fitter {
     return summarize(best_, included);
   }
 
-  FittedCosts fit_without(const std::vector<std::size_t>& left_out) const {
-    VectorXd included = VectorXd::Ones(std::ssize(plan_.observations));
-    for (const std::size_t row : left_out) included[static_cast<Index>(row)] = 0;
-    Point point = best_;
-    for (int step = 0; step < kStepsOfAFold; ++step) {
-      if (!descend(point, included)) break;
+  /// From the priors, with fresh derivatives at every step. It suits the analytic model.
+  VectorXd search_without(const std::vector<std::size_t>& left_out) {
+    const VectorXd included = all_but(left_out);
+    best_ = evaluate(VectorXd::Zero(log_spreads_.size()));
+    for (int step = 0; step < plan_.analytic_steps; ++step) {
+      jacobian_ = differentiate(step % 2 == 0 ? kLogDifferenceStep : -kLogDifferenceStep);
+      descend(best_, included);
     }
+    return best_.log_factors;
+  }
+
+  FittedCosts fit_without(const std::vector<std::size_t>& left_out, const VectorXd& start) const {
+    const VectorXd included = all_but(left_out);
+    Point point = evaluate(start);
+    for (int step = 0; step < kStepsOfAFold; ++step) {
+      const double before = misfit(point, included);
+      if (!descend(point, included) || misfit(point, included) > kSlowProgress * before) break;
+    }
+    plan_.report_progress("a fold: misfit " + format_number(misfit(point, included)) +
+                          ", where the full fit has " + format_number(misfit(best_, included)));
     return summarize(point, included);
   }
 
@@ -86,6 +100,12 @@ class Fitter {
     VectorXd residuals;  // In units of noise.
     std::vector<double> predicted;
   };
+
+  VectorXd all_but(const std::vector<std::size_t>& left_out) const {
+    VectorXd included = VectorXd::Ones(std::ssize(plan_.observations));
+    for (const std::size_t row : left_out) included[static_cast<Index>(row)] = 0;
+    return included;
+  }
 
   Point evaluate(const VectorXd& log_factors) const {
     Machine machine = prior_;
@@ -195,15 +215,24 @@ class Fitter {
   MatrixXd jacobian_;
 };
 
+FitPlan on_analytic_model(FitPlan plan) {
+  for (Observation& observation : plan.observations) {
+    for (Scenario& scenario : observation.scenarios) scenario.set("model", "analytic");
+  }
+  return plan;
+}
+
 }  // namespace
 
 std::vector<FittedCosts> fit_costs(const FitPlan& plan, const Context& context) {
   Fitter fitter(plan, context);
   std::vector<FittedCosts> fits{fitter.fit_all()};
+  const FitPlan rough_plan = on_analytic_model(plan);
   for (const std::vector<std::size_t>& left_out : plan.folds) {
-    fits.push_back(fitter.fit_without(left_out));
-    plan.report_progress("fold " + std::to_string(fits.size() - 1) + " of " +
-                         std::to_string(plan.folds.size()));
+    // From the full fit a search would hardly move, and the rows left out would leak in.
+    VectorXd start = VectorXd::Zero(std::ssize(plan.unknowns));
+    if (plan.analytic_steps > 0) start = Fitter(rough_plan, context).search_without(left_out);
+    fits.push_back(fitter.fit_without(left_out, start));
   }
   return fits;
 }

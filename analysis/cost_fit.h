@@ -28,6 +28,7 @@ struct FitPlan {
   std::vector<Observation> observations;
   std::vector<std::vector<std::size_t>> folds;  ///< The observations that each leaves out.
   int steps = 6;
+  int analytic_steps = 0;  ///< That each fold takes first, where the priors are far from the fit.
   Effort effort;
   std::function<void(const std::string&)> report_progress = [](const std::string&) {};
 };
@@ -36,8 +37,8 @@ struct FitPlan {
 ///
 /// Priors are log-normal and cut off at three spreads. A residual counts in units of its
 /// observation's noise, and only linearly beyond two of them (Huber). Steps are Levenberg's, on
-/// differences of fixed-seed runs. A fold starts from the full fit and keeps its derivatives, but
-/// no step of it sees a row that it leaves out.
+/// differences of fixed-seed runs. A fold starts afresh from the priors and never sees a row that it
+/// leaves out; it only borrows the model's derivatives from the full fit.
 std::vector<FittedCosts> fit_costs(const FitPlan& plan, const Context& context);
 
 }  // namespace pgstatsim

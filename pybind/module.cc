@@ -33,4 +33,5 @@ PYBIND11_MODULE(_core, module) {
   bind_predictions(module);
   bind_fitting(module);
   bind_noise(module);
+  bind_probes(module);
 }

@@ -12,6 +12,7 @@ void bind_machines(pybind11::module_& module);
 void bind_predictions(pybind11::module_& module);
 void bind_fitting(pybind11::module_& module);
 void bind_noise(pybind11::module_& module);
+void bind_probes(pybind11::module_& module);
 
 /// A check for code that runs without the GIL. It throws once Python has a signal to raise.
 InterruptCheck python_interrupt_check();

@@ -20,7 +20,7 @@ double to_pct(double log_change) {
 }
 double to_log(double pct) { return std::log1p(pct / 100); }
 
-void correct_by_holm(std::vector<Judgement>& judgements) {
+void correct_by_holm(std::vector<Judgement>& judgements, int looks) {
   std::vector<std::pair<double, Judgement*>> clearest_first;
   for (Judgement& judgement : judgements) {
     if (judgement.p_value) clearest_first.emplace_back(*judgement.p_value, &judgement);
@@ -30,8 +30,8 @@ void correct_by_holm(std::vector<Judgement>& judgements) {
   double corrected = 0;
   double alpha = kAlpha;
   for (const auto& [p_value, judgement] : clearest_first) {
-    if (corrected < kAlpha) alpha = kAlpha / remaining;
-    corrected = std::clamp(remaining * p_value, corrected, 1.0);
+    if (corrected < kAlpha) alpha = kAlpha / (remaining * looks);
+    corrected = std::clamp(remaining * looks * p_value, corrected, 1.0);
     judgement->p_value_holm = corrected;
     judgement->alpha = alpha;
     --remaining;
@@ -54,7 +54,7 @@ void add_verdict(const Estimate& basis, double margin_pct, Judgement& judgement)
 }  // namespace
 
 std::vector<Judgement> judge(const std::vector<Samples>& comparisons, double margin_pct,
-                             const std::optional<RunNoise>& given) {
+                             const std::optional<RunNoise>& given, int looks) {
   std::vector<Judgement> judgements;
   for (const Samples& samples : comparisons) {
     Judgement& judgement = judgements.emplace_back();
@@ -75,7 +75,7 @@ std::vector<Judgement> judge(const std::vector<Samples>& comparisons, double mar
     if (samples.base.size() + samples.candidate.size() > 2)
       judgement.rank_p_value = rank_p_value(samples);
   }
-  correct_by_holm(judgements);
+  correct_by_holm(judgements, looks);
   for (Judgement& judgement : judgements) {
     if (!judgement.basis) continue;
     const Estimate& basis = *judgement.basis;

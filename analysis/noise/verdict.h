@@ -32,8 +32,11 @@ struct Judgement {
 ///
 /// By Holm's method the clearest of m is tested at 5% / m, the next at 5% / (m - 1), and so on
 /// until one fails. Each interval is as wide as its test, so a verdict can always be read off it.
+///
+/// Someone who judges growing samples up to `looks` times, and stops at the first verdict, keeps
+/// that 5% too: each look gets an equal part of it.
 std::vector<Judgement> judge(const std::vector<Samples>& comparisons, double margin_pct,
-                             const std::optional<RunNoise>& given);
+                             const std::optional<RunNoise>& given, int looks = 1);
 
 /// A measured change beside a predicted one.
 struct Agreement {

@@ -1,28 +1,62 @@
 """A simulator and cost model of what PostgreSQL's statistics cost."""
 
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING
+
 from pgstatsim._core import VERSION as _VERSION
 from pgstatsim.comparison.result import Comparison, Delta
 from pgstatsim.comparison.run import compare
-from pgstatsim.errors import InputError
+from pgstatsim.errors import InputError, ServerError
 from pgstatsim.machine_list import Machine, machines
 from pgstatsim.prediction import Prediction, predict
 from pgstatsim.reading import Reading, read
 from pgstatsim.scenario import Scenario
 from pgstatsim.validation.run import Validation, validate
 
+if TYPE_CHECKING:
+    from pgstatsim.calibration.calibrate import calibrate
+    from pgstatsim.calibration.result import Calibration
+    from pgstatsim.live.measure import measure
+    from pgstatsim.live.result import Measurement
+
+# These take long to import, and most programs do without them.
+_LATE_MODULES = {
+    "Calibration": "calibration.result",
+    "Measurement": "live.result",
+    "calibrate": "calibration.calibrate",
+    "measure": "live.measure",
+}
+
 __version__ = _VERSION
 __all__ = [
+    "Calibration",
     "Comparison",
     "Delta",
     "InputError",
     "Machine",
+    "Measurement",
     "Prediction",
     "Reading",
     "Scenario",
+    "ServerError",
     "Validation",
+    "calibrate",
     "compare",
     "machines",
+    "measure",
     "predict",
     "read",
     "validate",
 ]
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]
+
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name not in _LATE_MODULES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(_import_module(f"{__name__}.{_LATE_MODULES[name]}"), name)

@@ -6,7 +6,9 @@ import os
 from collections.abc import Iterable, Iterator
 
 from pgstatsim import _core
+from pgstatsim.errors import InputError
 from pgstatsim.scenario import Scenario
+from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
 
 _BUILT_IN_WORKLOADS = ("select-only", "tpcb-like")
 _MAX_MACHINE_FILE_BYTES = 1 << 20
@@ -21,7 +23,9 @@ def load_context(scenarios: Iterable[Scenario]) -> tuple[_core.Context, list[str
     named = dict.fromkeys(pair for scenario in scenarios for pair in _named_things(scenario))
     for parameter, name in named:
         if parameter == "machine":
-            if _is_meant_as_file(name) and not _is_machine_name(name):
+            if name == LOCAL_MACHINE:
+                _add_local_machine(context)
+            elif _is_meant_as_file(name) and not _is_machine_name(name):
                 warnings += _add_machine(context, name)
         elif parameter == "workload" and name not in _BUILT_IN_WORKLOADS:
             if _is_meant_as_file(name) or "." in name:
@@ -53,6 +57,18 @@ def _is_machine_name(name: str) -> bool:
 
 
 # The readers are imported late, since most questions name no file.
+def _add_local_machine(context: _core.Context) -> None:
+    from pgstatsim.readers.text import read_text
+
+    path = local_profile_path()
+    if not path.exists():
+        raise InputError(f"machine {LOCAL_MACHINE} has no profile yet; run pgstatsim calibrate")
+    try:
+        context.add_profile(LOCAL_MACHINE, read_text(path, _MAX_MACHINE_FILE_BYTES))
+    except InputError as error:
+        raise InputError.at(str(path), f"{error}; or calibrate again") from None
+
+
 def _add_machine(context: _core.Context, name: str) -> list[str]:
     from pgstatsim.nearest_machine import nearest_machine
     from pgstatsim.readers.lscpu import looks_like_lscpu, parse_lscpu

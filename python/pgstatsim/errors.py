@@ -1,4 +1,4 @@
-"""The errors that the user, rather than the program, can put right."""
+"""The errors that are no fault of the program."""
 
 from __future__ import annotations
 
@@ -17,3 +17,15 @@ class InputError(ValueError):
         if column is not None:
             place += f", column {column}"
         return cls(f"{place}: {problem}")
+
+
+class ServerError(RuntimeError):
+    """A server or pgbench that we started has failed. The message is one line."""
+
+
+class Terminated(KeyboardInterrupt):
+    """Another signal than Ctrl-C's has asked us to end."""
+
+    def __init__(self, signal_number: int) -> None:
+        super().__init__()
+        self.signal_number = signal_number

@@ -30,3 +30,37 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+def write_text(path: str | os.PathLike[str], text: str) -> None:
+    with whole_file(path) as stream:
+        stream.write(text.encode())
+
+
+def check_writable(path: str | os.PathLike[str]) -> None:
+    """Refuse a path that cannot take a file, before the work that fills it."""
+    target = Path(path)
+    if target.is_dir():
+        raise InputError.at(os.fspath(path), "cannot be written: it is a folder")
+    if not target.parent.is_dir():
+        raise InputError.at(os.fspath(path), "cannot be written: there is no such folder")
+    if not os.access(target if target.exists() else target.parent, os.W_OK):
+        raise InputError.at(os.fspath(path), "cannot be written: Permission denied")
+
+
+def make_folder(path: str | os.PathLike[str]) -> Path:
+    try:
+        Path(path).mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError.at(os.fspath(path), f"cannot be made a folder: {error.strerror}") from None
+    return Path(path)
+
+
+def empty_folder(path: str | os.PathLike[str]) -> Path:
+    """Make a folder for several files. One that holds any already is refused."""
+    folder = make_folder(path)
+    if not os.access(folder, os.R_OK | os.W_OK):
+        raise InputError.at(str(folder), "cannot be written: Permission denied")
+    if any(folder.iterdir()):
+        raise InputError.at(str(folder), "is not empty; name a new folder")
+    return folder

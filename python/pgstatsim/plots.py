@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import whole_file
+from pgstatsim.output_file import check_writable, whole_file
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -21,8 +21,7 @@ def check_plot_path(path: Path) -> None:
     """Refuse a path that cannot take a plot, before the work that fills it."""
     if path.suffix.lower() not in _FORMATS:
         raise InputError.at(str(path), f"a plot's name must end in {', '.join(_FORMATS)}")
-    if not path.parent.is_dir():
-        raise InputError.at(str(path), "cannot be written: there is no such folder")
+    check_writable(path)
 
 
 def save_figure(figure: Figure, path: Path) -> None:

@@ -9,7 +9,7 @@ from typing import Any
 
 from pgstatsim import _core
 from pgstatsim.context import load_context
-from pgstatsim.scenario import Scenario, to_core
+from pgstatsim.scenario import Scenario, as_scenario, to_core
 
 FORMAT_VERSION = 1
 
@@ -99,9 +99,7 @@ def predict(
     >>> churn.loss_pct > 30
     True
     """
-    if not isinstance(scenario, Scenario):
-        scenario = Scenario() if scenario is None else Scenario.load(scenario)
-    scenario = scenario.replace(**parameters)
+    scenario = as_scenario(scenario, parameters)
     context, warnings = load_context([scenario])
     return from_core(scenario, _core.predict(to_core(scenario), context), warnings)
 

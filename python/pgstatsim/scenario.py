@@ -78,6 +78,22 @@ class Scenario(Mapping[str, Value]):
         return f"Scenario({', '.join(f'{name}={value!r}' for name, value in self.items())})"
 
 
+def value_or_default(scenario: Scenario, name: str) -> Value:
+    """For a parameter whose default is a plain value."""
+    if name in scenario:
+        return scenario[name]
+    return Scenario(**{name: _core.find_parameter(name).default_value})[name]
+
+
+def as_scenario(
+    scenario: Scenario | str | os.PathLike[str] | None, parameters: Mapping[str, object]
+) -> Scenario:
+    """What the functions take: a scenario or its file, with keywords laid over it."""
+    if not isinstance(scenario, Scenario):
+        scenario = Scenario() if scenario is None else Scenario.load(scenario)
+    return scenario.replace(**parameters)
+
+
 def to_core(scenario: Scenario) -> _core.Scenario:
     core = _core.Scenario()
     for name, value in scenario.items():

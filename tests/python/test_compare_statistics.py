@@ -27,7 +27,7 @@ def delta_of(base, candidate, **options):
 def judge(*sides, paired=False, margin=0.0):
     """The core alone, which thousands of trials need."""
     samples = [_core.Samples(base, other, False, paired, (), ()) for base, other in sides]
-    return _core.judge(samples, margin, None)
+    return _core.judge(samples, margin, None, 1)
 
 
 def assert_matches(delta, expected):

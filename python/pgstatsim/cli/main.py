@@ -4,18 +4,27 @@ from __future__ import annotations
 
 import io
 import os
+import signal
 import sys
 from collections.abc import Sequence
 
 from pgstatsim import _core
-from pgstatsim.cli import compare, inspect, machines, predict, validate
+from pgstatsim.cli import calibrate, compare, inspect, machines, measure, predict, validate
 from pgstatsim.cli.parser import Parser
-from pgstatsim.errors import InputError
+from pgstatsim.errors import InputError, ServerError
 
-_COMMANDS = {"predict": predict, "compare": compare, "inspect": inspect, "validate": validate, "machines": machines}
+_COMMANDS = {
+    "predict": predict,
+    "compare": compare,
+    "measure": measure,
+    "calibrate": calibrate,
+    "validate": validate,
+    "inspect": inspect,
+    "machines": machines,
+}
 _BAD_INPUT = 2
-_INTERRUPTED = 130
-_BROKEN_PIPE = 141
+_SERVER_FAILED = 3
+_SIGNALLED = 128
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -25,17 +34,22 @@ def main(arguments: Sequence[str] | None = None) -> int:
     try:
         status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
-    except InputError as error:
-        print(f"pgstatsim: {' '.join(str(error).splitlines())}", file=sys.stderr)
-        return _BAD_INPUT
-    except KeyboardInterrupt:
-        print("pgstatsim: interrupted", file=sys.stderr)
-        return _INTERRUPTED
+    except (InputError, ServerError) as error:
+        _complain(str(error), error)
+        return _BAD_INPUT if isinstance(error, InputError) else _SERVER_FAILED
+    except KeyboardInterrupt as error:
+        _complain("interrupted", error)
+        return _SIGNALLED + getattr(error, "signal_number", signal.SIGINT)
     except BrokenPipeError:
         # Otherwise Python complains when it flushes the stream at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return _BROKEN_PIPE
+        return _SIGNALLED + signal.SIGPIPE
     return status
+
+
+def _complain(message: str, error: BaseException) -> None:
+    line = "; ".join([message, *getattr(error, "__notes__", ())])
+    print(f"pgstatsim: {' '.join(line.splitlines())}", file=sys.stderr)
 
 
 def _run(arguments: Sequence[str]) -> int:

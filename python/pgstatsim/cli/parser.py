@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Protocol
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
@@ -34,5 +34,16 @@ class Parser(argparse.ArgumentParser):
         return self.parse_args(arguments)
 
 
+class Answer(Protocol):
+    def to_dict(self) -> dict[str, Any]: ...
+
+
 def print_json(answer: object) -> None:
     print(json.dumps(answer, indent=2, allow_nan=False))
+
+
+def print_answer(answer: Answer, options: argparse.Namespace) -> None:
+    if options.json:
+        print_json(answer.to_dict())
+    else:
+        print(answer)

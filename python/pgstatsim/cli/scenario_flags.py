@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Container
 
 from pgstatsim import _core
 from pgstatsim.scenario import Scenario
@@ -28,9 +29,11 @@ def placeholder_of(parameter: _core.Parameter) -> str:
     return _PLACEHOLDERS.get(parameter.kind, "|".join(parameter.choices))
 
 
-def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
+def add_scenario_flags(parser: argparse.ArgumentParser, only: Container[str] | None = None) -> None:
     group = parser.add_argument_group("scenario")
     for parameter in _core.all_parameters():
+        if only is not None and parameter.name not in only:
+            continue
         default = parameter.default_value or parameter.default_rule
         help_text = parameter.help.replace("%", "%%")
         if parameter.kind == "flag":
@@ -47,7 +50,8 @@ def add_scenario_flags(parser: argparse.ArgumentParser) -> None:
 def read_scenario(options: argparse.Namespace, path: str | None) -> Scenario:
     """Return the scenario of the file at `path`, if any, with the flags laid over it."""
     flags = {
-        parameter.name: getattr(options, parameter.name) for parameter in _core.all_parameters()
+        parameter.name: getattr(options, parameter.name, None)
+        for parameter in _core.all_parameters()
     }
     scenario = Scenario() if path is None else Scenario.load(path)
     return scenario.replace(**{name: value for name, value in flags.items() if value is not None})

@@ -13,13 +13,20 @@ from pgstatsim.scenario import Scenario
 _WORKLOAD_PARAMETERS = ("workload", "shapes", "zipf", "own_statements")
 
 
-def with_prediction(
+def with_prediction_for_runs(
     delta: Delta, judgement: _core.Judgement, group: Group, scenario: Scenario, warnings: list[str]
 ) -> Delta:
     if any(run.is_rate_limited for run in group.base):
         warnings.append("the model is not held against rate-limited runs; use predict with rate")
         return delta
-    prediction = predict(scenario.replace(**_told_by_runs(delta, group, scenario)))
+    told = scenario.replace(**_told_by_runs(delta, group, scenario))
+    return with_prediction(delta, judgement, told, warnings)
+
+
+def with_prediction(
+    delta: Delta, judgement: _core.Judgement, scenario: Scenario, warnings: list[str]
+) -> Delta:
+    prediction = predict(scenario)
     warnings += prediction.warnings
     change, low, high = -prediction.loss_pct, -prediction.loss_pct_high, -prediction.loss_pct_low
     agreement = _core.check_prediction(judgement, change, low, high)

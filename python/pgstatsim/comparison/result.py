@@ -5,6 +5,8 @@ from __future__ import annotations
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from pgstatsim import _core
+
 FORMAT_VERSION = 1
 
 
@@ -61,6 +63,31 @@ class Comparison:
         from pgstatsim.comparison.text import describe
 
         return describe(self)
+
+
+def delta_of(
+    candidate: str, group: str, measure: str, samples: _core.Samples, judgement: _core.Judgement
+) -> Delta:
+    return Delta(
+        candidate=candidate,
+        group=group,
+        measure=measure,
+        is_paired=samples.is_paired,
+        base_values=tuple(samples.base),
+        candidate_values=tuple(samples.candidate),
+        base_mean=judgement.base,
+        candidate_mean=judgement.candidate,
+        verdict=judgement.verdict,
+        delta_pct=judgement.delta_pct,
+        delta_pct_low=judgement.delta_pct_low,
+        delta_pct_high=judgement.delta_pct_high,
+        p_value=judgement.p_value,
+        p_value_holm=judgement.p_value_holm,
+        rank_p_value=judgement.rank_p_value,
+        noise_pct=judgement.noise_pct,
+        detectable_pct=judgement.detectable_pct,
+        runs_needed=judgement.runs_needed,
+    )
 
 
 def deciding_deltas(comparison: Comparison) -> list[Delta]:

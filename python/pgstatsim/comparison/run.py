@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 
 from pgstatsim import _core
 from pgstatsim.comparison.grouping import FIELDS, Group, group_runs
-from pgstatsim.comparison.model_link import with_prediction
-from pgstatsim.comparison.result import Comparison, Delta
+from pgstatsim.comparison.model_link import with_prediction_for_runs
+from pgstatsim.comparison.result import Comparison, Delta, delta_of
 from pgstatsim.comparison.samples import samples_of
 from pgstatsim.errors import InputError
 from pgstatsim.readers.run import Runs
@@ -66,15 +66,21 @@ def compare(
             )
             questions.append(_Question(other.name, group, samples))
 
-    judgements = _core.judge([question.samples for question in questions], margin, given)
+    judgements = _core.judge([question.samples for question in questions], margin, given, 1)
     deltas = [
-        _delta(question.candidate, _name_of(question, questions), question, judgement)
+        delta_of(
+            question.candidate,
+            _name_of(question, questions),
+            question.group.measure,
+            question.samples,
+            judgement,
+        )
         for question, judgement in zip(questions, judgements, strict=True)
     ]
     if scenario is not None:
         loaded = scenario if isinstance(scenario, Scenario) else Scenario.load(scenario)
         deltas = [
-            with_prediction(delta, judgement, question.group, loaded, warnings)
+            with_prediction_for_runs(delta, judgement, question.group, loaded, warnings)
             for delta, judgement, question in zip(deltas, judgements, questions, strict=True)
         ]
     return Comparison(
@@ -147,29 +153,6 @@ def _name_of(question: _Question, questions: Sequence[_Question]) -> str:
     return replace(question.group, settings=telling or settings).name
 
 
-def _delta(candidate: str, name: str, question: _Question, judgement: _core.Judgement) -> Delta:
-    return Delta(
-        candidate=candidate,
-        group=name,
-        measure=question.group.measure,
-        is_paired=question.samples.is_paired,
-        base_values=tuple(question.samples.base),
-        candidate_values=tuple(question.samples.candidate),
-        base_mean=judgement.base,
-        candidate_mean=judgement.candidate,
-        verdict=judgement.verdict,
-        delta_pct=judgement.delta_pct,
-        delta_pct_low=judgement.delta_pct_low,
-        delta_pct_high=judgement.delta_pct_high,
-        p_value=judgement.p_value,
-        p_value_holm=judgement.p_value_holm,
-        rank_p_value=judgement.rank_p_value,
-        noise_pct=judgement.noise_pct,
-        detectable_pct=judgement.detectable_pct,
-        runs_needed=judgement.runs_needed,
-    )
-
-
 def _pooled(
     questions: Sequence[_Question], margin: float, given: _core.RunNoise | None
 ) -> tuple[Delta, ...]:
@@ -178,12 +161,16 @@ def _pooled(
         own = [question for question in questions if question.candidate == name]
         if len(own) > 1:
             samples = _core.pool([question.samples for question in own])
-            pools.append(_Question(name, replace(own[0].group, measure="speed"), samples))
+            pools.append(_Question(name, own[0].group, samples))
     # Given noise is that of one run, which a group's mean has only if it is one.
     is_single = all(len(q.samples.base) == len(q.samples.candidate) == 1 for q in questions)
-    judgements = _core.judge([pool.samples for pool in pools], margin, given if is_single else None)
+    judgements = _core.judge(
+        [pool.samples for pool in pools], margin, given if is_single else None, 1
+    )
     return tuple(
-        _delta(pool.candidate, f"all {len(pool.samples.base)} groups", pool, judgement)
+        delta_of(
+            pool.candidate, f"all {len(pool.samples.base)} groups", "speed", pool.samples, judgement
+        )
         for pool, judgement in zip(pools, judgements, strict=True)
     )
 

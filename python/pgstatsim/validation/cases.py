@@ -59,10 +59,9 @@ def predict_cases(sources: Sequence[Source]) -> list[Case]:
     cases = []
     for source in sources:
         rivals = _rivals(source, expectations)
-        cases += [
-            replace(_case(row, expectations[row]), rivals=rivals.get(row, {}))
-            for row in source.measurements
-        ]
+        for row in source.measurements:
+            case = case_of(row, expectations[row].value, expectations[row].prediction)
+            cases.append(replace(case, rivals=rivals.get(row, {})))
     return cases
 
 
@@ -82,22 +81,22 @@ def _context_of(name: str | None, fold: str | None) -> _core.Context:
     return context
 
 
-def _case(row: Measurement, expectation: _core.Expectation) -> Case:
+def case_of(row: Measurement, predicted: float, prediction: _core.Prediction) -> Case:
     case = Case(
         source=row.source,
         label=row.label,
         quantity=row.quantity,
         measured=row.measured,
-        predicted=expectation.value,
+        predicted=predicted,
         role="unfitted" if not row.is_fitted else "cross-validated" if row.fold else "fitted",
         fold=row.fold if row.is_fitted else None,
         is_scored=row.use == "scored",
-        error=error_of(expectation.value, row.measured, is_relative=row.is_relative),
+        error=error_of(predicted, row.measured, is_relative=row.is_relative),
         error_is_relative=row.is_relative,
     )
     if row.figure not in ("loss_pct", "tps"):
         return case
-    figures = expectation.prediction.figures
+    figures = prediction.figures
     measured_loss, noise = row.measured, row.noise
     if row.figure == "tps":
         measured_loss = 100 * (1 - row.measured / figures["baseline_tps"])

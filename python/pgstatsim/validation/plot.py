@@ -13,6 +13,7 @@ from pgstatsim.plots import COLOURS
 from pgstatsim.validation.cases import Case
 from pgstatsim.validation.run import Validation
 
+_COLOURS = (*COLOURS, "#882255", "#999933")
 _MARKERS = {"cross-validated": "o", "unfitted": "D", "fitted": "s"}
 
 
@@ -25,6 +26,8 @@ def draw(validation: Validation) -> Figure:
         if case.loss_pct is None
         and case.role != "fitted"
         and min(case.measured, case.predicted) > 0
+        # Shares near zero would stretch the logarithmic axes for no gain.
+        and not (case.quantity.endswith("_pct") and max(case.measured, case.predicted) < 1)
     ]
     panels: list[tuple[Callable[[Axes, Sequence[Case]], None], Sequence[Case]]] = [
         (_draw_losses, losses),
@@ -34,19 +37,19 @@ def draw(validation: Validation) -> Figure:
     panels = [(panel, cases) for panel, cases in panels if cases]
     if not panels:
         raise InputError("these sources have no predictions to plot; choose others")
-    figure = Figure(figsize=(5.4 * len(panels), 5.6), layout="constrained")
+    figure = Figure(figsize=(5.6 * len(panels), 6.4), layout="constrained")
     for index, (panel, cases) in enumerate(panels, start=1):
         axes = figure.add_subplot(1, len(panels), index)
         panel(axes, cases)
         axes.axline((1, 1), (2, 2), color="0.4", linewidth=0.8, zorder=0)
         axes.grid(alpha=0.25)
-        axes.legend(fontsize=7, loc="upper left")
+        axes.legend(fontsize=7.5, loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=2)
     return figure
 
 
 def _draw_losses(axes: Axes, cases: Sequence[Case]) -> None:
     groups = dict.fromkeys((case.source, case.role) for case in cases)
-    for (source, role), colour in zip(groups, cycle(COLOURS)):
+    for (source, role), colour in zip(groups, cycle(_COLOURS)):
         own = [case for case in cases if (case.source, case.role) == (source, role)]
         measured = [case.measured_loss_pct or 0 for case in own]
         lows = [case.loss_pct_low or 0 for case in own]
@@ -88,7 +91,7 @@ def _label_losses(axes: Axes, title: str, cases: Sequence[Case]) -> None:
 
 def _draw_others(axes: Axes, cases: Sequence[Case]) -> None:
     groups = dict.fromkeys((case.quantity, case.role) for case in cases)
-    for (quantity, role), colour in zip(groups, cycle(COLOURS)):
+    for (quantity, role), colour in zip(groups, cycle(_COLOURS)):
         own = [case for case in cases if (case.quantity, case.role) == (quantity, role)]
         measured, predicted = [case.measured for case in own], [case.predicted for case in own]
         axes.loglog(

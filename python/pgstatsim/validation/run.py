@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
@@ -27,6 +28,7 @@ class Validation:
     verdicts: tuple[Verdict, ...]
     #: Who measured each source.
     credits: dict[str, str]
+    warnings: tuple[str, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """Return what `pgstatsim validate --json` prints."""
@@ -36,6 +38,7 @@ class Validation:
             "scores": [asdict(score) for score in self.scores],
             "verdicts": [asdict(verdict) for verdict in self.verdicts],
             "credits": dict(self.credits),
+            "warnings": list(self.warnings),
         }
 
     def __str__(self) -> str:
@@ -44,12 +47,44 @@ class Validation:
         return describe(self)
 
 
-def validate(*, sources: Iterable[str] | str | None = None) -> Validation:
+def validate(
+    *,
+    sources: Iterable[str] | str | None = None,
+    live: bool = False,
+    scenarios: int | None = None,
+    seconds: float | None = None,
+    seed: int | None = None,
+    machine: str | os.PathLike[str] | None = None,
+    bindir: str | os.PathLike[str] | None = None,
+    progress: bool = True,
+) -> Validation:
     """Predict every measured case, or those whose source's name starts with one of `sources`.
+
+    With `live`, random scenarios are predicted and then measured on this machine instead.
+    docs/measure.md explains the options that follow it.
 
     >>> {case.role for case in validate(sources="lab_evictions").cases}
     {'unfitted'}
     """
+    if not live:
+        if (scenarios, seconds, seed, machine, bindir) != (None,) * 5:
+            raise InputError("scenarios, seconds, seed, machine and bindir go with live")
+        return _check_stored(sources)
+    if sources is not None:
+        raise InputError("live draws its own scenarios, so it takes no source")
+    from pgstatsim.live.random_check import check_live
+
+    return check_live(
+        scenarios=scenarios,
+        seconds=seconds,
+        seed=seed,
+        machine=machine,
+        bindir=bindir,
+        progress=progress,
+    )
+
+
+def _check_stored(sources: Iterable[str] | str | None) -> Validation:
     # Imported late, so that other commands start quickly.
     from pgstatsim.validation.cases import predict_cases
     from pgstatsim.validation.measurements import load_sources

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from pgstatsim.text_layout import fixed, join_sections, number, paragraph, table
+from pgstatsim.text_layout import fixed, join_sections, number, paragraph, table, warning_lines
 from pgstatsim.validation.cases import Case
 from pgstatsim.validation.run import Validation
 from pgstatsim.validation.scores import Score
@@ -29,7 +29,7 @@ def describe(validation: Validation) -> str:
         own = list(verdicts)
         heading = f"== {source}, as compare judges it. Measured by {own[0].credit}."
         sections.append([paragraph(heading), *map(_verdict_line, own)])
-    return join_sections(*sections)
+    return join_sections(*sections, warning_lines(validation.warnings))
 
 
 def _verdict_line(verdict: Verdict) -> str:

@@ -1,0 +1,1 @@
+"""Finds the costs of this machine."""

@@ -1,0 +1,147 @@
+"""A profile of this machine, from microbenchmarks and real runs."""
+
+from __future__ import annotations
+
+import math
+import os
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean
+
+from pgstatsim import _core
+from pgstatsim.calibration.design import design_trials
+from pgstatsim.calibration.host_probes import Probed, probe_host
+from pgstatsim.calibration.priors import BASE_MACHINE, freed_for_fit, probed_priors
+from pgstatsim.calibration.result import CalibratedCost, Calibration, LeftOutRun
+from pgstatsim.errors import InputError
+from pgstatsim.live.choose_load import File
+from pgstatsim.live.host import first_cpus, usable_cpus
+from pgstatsim.live.installation import find_installation, require_synthetic_workloads
+from pgstatsim.live.loss_rows import baseline_row, loss_row
+from pgstatsim.live.losses import LossTrial
+from pgstatsim.live.rounds import check_seconds
+from pgstatsim.live.workspace import private_workspace
+from pgstatsim.output_file import check_writable, make_folder, write_text
+from pgstatsim.progress import Progress
+from pgstatsim.scenario import Scenario
+from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
+from pgstatsim.validation.fitting import Fit, as_json, fit_profile, prior_profile
+from pgstatsim.validation.measurements import Measurement
+
+_DEFAULT_SECONDS = 450
+_FOLDS = 5
+_NORMAL_QUANTILE_95 = 1.6449
+_NOTABLE_ERROR_POINTS = 3
+
+
+def calibrate(
+    *,
+    quick: bool = False,
+    seconds: float | None = None,
+    cores: int | None = None,
+    bindir: File | None = None,
+    output: File | None = None,
+    progress: bool = True,
+) -> Calibration:
+    """Make a profile of this machine, which `machine="local"` then names.
+
+    docs/measure.md explains the options. Bad input raises InputError, and a server that dies
+    ServerError. An earlier profile stays until the new one is whole.
+    """
+    if quick and (seconds, cores, bindir) != (None, None, None):
+        raise InputError("quick runs no server, so it takes no seconds, cores or bindir")
+    check_seconds(seconds)
+    seconds = seconds or _DEFAULT_SECONDS
+    cores = len(first_cpus(int(Scenario(cores=cores).get("cores", len(usable_cpus())))))
+    trials = []
+    if not quick:
+        installation = find_installation(bindir)
+        require_synthetic_workloads(installation)
+        trials = design_trials(cores, seconds, installation, BASE_MACHINE)
+    path = _writable_path(output)
+
+    probed = probe_host(usable_cpus())
+    priors = probed_priors(probed)
+    fit = None
+    if trials:
+        rows = _run_trials(trials, seconds, progress=progress)
+        with Progress("Fitting", 1, shown=progress) as bar:
+            priors = freed_for_fit(priors, cores)
+            fit = fit_profile(priors, rows, lambda step: bar.show(0, step), _core.Context())
+    write_text(path, as_json(fit.profile if fit else prior_profile(priors)))
+    return _result(probed, fit, path, LOCAL_MACHINE if output is None else os.fspath(path))
+
+
+def _writable_path(output: File | None) -> Path:
+    if output is None:
+        make_folder(local_profile_path().parent)
+    path = local_profile_path() if output is None else Path(output)
+    check_writable(path)
+    return path
+
+
+def _run_trials(
+    trials: Sequence[LossTrial], seconds: float, *, progress: bool
+) -> list[Measurement]:
+    rows = []
+    deadline = time.monotonic() + seconds
+    with private_workspace() as workspace, Progress("Running", len(trials), shown=progress) as bar:
+        for done, trial in enumerate(trials):
+            bar.show(done, f"workload {done + 1} of {len(trials)}")
+            losses = trial.run(workspace, (deadline - time.monotonic()) / (len(trials) - done))
+            scenarios = [loss.scenario.replace(machine=LOCAL_MACHINE) for loss in losses]
+            rows.append(baseline_row(scenarios[0], losses[0]))
+            rows += map(loss_row, scenarios, losses, [f"fold {done % _FOLDS}"] * len(losses))
+    return rows
+
+
+def _result(probed: Probed, fit: Fit | None, path: Path, machine: str) -> Calibration:
+    costs = [
+        CalibratedCost(
+            name=name, value=r.ns, unit="ns", method="probed", low=r.low_ns, high=r.high_ns
+        )
+        for name, r in probed.readings.items()
+    ]
+    runs = [
+        LeftOutRun(label=row.label, measured=row.measured, noise=row.noise, predicted=predicted)
+        for row, predicted in (fit.left_out.items() if fit else ())
+    ]
+    error = fmean(abs(run.predicted - run.measured) for run in runs) if runs else None
+    return Calibration(
+        machine=machine,
+        saved_to=os.fspath(path),
+        evidence="calibrated" if fit else "extrapolated",
+        costs=(*costs, *(_fitted_costs(fit) if fit else ())),
+        runs=tuple(runs),
+        mean_error_points=error,
+        warnings=tuple(_warnings(error)),
+    )
+
+
+def _fitted_costs(fit: Fit) -> list[CalibratedCost]:
+    costs = []
+    for name, log_error in fit.log_errors.items():
+        cost, reach = fit.profile["costs"][name], math.exp(_NORMAL_QUANTILE_95 * log_error)
+        costs.append(
+            CalibratedCost(
+                name=name,
+                value=cost["value"],
+                unit=cost["unit"],
+                method="fitted",
+                low=cost["value"] / reach,
+                high=cost["value"] * reach,
+            )
+        )
+    return costs
+
+
+def _warnings(error_points: float | None) -> list[str]:
+    if error_points is None:
+        return [
+            f"no server ran, so the module's own costs are scaled from {BASE_MACHINE}; "
+            "calibrate without quick to measure them"
+        ]
+    if error_points > _NOTABLE_ERROR_POINTS:
+        return ["that error is large; calibrate again with more seconds, while nothing else runs"]
+    return []

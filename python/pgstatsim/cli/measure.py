@@ -1,0 +1,82 @@
+"""Compare throw-away PostgreSQL servers under pgbench, with little noise."""
+
+from __future__ import annotations
+
+import argparse
+
+from pgstatsim.cli.parser import print_answer
+from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
+from pgstatsim.live.measurable import MEASURABLE
+
+_CHANGES = "SETTING=VALUE"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.usage = "%(prog)s [--base SETTING=VALUE] [--candidate SETTING=VALUE] [flags]"
+    add = parser.add_argument
+    add("scenario", nargs="?", metavar="SCENARIO.toml", help="The workload, as for predict.")
+    add(
+        "--base",
+        action="append",
+        metavar=_CHANGES,
+        help="Settings of the base, with commas between; also preload=off, or bindir=FOLDER for "
+        "another build. Default: preload=off.",
+    )
+    add(
+        "--candidate",
+        action="append",
+        metavar=_CHANGES,
+        help="The same for a candidate. Repeat it for more arms. Default: the module as it comes.",
+    )
+    add("--set", action="append", default=[], metavar=_CHANGES, help="Settings of all arms.")
+    add(
+        "--seconds",
+        type=float,
+        metavar="N",
+        help="A fixed measuring time. Default: until the verdict is in.",
+    )
+    add(
+        "--margin",
+        type=float,
+        default=2,
+        metavar="PCT",
+        help="Smaller changes count as equivalent. Default: 2.",
+    )
+    add(
+        "--method",
+        default="auto",
+        metavar="auto|slices|runs",
+        help="Short slices, or whole alternating runs. Default: slices unless they would mislead.",
+    )
+    add("--script", metavar="FILE", help="A pgbench script of your own as the workload.")
+    add("--init", metavar="FILE", help="SQL that makes its tables.")
+    add("--bindir", metavar="FOLDER", help="PostgreSQL's programs. Default: those that are found.")
+    add("--output", metavar="FOLDER", help="For the rounds. Default: a new one, which is named.")
+    add("--write-scripts", metavar="FOLDER", help="Only write the workload out for pgbench.")
+    add_scenario_flags(parser, only=MEASURABLE)
+
+
+def run(options: argparse.Namespace) -> int:
+    scenario = read_scenario(options, options.scenario)
+    if options.write_scripts is not None:
+        from pgstatsim.live.written_scripts import write_scripts
+
+        print_answer(write_scripts(scenario, options.write_scripts), options)
+        return 0
+    from pgstatsim.live.measure import measure
+
+    measurement = measure(
+        scenario,
+        base=",".join(options.base or ["preload=off"]),
+        candidate=options.candidate or "",
+        settings=",".join(options.set),
+        seconds=options.seconds,
+        margin=options.margin,
+        method=options.method,
+        script=options.script,
+        init=options.init,
+        bindir=options.bindir,
+        output=options.output,
+    )
+    print_answer(measurement, options)
+    return 0

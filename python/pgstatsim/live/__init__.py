@@ -1,0 +1,1 @@
+"""Experiments on throw-away PostgreSQL servers."""

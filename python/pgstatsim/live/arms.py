@@ -1,0 +1,123 @@
+"""The arms of an experiment: what each of its servers is and has."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TypeAlias
+
+from pgstatsim import _core
+from pgstatsim.errors import InputError
+from pgstatsim.live.installation import Installation, find_installation
+from pgstatsim.scenario import Scenario
+
+Changes: TypeAlias = str | Mapping[str, object]
+
+MODULE = "pg_stat_statements"
+LIBRARIES = "shared_preload_libraries"
+#: The parameters of `predict` that are settings of a server.
+SETTING_OF_PARAMETER = {
+    **{name: f"{MODULE}.{name}" for name in ("max", "track", "track_planning", "track_utility")},
+    "compute_query_id": "compute_query_id",
+}
+
+_NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
+# These could lead a server, or us, out of the private folder.
+_OUR_SETTINGS = frozenset(
+    {"data_directory", "config_file", "hba_file", "ident_file", "external_pid_file", "port"}
+    | {"listen_addresses", "unix_socket_directories", "unix_socket_permissions"}
+    | {"stats_temp_directory", "logging_collector", "log_destination", "log_directory"}
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Arm:
+    name: str
+    installation: Installation
+    settings: Mapping[str, str]
+
+    @property
+    def libraries(self) -> list[str]:
+        return _libraries(self.settings)
+
+    @property
+    def has_module(self) -> bool:
+        return MODULE in self.libraries
+
+    def parameters(self) -> dict[str, object]:
+        """What `predict` knows of this arm's server."""
+        known = {
+            name: self.settings[setting]
+            for name, setting in SETTING_OF_PARAMETER.items()
+            if setting in self.settings
+        }
+        return {"pg_version": self.installation.version_name, "preload": self.has_module, **known}
+
+    def unmodelled(self) -> object:
+        """All else about it. Where arms differ in this, the model has nothing to say."""
+        known = {*SETTING_OF_PARAMETER.values(), LIBRARIES}
+        others = {name: value for name, value in self.settings.items() if name not in known}
+        return self.installation, others, set(self.libraries) - {MODULE}
+
+
+def parse_changes(changes: Changes) -> dict[str, str]:
+    """Read `a=1,b=2`, where a value may hold commas of its own, or take a mapping."""
+    if isinstance(changes, str):
+        items = re.split(rf"[,\s]+(?={_NAME}\s*=)", changes.strip()) if changes.strip() else []
+        for item in items:
+            if "=" not in item:
+                raise InputError(f"{item!r} must be SETTING=VALUE, such as track=none")
+        pairs = [(item.partition("=")[0], item.partition("=")[2].strip()) for item in items]
+    else:
+        pairs = [(name, _as_setting(value)) for name, value in changes.items()]
+    parsed: dict[str, str] = {}
+    for spelling, value in pairs:
+        name = spelling.strip().lower().replace("-", "_")
+        name = SETTING_OF_PARAMETER.get(name, name)
+        if not re.fullmatch(_NAME, name) or not value.isprintable():
+            raise InputError(f"{spelling!r} = {value!r} is no setting of PostgreSQL's")
+        if name in _OUR_SETTINGS:
+            raise InputError(f"{name} cannot be set, since the servers stay in a private folder")
+        if name in parsed:
+            raise InputError(f"{name} is given twice for one arm; keep one")
+        is_quoted = len(value) > 1 and value[0] == value[-1] == "'"
+        parsed[name] = value[1:-1] if is_quoted else value
+    return parsed
+
+
+def shared_changes(scenario: Scenario, settings: Changes) -> dict[str, str]:
+    """What all arms have unless they say otherwise."""
+    names = (*SETTING_OF_PARAMETER, "preload")
+    flags = {name: scenario[name] for name in names if name in scenario}
+    return {**parse_changes(flags), **parse_changes(settings)}
+
+
+def make_arm(
+    name: str, changes: Mapping[str, str], bindir: str | os.PathLike[str] | None = None
+) -> Arm:
+    settings = {LIBRARIES: MODULE, **changes}
+    installation = find_installation(settings.pop("bindir", bindir))
+    if "preload" in settings:
+        others = [library for library in _libraries(settings) if library != MODULE]
+        is_on = Scenario(preload=settings.pop("preload"))["preload"]
+        settings[LIBRARIES] = ",".join([*others, MODULE] if is_on else others)
+    return Arm(name=name, installation=installation, settings=settings)
+
+
+def refuse_unknown_setting(name: str, known: list[str]) -> InputError:
+    return InputError(
+        f"the server has no setting {name}; did you mean {_core.nearest_name(name, known)}?"
+    )
+
+
+def _libraries(settings: Mapping[str, str]) -> list[str]:
+    names = (name.strip(' "').removeprefix("$libdir/") for name in settings[LIBRARIES].split(","))
+    return [name for name in names if name]
+
+
+def _as_setting(value: object) -> str:
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return os.fspath(value) if isinstance(value, os.PathLike) else str(value)
