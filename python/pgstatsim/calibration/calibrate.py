@@ -16,7 +16,7 @@ from pgstatsim.calibration.priors import BASE_MACHINE, freed_for_fit, probed_pri
 from pgstatsim.calibration.result import CalibratedCost, Calibration, LeftOutRun
 from pgstatsim.errors import InputError
 from pgstatsim.live.choose_load import File
-from pgstatsim.live.host import first_cpus, usable_cpus
+from pgstatsim.live.host import busy_warnings, first_cpus, usable_cpus
 from pgstatsim.live.installation import find_installation, require_synthetic_workloads
 from pgstatsim.live.loss_rows import baseline_row, loss_row
 from pgstatsim.live.losses import LossTrial
@@ -61,6 +61,7 @@ def calibrate(
         trials = design_trials(cores, seconds, installation, BASE_MACHINE)
     path = _writable_path(output)
 
+    warnings = busy_warnings()
     probed = probe_host(usable_cpus())
     priors = probed_priors(probed)
     fit = None
@@ -70,7 +71,8 @@ def calibrate(
             priors = freed_for_fit(priors, cores)
             fit = fit_profile(priors, rows, lambda step: bar.show(0, step), _core.Context())
     write_text(path, as_json(fit.profile if fit else prior_profile(priors)))
-    return _result(probed, fit, path, LOCAL_MACHINE if output is None else os.fspath(path))
+    machine = LOCAL_MACHINE if output is None else os.fspath(path)
+    return _result(probed, fit, path, machine, warnings)
 
 
 def _writable_path(output: File | None) -> Path:
@@ -96,7 +98,9 @@ def _run_trials(
     return rows
 
 
-def _result(probed: Probed, fit: Fit | None, path: Path, machine: str) -> Calibration:
+def _result(
+    probed: Probed, fit: Fit | None, path: Path, machine: str, warnings: list[str]
+) -> Calibration:
     costs = [
         CalibratedCost(
             name=name, value=r.ns, unit="ns", method="probed", low=r.low_ns, high=r.high_ns
@@ -115,7 +119,7 @@ def _result(probed: Probed, fit: Fit | None, path: Path, machine: str) -> Calibr
         costs=(*costs, *(_fitted_costs(fit) if fit else ())),
         runs=tuple(runs),
         mean_error_points=error,
-        warnings=tuple(_warnings(error)),
+        warnings=(*warnings, *_warnings(error)),
     )
 
 
@@ -138,10 +142,7 @@ def _fitted_costs(fit: Fit) -> list[CalibratedCost]:
 
 def _warnings(error_points: float | None) -> list[str]:
     if error_points is None:
-        return [
-            f"no server ran, so the module's own costs are scaled from {BASE_MACHINE}; "
-            "calibrate without quick to measure them"
-        ]
+        return [f"the module's costs are only scaled from {BASE_MACHINE}; calibrate without quick"]
     if error_points > _NOTABLE_ERROR_POINTS:
         return ["that error is large; calibrate again with more seconds, while nothing else runs"]
     return []

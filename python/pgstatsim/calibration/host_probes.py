@@ -11,6 +11,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+import psutil
+
 from pgstatsim import _core
 from pgstatsim.live.host import Cpu, cache_bytes
 
@@ -18,8 +20,7 @@ SHORT_TEXT_BYTES = 100
 LONG_TEXT_BYTES = 4000
 
 _REPEATS = 3
-_LARGEST_ARRAY_BYTES = 1 << 29
-_ARRAYS_BYTES = [_LARGEST_ARRAY_BYTES >> halvings for halvings in range(13, -1, -1)]
+_ARRAYS_BYTES = [1 << power for power in range(16, 30)]
 
 
 @dataclass(frozen=True)
@@ -41,10 +42,14 @@ class Probed:
 
 def probe_host(cpus: Sequence[Cpu]) -> Probed:
     first = cpus[0].number
-    l2_bytes, l3_bytes = _cache_sizes(first)
+    spare_bytes = psutil.virtual_memory().available / 4
+    arrays_bytes = [size for size in _ARRAYS_BYTES if size <= spare_bytes]
+    l2_bytes, l3_bytes = _cache_sizes(first, arrays_bytes)
     probes: dict[str, Callable[[], float]] = {
         "l3_latency_ns": partial(_core.probe_load_latency_ns, min(4 * l2_bytes, l3_bytes)),
-        "memory_latency_ns": partial(_core.probe_load_latency_ns, _LARGEST_ARRAY_BYTES),
+        "memory_latency_ns": partial(
+            _core.probe_load_latency_ns, min(16 * l3_bytes, arrays_bytes[-1])
+        ),
         "atomic_ns": _core.probe_atomic_ns,
         "pause_ns": _core.probe_pause_ns,
         "clock_read_ns": _core.probe_clock_read_ns,
@@ -72,14 +77,14 @@ def probe_host(cpus: Sequence[Cpu]) -> Probed:
     return Probed(_hardware(cpus, l2_bytes, l3_bytes), readings)
 
 
-def _cache_sizes(cpu: int) -> tuple[int, int]:
+def _cache_sizes(cpu: int, arrays_bytes: Sequence[int]) -> tuple[int, int]:
     """Other guests share a virtual machine's L3, so less of it may serve than the kernel says."""
-    latencies_ns = {size: _core.probe_load_latency_ns(size) for size in _ARRAYS_BYTES}
+    latencies_ns = {size: _core.probe_load_latency_ns(size) for size in arrays_bytes}
 
     def largest_below(limit_ns: float) -> int:
         return max(size for size, latency_ns in latencies_ns.items() if latency_ns <= limit_ns)
 
-    in_l2_ns, in_memory_ns = latencies_ns[_ARRAYS_BYTES[0]], latencies_ns[_LARGEST_ARRAY_BYTES]
+    in_l2_ns, in_memory_ns = latencies_ns[arrays_bytes[0]], latencies_ns[arrays_bytes[-1]]
     l2_bytes = cache_bytes(cpu, 2) or largest_below(2 * in_l2_ns)
     # An array of twice the cache's size has half of its loads go to memory.
     l3_bytes = largest_below(max(in_memory_ns / 2, in_l2_ns))

@@ -62,7 +62,9 @@ def group_runs(
         sides = of_base.get(key, []), of_candidate.get(key, [])
         usable = [[run for run in side if run.usable] for side in sides]
         if all(usable):
-            groups.append(Group(dict(key), _choose_measure(*usable, dict(key)), *sides))
+            groups.append(
+                Group(dict(key), _choose_measure(usable[0], usable[1], dict(key)), *sides)
+            )
         elif any(usable):
             only = base if usable[0] else candidate
             warnings.append(
@@ -103,8 +105,8 @@ def _choose_measure(base: list[Run], candidate: list[Run], settings: dict[str, o
             return measure
     raise InputError(
         f"{base[0].file} and {candidate[0].file} have no measure in common"
-        f"{' for ' if any(settings.values()) else ''}{describe_settings(settings)}: compare TPS with "
-        "TPS and times with times, and rate-limited runs by their latency"
+        f"{' for ' if any(settings.values()) else ''}{describe_settings(settings)}: "
+        "compare TPS with TPS and times with times, and rate-limited runs by their latency"
     )
 
 
@@ -121,5 +123,6 @@ def _nothing_alike(base: Runs, candidate: Runs, fields: Sequence[str]) -> InputE
         cause = "only one of them is rate-limited"
     else:
         first, second = (getattr(run, field) for run in firsts)
-        cause = f"{field} is {first} in one and {second} in the other; to compare anyway, ignore {field}"
+        cause = f"{field} is {first} in one and {second} in the other"
+        cause += f"; to compare anyway, ignore {field}"
     return InputError(f"{base.name} and {candidate.name} have no like runs: {cause}")

@@ -132,7 +132,7 @@ def _noise_of_control(
     else:
         first, (second,) = base, _read_sides((control,), column)
     warnings += (*first.warnings, *second.warnings)
-    alike = []
+    alike: list[list[float]] = []
     for group in group_runs(first, second, ignored)[0]:
         samples = samples_of(group, paired=None, lower_is_better=False, warnings=warnings)
         if samples.is_paired:

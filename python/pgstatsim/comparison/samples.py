@@ -29,8 +29,8 @@ def samples_of(
         samples.is_paired = True
         warnings.append(
             f"{_place(group, base[0])} and {candidate[0].file} rise and fall together by more than "
-            "a factor of 3, so their runs are taken in order, as pairs of different configurations; "
-            "if they are not, turn pairing off"
+            "a factor of 3, so their runs are taken in order, as pairs of different "
+            "configurations; if they are not, turn pairing off"
         )
     elif not paired:
         for runs, values in ((base, samples.base), (candidate, samples.candidate)):

@@ -92,7 +92,9 @@ class Experiment:
             )
         if slice_s > _LONGEST_SLICE_S:
             objection = "transactions take too long to fit into slices"
-        if any(re.search(r"\\sleep|pg_sleep", s.text or "", re.I) for s in self._load.scripts):
+        if any(
+            re.search(r"\\sleep|pg_sleep", s.text or "", re.IGNORECASE) for s in self._load.scripts
+        ):
             objection = "the script sleeps, and would go on sleeping in the other arms' turns"
         return Pilot(slice_s, objection)
 

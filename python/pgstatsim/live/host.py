@@ -6,10 +6,14 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from pgstatsim.errors import InputError
 
 _CPUS = Path("/sys/devices/system/cpu")
 _SIZE_UNITS = {"K": 1 << 10, "M": 1 << 20}
+_GLANCE_S = 0.2
+_BUSY_PCT = 25
 
 
 @dataclass(frozen=True, order=True)
@@ -32,6 +36,14 @@ def first_cpus(cores: int) -> list[int]:
     if cores > len(cpus):
         raise InputError(f"cores is {cores}, and this machine lets us use {len(cpus)}")
     return [cpu.number for cpu in cpus[:cores]]
+
+
+def busy_warnings() -> list[str]:
+    """Ask before any work of our own begins."""
+    busy_pct = psutil.cpu_percent(interval=_GLANCE_S)
+    if busy_pct < _BUSY_PCT:
+        return []
+    return [f"other programs kept the machine {busy_pct:.0f}% busy; run again while it is quiet"]
 
 
 def cache_bytes(cpu: int, level: int) -> int | None:

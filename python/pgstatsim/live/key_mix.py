@@ -48,8 +48,8 @@ class KeyMix:
             tail = self._tail_expression(weight)
         whens = "".join(f"WHEN {condition} THEN {value} " for condition, value in cases)
         position = f"CASE {whens}ELSE {tail} END" if cases else tail
-        # pgbench's int() cuts off the fraction.
-        return f"least(int({position}), {self.keys - 1})"
+        # pgbench's int() rounds to the nearest.
+        return f"least(int({position} - 0.5), {self.keys - 1})"
 
     @cached_property
     def _head(self) -> list[float]:

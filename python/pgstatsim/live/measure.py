@@ -12,7 +12,7 @@ from pgstatsim.live.arms import Changes, make_arm, parse_changes, shared_changes
 from pgstatsim.live.choose_load import File, choose_load
 from pgstatsim.live.driver import Tally
 from pgstatsim.live.experiment import Experiment
-from pgstatsim.live.host import usable_cpus
+from pgstatsim.live.host import busy_warnings, usable_cpus
 from pgstatsim.live.measurable import measurable
 from pgstatsim.live.result import Measurement
 from pgstatsim.live.rounds import METHODS, check_seconds, plan_rounds, run_rounds
@@ -51,7 +51,7 @@ def measure(
     """
     _check_options(seconds, margin, method)
     scenario = measurable(as_scenario(scenario, parameters), default_cores=len(usable_cpus()))
-    warnings = []
+    warnings: list[str] = []
     if "machine" not in scenario:
         machine, warnings = arm_prediction.default_machine()
         scenario = scenario.replace(machine=machine)
@@ -64,6 +64,7 @@ def measure(
     if not any(scenarios):
         warnings = ["there is no prediction, since the model does not know this script or change"]
 
+    warnings += busy_warnings()
     cores, clients = int(scenario["cores"]), int(scenario["clients"])
     saved = SavedRounds(output, arms)
     referee = Referee(saved, list(changes), margin, is_sequential=seconds is None)

@@ -10,7 +10,7 @@ from pgstatsim.context import load_context
 from pgstatsim.errors import InputError
 from pgstatsim.live.arm_prediction import default_machine
 from pgstatsim.live.choose_load import File
-from pgstatsim.live.host import processor_name, usable_cpus
+from pgstatsim.live.host import busy_warnings, processor_name, usable_cpus
 from pgstatsim.live.installation import (
     Installation,
     find_installation,
@@ -56,6 +56,7 @@ def check_live(
     drawn = [trial.scenarios[0] for trial in trials]
     context, file_warnings = load_context(drawn)
     predictions = [_core.predict(to_core(scenario), context) for scenario in drawn]
+    warnings += busy_warnings()
     cases = []
     with private_workspace() as workspace, Progress("Measuring", count, shown=progress) as bar:
         for done, (trial, prediction) in enumerate(zip(trials, predictions, strict=True)):

@@ -11,7 +11,7 @@ from pgstatsim.live.choose_load import choose_load
 from pgstatsim.live.measurable import measurable
 from pgstatsim.output_file import empty_folder, write_text
 from pgstatsim.scenario import Scenario
-from pgstatsim.text_layout import join_sections, warning_lines
+from pgstatsim.text_layout import join_sections, paragraph, warning_lines
 
 
 @dataclass(frozen=True)
@@ -24,14 +24,11 @@ class WrittenScripts:
         return {"folder": self.folder, "files": list(self.files), "warnings": list(self.warnings)}
 
     def __str__(self) -> str:
-        return join_sections(
-            [
-                f"Wrote {len(self.files)} files. In {self.folder}, run setup.sh once and then "
-                "run.sh, for example with -T 60.",
-                "Both reach the server that PGHOST and PGDATABASE name.",
-            ],
-            warning_lines(self.warnings),
+        advice = (
+            f"Wrote {len(self.files)} files. In {self.folder}, run setup.sh once and then run.sh, "
+            "for example with -T 60. Both reach the server that PGHOST and PGDATABASE name."
         )
+        return join_sections([paragraph(advice)], warning_lines(self.warnings))
 
 
 def write_scripts(scenario: Scenario, folder: str) -> WrittenScripts:
