@@ -38,6 +38,11 @@ double cost_variance(const Configuration& base, const Configuration& candidate, 
   return std::max(variance, 0.0);
 }
 
+bool has_collapsed(const Outcome& outcome) {
+  const Usage& usage = outcome.per_transaction;
+  return usage.cpu_ns[Cause::kSpinning] > usage.cpu_ns[Cause::kOwnWork] / 4;
+}
+
 }  // namespace
 
 double model_error(double floor, double slope, double tps_ratio) {
@@ -68,7 +73,17 @@ Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outco
   const double away_from_zero = std::hypot(size * std::expm1(log_spread), sampling);
   const double up = overhead >= 0 ? away_from_zero : towards_zero;
   const double down = overhead >= 0 ? towards_zero : away_from_zero;
-  return {.low = ratio * std::exp(-up), .high = ratio * std::exp(down)};
+  Interval interval{.low = ratio * std::exp(-up), .high = ratio * std::exp(down)};
+
+  // A collapse is a jump, which no derivative sees coming. A base with statistics may jump too.
+  if (base.has_features() || has_collapsed(candidate_outcome)) return interval;
+  const std::optional<double> collapsed_tps =
+      candidate.analytic().tps_after_near_collapse(work_scale, candidate_outcome.tps);
+  if (collapsed_tps && *collapsed_tps < interval.low * base_outcome.tps) {
+    interval.low = *collapsed_tps / base_outcome.tps;
+    interval.is_near_collapse = true;
+  }
+  return interval;
 }
 
 }  // namespace pgstatsim

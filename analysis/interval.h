@@ -7,6 +7,7 @@ namespace pgstatsim {
 struct Interval {
   double low = 0;
   double high = 0;
+  bool is_near_collapse = false;  ///< `low` then stands for a hot entry that has collapsed.
 };
 
 /// The 90% interval of the true ratio of the candidate's throughput to the base's. It holds the

@@ -129,6 +129,11 @@ void add_throughput(double baseline_capacity_tps, double capacity_tps, const Int
       {"capacity_tps", capacity_tps},
       {"capacity_loss_pct", 100 * (1 - (capacity_tps / baseline_capacity_tps))},
   });
+  if (tps_ratio.is_near_collapse) {
+    prediction.warnings.emplace_back(
+        "a hot entry is close to collapsing on its spinlock, and where that begins is uncertain, "
+        "so the interval includes it; measure before you rely on this many cores");
+  }
   if (rate_tps && *rate_tps > kHighestUtilization * capacity_tps) {
     prediction.warnings.push_back("the server manages " + format_number(capacity_tps) +
                                   " TPS at most, so at rate " + format_number(*rate_tps) +

@@ -17,6 +17,9 @@ constexpr double kLogStep = 1e-4;
 /// Beyond this share of the loss, waiting is too much of the answer for mean values to settle it.
 constexpr double kTrustedUtilization = 0.7;
 
+/// Fits to different rows disagree by about this factor on what spinners cost a holder.
+constexpr double kEdgeUncertainty = 2;
+
 }  // namespace
 
 double AnalyticModel::State::cpu_utilization() const {
@@ -111,6 +114,18 @@ std::vector<double> AnalyticModel::log_tps_slopes(
     slopes.push_back((at_rest - log_utilization(changed, rate)) / by_rate);
   }
   return slopes;
+}
+
+std::optional<double> AnalyticModel::tps_after_near_collapse(double work_scale, double tps) const {
+  Costs worse = setup_.machine.costs;
+  worse.counter_transfers *= kEdgeUncertainty;
+  worse.spinner_transfers *= kEdgeUncertainty;
+  const State state =
+      state_at(worse, work_scale, tps * setup_.workload.statements_per_transaction() / 1e9);
+  if (state.demand.serial_cause != Cause::kSpinning || state.serial_utilization() <= 1) {
+    return std::nullopt;
+  }
+  return tps / state.serial_utilization();
 }
 
 /// Clients that neither run nor sleep on a lock queue for what limits the throughput.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "models/outcome.h"
@@ -24,6 +25,9 @@ class AnalyticModel {
   /// How log TPS at full load changes with the logarithm of each of `costs`, for the same own work.
   std::vector<double> log_tps_slopes(double work_scale,
                                      const std::vector<const CostDeclaration*>& costs) const;
+
+  /// What is left of `tps` if a hot entry would collapse with its line moves twice as costly.
+  std::optional<double> tps_after_near_collapse(double work_scale, double tps) const;
 
  private:
   /// The server at one guess of its throughput.
