@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from statistics import geometric_mean
 from typing import Any
 
 from pgstatsim import _core
@@ -13,9 +14,8 @@ from pgstatsim.validation.fitting import rounded
 
 BASE_MACHINE = "lab-zen4"
 
-# What the sorting probe reads on a host that runs statements as fast as the base. It is scaled
-# from an AMD Zen 3, where both were measured.
-_BASE_SORT_COMPARISON_NS = 16
+# An estimate: what an AMD Zen 3 reads, which is about as fast as the base at its clock rate.
+_BASE_SORT_COMPARISON_NS = 14
 # The base's system calls in a warm loop. In a backend they take longer, with cold caches.
 _BASE_WARM_NS = {"file_open_ns": 2500, "file_write_ns": 1100}
 
@@ -39,14 +39,14 @@ _FEWEST_CORES_TO_CONTEND = 8
 def probed_priors(probed: Probed) -> dict[str, Any]:
     """As in validation/priors, with every cost fixed."""
     base = json.loads(_core.shipped_machine_files()[BASE_MACHINE])["costs"]
-    scale = probed.readings["sort_comparison_ns"].ns / _BASE_SORT_COMPARISON_NS
+    scale = _cpu_time_scale(probed)
     costs: dict[str, tuple[float, str]] = {}
     for cost in _core.all_costs():
         value = base[cost.name]["value"]
         if cost.name in probed.readings:
             costs[cost.name] = probed.readings[cost.name].ns, "probed"
         elif cost.is_cpu_time:
-            costs[cost.name] = value * scale, f"{BASE_MACHINE}'s, scaled by the sorting probe"
+            costs[cost.name] = value * scale, f"{BASE_MACHINE}'s, scaled by the probes"
         else:
             costs[cost.name] = value, f"{BASE_MACHINE}'s"
     costs |= _kernel_costs(probed, {name: value for name, (value, _) in costs.items()}, scale)
@@ -77,6 +77,16 @@ def freed_for_fit(priors: dict[str, Any], cores: int) -> dict[str, Any]:
         "profile": {**priors["profile"], "evidence": "calibrated", "measured_up_to_vcpus": cores},
         "costs": costs,
     }
+
+
+def _cpu_time_scale(probed: Probed) -> float:
+    """A statement is partly computation and partly system calls, and hosts differ in both."""
+    ns = {name: reading.ns for name, reading in probed.readings.items()}
+    text_write_ns = ns["open_and_close_ns"] + 2 * ns["short_append_ns"]
+    base_text_write_ns = _BASE_WARM_NS["file_open_ns"] + 2 * _BASE_WARM_NS["file_write_ns"]
+    return geometric_mean(
+        (ns["sort_comparison_ns"] / _BASE_SORT_COMPARISON_NS, text_write_ns / base_text_write_ns)
+    )
 
 
 def _kernel_costs(

@@ -31,7 +31,7 @@ def draw(validation: Validation) -> Figure:
     ]
     panels: list[tuple[Callable[[Axes, Sequence[Case]], None], Sequence[Case]]] = [
         (_draw_losses, losses),
-        (_draw_rivals, losses),
+        (_draw_rivals, [case for case in losses if case.rivals]),
         (_draw_others, others),
     ]
     panels = [(panel, cases) for panel, cases in panels if cases]
