@@ -105,4 +105,20 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
   return best;
 }
 
+Anchor solve_cpu_anchor(const Configuration& server, double rate_tps, double cpu_pct) {
+  const auto busy_pct = [&](double log_scale) {
+    const Drive drive{.work_scale = std::exp(log_scale), .rate_tps = rate_tps};
+    const double cpu_ns = server.analytic().solve(drive).per_transaction.cpu_ns.sum();
+    return 100 * rate_tps * cpu_ns / 1e9 / server.setup().topology.vcpus;
+  };
+  if (busy_pct(kLogLeastScale) > cpu_pct) {
+    throw InputError("observed_cpu_pct " + format_number(cpu_pct) + " is out of reach: rate " +
+                     format_number(rate_tps) + " takes at least " +
+                     format_number(busy_pct(kLogLeastScale)) + "% of " +
+                     format_number(server.setup().topology.vcpus) + " vCPUs; check the machine");
+  }
+  const auto excess = [&](double log_scale) { return std::log(busy_pct(log_scale) / cpu_pct); };
+  return {.work_scale = std::exp(find_root(excess, kLogLeastScale, kLogMostScale, 1e-6))};
+}
+
 }  // namespace pgstatsim

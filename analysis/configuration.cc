@@ -8,7 +8,7 @@ using namespace parameters;
 
 Configuration::Configuration(const Scenario& scenario, Side side, const Context& context,
                              const Effort& effort)
-    : Configuration(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario,
+    : Configuration(with_settings(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario, context),
                     side == Side::kBase && !scenario.has(kAgainst), context, effort) {}
 
 Configuration::Configuration(const Scenario& own, bool is_bare, const Context& context,
@@ -29,8 +29,11 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
 Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {
   const Drive drive{
       .work_scale = work_scale, .rate_tps = rate_tps, .statement_limit = statement_limit_};
-  return is_simulated_ ? simulate(setup_, features_, drive, effort_, context_.check_interrupt)
-                       : analytic_.solve(drive);
+  Outcome outcome = is_simulated_
+                        ? simulate(setup_, features_, drive, effort_, context_.check_interrupt)
+                        : analytic_.solve(drive);
+  for (const auto& feature : features_) feature->add_periodic_work(drive, outcome);
+  return outcome;
 }
 
 }  // namespace pgstatsim

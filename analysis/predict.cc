@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/anchor.h"
 #include "analysis/diagnosis.h"
 #include "analysis/interval.h"
+#include "analysis/measured_figures.h"
 #include "models/server_parameters.h"
 #include "models/wording.h"
 
@@ -25,26 +25,6 @@ struct Pair {
   Outcome base;
   Outcome candidate;
 };
-
-Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort,
-                   const Configuration& base, const Configuration& candidate) {
-  scenario.refuse_both(kBaselineTps, kObservedTps, "each fixes the statements' own work");
-  const bool is_baseline = scenario.has(kBaselineTps);
-  if (!is_baseline && !scenario.has(kObservedTps)) {
-    if (!scenario.has(kAnchor)) return {};
-    throw InputError(
-        "anchor says where a figure was measured; give baseline_tps or observed_tps too");
-  }
-  const Parameter& figure = is_baseline ? kBaselineTps : kObservedTps;
-  if (!scenario.has(kAnchor)) {
-    return solve_anchor(is_baseline ? base : candidate, scenario.number(figure), figure.name);
-  }
-  const Configuration elsewhere(scenario.changed_by(kAnchor),
-                                is_baseline ? Side::kBase : Side::kCandidate, context, effort);
-  Anchor anchor = solve_anchor(elsewhere, scenario.number(figure), figure.name);
-  anchor.outcome.reset();
-  return anchor;
-}
 
 Pair run_at_full_load(const Scenario& scenario, const Anchor& anchor, const Configuration& base,
                       const Configuration& candidate) {
@@ -72,11 +52,12 @@ void add_latency(const Outcome& outcome, const std::string& prefix, Prediction& 
 void add_waits(const Outcome& outcome, Prediction& prediction) {
   const Usage& usage = outcome.per_transaction;
   const double active_ns = std::max({usage.active_ns, usage.asleep_ns.sum(), 1.0});
-  const double lwlock_pct = 100 * usage.asleep_ns[Cause::kLwLockWaits] / active_ns;
+  const double lwlock_ns = usage.asleep_ns[Cause::kLwLockWaits] + usage.asleep_ns[Cause::kReaders];
+  const double lwlock_pct = 100 * lwlock_ns / active_ns;
   const double spin_delay_pct = 100 * usage.asleep_ns[Cause::kSpinning] / active_ns;
   prediction.figures.insert({
       {"active_backends", outcome.tps * active_ns / 1e9},
-      {"lwlock_backends", outcome.tps * usage.asleep_ns[Cause::kLwLockWaits] / 1e9},
+      {"lwlock_backends", outcome.tps * lwlock_ns / 1e9},
       {"spin_delay_backends", outcome.tps * usage.asleep_ns[Cause::kSpinning] / 1e9},
       {"wait_lwlock_pct", lwlock_pct},
       {"wait_spin_delay_pct", spin_delay_pct},
@@ -128,6 +109,8 @@ void add_throughput(double baseline_capacity_tps, double capacity_tps, const Int
       {"baseline_capacity_tps", baseline_capacity_tps},
       {"capacity_tps", capacity_tps},
       {"capacity_loss_pct", 100 * (1 - (capacity_tps / baseline_capacity_tps))},
+      {"capacity_loss_pct_low", 100 * (1 - tps_ratio.high)},
+      {"capacity_loss_pct_high", 100 * (1 - tps_ratio.low)},
   });
   if (tps_ratio.is_near_collapse) {
     prediction.warnings.emplace_back(
@@ -151,9 +134,14 @@ void add_warnings(const std::vector<std::string>& warnings, Prediction& predicti
 }  // namespace
 
 Prediction predict(const Scenario& scenario, const Context& context, const Effort& effort) {
+  return predict_from(find_anchor(scenario, context, effort), scenario, context, effort);
+}
+
+Prediction predict_from(const Anchor& anchor, const Scenario& given, const Context& context,
+                        const Effort& effort) {
+  const Scenario scenario = with_distinct_ratio(given, anchor);
   const Configuration candidate(scenario, Side::kCandidate, context, effort);
   const Configuration base(scenario, Side::kBase, context, effort);
-  const Anchor anchor = find_anchor(scenario, context, effort, base, candidate);
   const Pair full = run_at_full_load(scenario, anchor, base, candidate);
 
   Prediction prediction;

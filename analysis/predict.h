@@ -4,9 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "models/context.h"
-#include "models/scenario.h"
-#include "models/simulate.h"
+#include "analysis/anchor.h"
 
 namespace pgstatsim {
 
@@ -24,5 +22,10 @@ struct Prediction {
 /// Runs the scenario's server and its base on the same random numbers. Throws InputError.
 Prediction predict(const Scenario& scenario, const Context& context = {},
                    const Effort& effort = {});
+
+/// The same with an anchor that was found for another scenario, so that the own work stays fixed.
+/// Such an anchor must have no outcome.
+Prediction predict_from(const Anchor& anchor, const Scenario& given, const Context& context,
+                        const Effort& effort = {});
 
 }  // namespace pgstatsim

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "models/machine_catalog.h"
+#include "models/parameter.h"
 #include "sim/errors.h"
 #include "workloads/view_export.h"
 
@@ -57,6 +58,7 @@ struct Context {
   MachineCatalog machines;
   std::map<std::string, std::shared_ptr<const ViewExport>> exports;
   std::map<std::string, InfoExport> infos;
+  std::map<std::string, Overrides> settings;  ///< What a file says of other parameters.
   InterruptCheck check_interrupt = never_interrupt;
   std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 };

@@ -81,6 +81,12 @@ struct Costs {
   double compaction_ns = 0;
   double compaction_entry_ns = 0;
   double compaction_ns_per_byte = 0;
+  double scrape_start_ns = 0;
+  double scrape_row_ns = 0;
+  double scrape_load_ns_per_byte = 0;
+  double scrape_text_ns_per_byte = 0;
+  double spill_write_ns_per_byte = 0;
+  double spill_read_ns_per_byte = 0;
 };
 
 struct CostDeclaration {

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <numeric>
+#include <functional>
+#include <ranges>
 
-#include "models/pgss/churn_model.h"
+#include "models/inference/unseen.h"
 #include "models/pgss/entry_table.h"
-#include "models/roots.h"
 #include "models/server_parameters.h"
 #include "models/versions.h"
 #include "models/wording.h"
@@ -33,102 +33,167 @@ std::optional<int> round_max_that_fits(int entries) {
   return fits(power_of_two) ? std::optional(power_of_two) : std::nullopt;
 }
 
-double miss_ratio(const Workload& workload, int max) {
-  pgss::Traffic traffic{.max = max, .groups = {}};
-  for (const QueryGroup& group : workload.groups) {
-    traffic.groups.push_back({.keys = static_cast<double>(group.keys),
-                              .calls_per_statement = group.calls_per_transaction});
-  }
-  const std::vector<double> insertions = pgss::expected_churn(traffic).insertions_per_statement;
-  return std::accumulate(insertions.begin(), insertions.end(), 0.0);
-}
+bool is_nearly_full(int rows, int max) { return rows >= max - (2 * pgss::victims_per_pass(max)); }
 
-Workload match_deallocs(const ViewExport& entries, double deallocs, int max,
-                        std::uint32_t text_bytes) {
-  const double insertions = deallocs * pgss::victims_per_pass(max);
-  const auto excess = [&](double log_one_off_calls) {
-    const double one_off_calls = std::exp(log_one_off_calls);
-    const Workload workload = workload_from_export(entries, one_off_calls, text_bytes);
-    double one_off_share = 0;
-    for (const QueryGroup& group : workload.groups) {
-      if (group.keys == kEndlessKeys) one_off_share += group.calls_per_transaction;
-    }
-    return (miss_ratio(workload, max) * one_off_calls / one_off_share / insertions) - 1;
+/// Like the output of ORDER BY ... DESC LIMIT n, or of a search for a few statements.
+bool looks_like_a_selection(const ViewExport& entries) {
+  constexpr std::size_t kFewestRowsOfAServer = 8;
+  const auto falls = [&](auto value) {
+    return std::ranges::is_sorted(entries, std::greater{}, value);
   };
-  const double most = std::log(insertions);
-  return workload_from_export(entries, std::exp(find_root(excess, most - 8, most, 1e-3)),
-                              text_bytes);
+  const auto time_ms = [](const ExportedEntry& entry) { return entry.total_time_ms.value_or(0); };
+  const bool is_ranked =
+      falls(&ExportedEntry::calls) ||
+      (entries.front().total_time_ms &&
+       (falls(time_ms) || falls([&](const ExportedEntry& entry) {
+          return time_ms(entry) / std::max(entry.calls, 1.0);
+        })));
+  // A server that has run for a while has at least some statement that was sent only once.
+  const bool has_single_call = std::ranges::min(entries, {}, &ExportedEntry::calls).calls <= 1;
+  return (is_ranked && entries.size() % 5 == 0) ||
+         (entries.size() < kFewestRowsOfAServer && !has_single_call);
 }
 
-void check_calls(const ViewExport& entries, const std::string& name) {
-  const auto is_sent = [](const ExportedEntry& entry) {
-    return entry.calls > 0 && entry.is_toplevel;
-  };
-  if (std::ranges::none_of(entries, is_sent)) {
-    throw InputError(name +
-                     ": no top-level entry has a call; export again once the workload has run");
-  }
-}
-
-ExportedWorkload infer(const Scenario& scenario, const ViewExport& entries,
-                       const std::optional<InfoExport>& info) {
-  const std::string name = scenario.text(kWorkload);
-  check_calls(entries, name);
-  const auto rows = static_cast<int>(entries.size());
-  const auto text_bytes = static_cast<std::uint32_t>(scenario.number(kTextBytes));
-  const std::optional<int> round_max = round_max_that_fits(rows);
-  ExportedWorkload result;
-  if (scenario.has(kExportMax)) result.max = static_cast<int>(scenario.number(kExportMax));
-  if (result.max && *result.max < rows) {
-    throw InputError(name + " has " + format_number(rows) + " entries, more than export_max " +
-                     format_number(*result.max) + "; give the max of the server that it came from");
-  }
-
-  if (info && info->deallocs > 0) {
-    if (!result.max) {
-      result.max = round_max.value_or(std::max(rows, version_rules("18").default_max));
-      result.warnings.push_back("the server of " + name + " is taken to have had max " +
-                                format_number(*result.max) + ", from its " + format_number(rows) +
-                                " entries; if it had another, give export_max");
+class Inference {
+ public:
+  Inference(const Scenario& scenario, const ViewExport& entries)
+      : name_(scenario.text(kWorkload)),
+        entries_(entries),
+        rows_(static_cast<int>(entries.size())),
+        text_bytes_(static_cast<std::uint32_t>(scenario.number(kTextBytes))),
+        round_max_(round_max_that_fits(rows_)) {
+    result_.all_calls = result_.seen_calls = top_level_calls(entries);
+    if (result_.seen_calls == 0) {
+      throw InputError(name_ +
+                       ": no top-level entry has a call; export again once the workload has run");
     }
-    if (rows < *result.max - (2 * pgss::victims_per_pass(*result.max))) {
-      result.warnings.push_back("a table that has evicted is at least 95% full, so " + name +
-                                " shows only a part of the workload; export every row");
+    if (scenario.has(kExportMax)) result_.max = static_cast<int>(scenario.number(kExportMax));
+    if (result_.max && *result_.max < rows_) {
+      throw InputError(name_ + " has " + format_number(rows_) + " entries, more than export_max " +
+                       format_number(*result_.max) +
+                       "; give the max of the server that it came from");
     }
-    result.workload = match_deallocs(entries, info->deallocs, *result.max, text_bytes);
-    return result;
+    result_.is_partial = looks_like_a_selection(entries);
   }
 
-  result.workload = workload_from_export(entries, 0, text_bytes);
-  const std::optional<int> full_at = result.max ? result.max : round_max;
-  if (!info && full_at && rows >= *full_at - (2 * pgss::victims_per_pass(*full_at))) {
-    result.warnings.push_back(
-        name + " is nearly full for max " + format_number(*full_at) +
-        " and shows only survivors, so evictions are unknown and the loss may be far higher; give "
-        "info, an export of pg_stat_statements_info");
+  ExportedWorkload run(const std::optional<InfoExport>& info) && {
+    if (info) result_.window_s = info->window_s;
+    if (info && info->deallocs > 0) {
+      add_evicted(*info);
+    } else {
+      take_as_it_is(info.has_value());
+    }
+    return std::move(result_);
   }
-  // The server's max was at least its entries, which matters once they exceed the default.
-  if (!result.max && rows > version_rules("18").default_max) result.max = round_max.value_or(rows);
-  return result;
-}
+
+ private:
+  static int default_max() { return version_rules("18").default_max; }
+
+  void add_evicted(const InfoExport& info) {
+    if (!result_.max) {
+      // The top 100 or 1,000 rows would pass for a full table of that size.
+      const bool is_top_list = result_.is_partial && !inference::has_rare_entries(entries_, rows_);
+      const int least = std::max(rows_, default_max());
+      result_.max = is_top_list ? least : round_max_.value_or(least);
+      result_.warnings.push_back("the server of " + name_ + " is taken to have had max " +
+                                 format_number(*result_.max) + ", from its " +
+                                 format_number(rows_) +
+                                 " entries; if it had another, give export_max");
+    }
+    const int max = *result_.max;
+    result_.is_partial = !is_nearly_full(rows_, max);
+    if (result_.is_partial) {
+      result_.warnings.push_back(
+          "a table that has evicted is at least 95% full, so " + name_ +
+          " shows only a part of the workload, and the rest is a guess; export every row");
+    }
+    const inference::Completed completed =
+        inference::has_rare_entries(entries_, max)
+            ? inference::from_rare_entries(entries_, info, max)
+            : inference::by_continuing_ranks(entries_, info.deallocs, max);
+    result_.workload = workload_from_export(completed.entries, text_bytes_);
+    result_.all_calls = top_level_calls(completed.entries);
+    result_.endless_share_low = completed.endless_calls_low / result_.all_calls;
+    result_.endless_share_high = completed.endless_calls_high / result_.all_calls;
+  }
+
+  void take_as_it_is(bool has_info) {
+    result_.workload = workload_from_export(entries_, text_bytes_);
+    const std::optional<int> full_at = result_.max ? result_.max : round_max_;
+    const bool may_be_full = full_at && is_nearly_full(rows_, *full_at);
+    result_.evictions_are_unknown = !has_info && (may_be_full || result_.is_partial);
+    if (result_.is_partial) {
+      result_.warnings.push_back(
+          name_ + " looks like a selection of " + format_number(rows_) +
+          " rows, which says nothing of the other queries or of evictions; export every row");
+    } else if (result_.evictions_are_unknown) {
+      result_.warnings.push_back(
+          name_ + " is nearly full for max " + format_number(*full_at) +
+          " and shows only survivors, so evictions are unknown and the loss may be far higher; give "
+          "info, an export of pg_stat_statements_info");
+    } else if (rows_ >= 100 && 2 * std::ranges::count(entries_, 1, &ExportedEntry::calls) > rows_) {
+      result_.warnings.push_back("most entries of " + name_ +
+                                 " were called once, so the table is still filling; export again "
+                                 "once it has begun to evict");
+    }
+    // The server's max was at least its entries, which matters once they exceed the default.
+    if (!result_.max && rows_ > default_max()) result_.max = round_max_.value_or(rows_);
+  }
+
+  std::string name_;
+  const ViewExport& entries_;
+  int rows_;
+  std::uint32_t text_bytes_;
+  std::optional<int> round_max_;
+  ExportedWorkload result_;
+};
 
 }  // namespace
 
-ExportedWorkload infer_workload(const Scenario& scenario, const Context& context) {
-  std::optional<InfoExport> info;
-  if (scenario.has(kInfo)) {
-    const auto found = context.infos.find(scenario.text(kInfo));
-    if (found == context.infos.end()) {
-      throw InputError("info names " + quote(scenario.text(kInfo)) + ", which was not read");
-    }
-    info = found->second;
+bool has_export(const Scenario& scenario, const Context& context) {
+  return scenario.has(kWorkload) && context.exports.contains(scenario.text(kWorkload));
+}
+
+std::vector<Family> rewritten_families(const Scenario& scenario) {
+  std::vector<Family> families;
+  const std::string list = scenario.text(kRewritten);
+  if (list == "none") return families;
+  std::vector<std::string> known;
+  for (const FamilyFacts& facts : kFamilies) {
+    if (!facts.rewrite.empty()) known.emplace_back(facts.name);
   }
-  const std::string name = scenario.text(kWorkload);
+  for (const auto piece : std::views::split(list, '+')) {
+    const std::string name(piece.begin(), piece.end());
+    if (std::ranges::count(known, name) == 0) {
+      throw InputError("rewritten names no family " + quote(name) + "; did you mean " +
+                       nearest_name(name, known) + "?");
+    }
+    const auto* const facts = std::ranges::find(kFamilies, name, &FamilyFacts::name);
+    families.push_back(static_cast<Family>(facts - kFamilies.begin()));
+  }
+  return families;
+}
+
+ExportedWorkload infer_workload(const Scenario& scenario, const Context& context) {
+  const ViewExport& entries = *context.exports.at(scenario.text(kWorkload));
+  std::optional<InfoExport> info;
+  // Two snapshots give a count of their own, under the workload's name.
+  const auto found = context.infos.find(scenario.text(scenario.has(kInfo) ? kInfo : kWorkload));
+  if (found != context.infos.end()) info = found->second;
+  if (scenario.has(kInfo) && !info) {
+    throw InputError("info names " + quote(scenario.text(kInfo)) + ", which was not read");
+  }
   const std::string key = "export " + std::to_string(info ? info->deallocs : -1) + " " +
+                          std::to_string(info ? info->window_s.value_or(0) : 0) + " " +
                           std::to_string(scenario.given_number(kExportMax).value_or(0)) + " " +
-                          std::to_string(scenario.number(kTextBytes)) + " " + name;
-  return *context.memo->recall(key,
-                               [&] { return infer(scenario, *context.exports.at(name), info); });
+                          std::to_string(scenario.number(kTextBytes)) + " " +
+                          scenario.text(kWorkload);
+  ExportedWorkload result =
+      *context.memo->recall(key, [&] { return Inference(scenario, entries).run(info); });
+  for (const Family family : rewritten_families(scenario)) {
+    rewrite_family(result.workload, family, entries);
+  }
+  return result;
 }
 
 }  // namespace pgstatsim

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "models/analytic/load.h"
-#include "models/report.h"
+#include "models/outcome.h"
 #include "models/setup.h"
 #include "models/worker.h"
 
@@ -52,6 +52,9 @@ class Feature {
   /// For the analytic model: adds what a statement costs on average under `load`.
   virtual void add_demand(const Load& load, Demand& demand) const = 0;
   virtual void report(const Load& /*load*/, Report& /*report*/) const {}
+
+  /// For both: adds what comes by the clock and seconds apart, and so can be taken on its own.
+  virtual void add_periodic_work(const Drive& /*drive*/, Outcome& /*outcome*/) const {}
 };
 
 using Features = std::vector<std::unique_ptr<const Feature>>;

@@ -102,6 +102,8 @@ Parameter::Value Parameter::parse(std::string_view text) const {
     case Kind::kName:
       if (trim(text).empty()) refuse(*this, text, "a name or a file");
       break;
+    case Kind::kWords:
+      return lower_case(trim(text));
     case Kind::kOverrides:
       split_overrides(*this, text);
       break;

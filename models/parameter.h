@@ -19,6 +19,7 @@ struct Parameter {
     kFlag,       ///< A switch that takes no value on the command line.
     kChoice,     ///< One of `choices`.
     kName,       ///< A name or the path of a file.
+    kWords,      ///< Joined by plus signs.
     kOverrides,  ///< KEY=VALUE pairs for other parameters, separated by commas.
   };
   using Value = std::variant<double, bool, std::string>;

@@ -12,13 +12,6 @@
 
 namespace pgstatsim {
 
-/// How hard the clients drive a server.
-struct Drive {
-  double work_scale = 1;
-  std::optional<double> rate_tps = std::nullopt;  ///< Else each sends as soon as it has an answer.
-  std::optional<std::uint64_t> statement_limit = std::nullopt;
-};
-
 /// A simulated server with its clients. A connection is one worker, which does its local client's
 /// work too: only one of the two ever runs.
 class Server {

@@ -69,6 +69,23 @@ inline constexpr Parameter kExportMax{
     .min = 100,
     .max = 5e6,
     .help = "pg_stat_statements.max of the server that the export came from."};
+inline constexpr Parameter kEarlierWorkload{
+    .name = "earlier_workload",
+    .kind = kName,
+    .help = "An earlier export of the view. Only what happened since then counts."};
+inline constexpr Parameter kEarlierInfo{
+    .name = "earlier_info",
+    .kind = kName,
+    .help = "The export of pg_stat_statements_info that goes with it."};
+inline constexpr Parameter kSettings{
+    .name = "settings",
+    .kind = kName,
+    .help = "postgresql.conf, or an export of pg_settings. It fills in what is not given."};
+inline constexpr Parameter kRewritten{
+    .name = "rewritten",
+    .kind = kWords,
+    .default_value = "none",
+    .help = "Families of the export that a rewrite has merged, such as in_lists+do_blocks."};
 inline constexpr Parameter kScale{.name = "scale",
                                   .kind = kInteger,
                                   .unit = "pgbench's scale",
@@ -140,10 +157,21 @@ inline constexpr Parameter kObservedTps{
     .max = 1e9,
     .help =
         "Measured throughput with statistics on, at full load. It sets the statements' own work."};
+inline constexpr Parameter kObservedCpuPct{
+    .name = "observed_cpu_pct",
+    .unit = "%",
+    .min = 0.01,
+    .max = 95,
+    .help = "How busy the vCPUs are at rate, with statistics on. It sets the statements' own work."};
+inline constexpr Parameter kObservedDeallocsPerS{
+    .name = "observed_deallocs_per_s",
+    .unit = "passes a second",
+    .max = 1e7,
+    .help = "How fast dealloc grows at rate or observed_tps. It sets the distinct ratio."};
 inline constexpr Parameter kAnchor{
     .name = "anchor",
     .kind = kOverrides,
-    .help = "Where baseline_tps or observed_tps was measured, if not at this scenario."};
+    .help = "Where those figures were measured, if not at this scenario."};
 inline constexpr Parameter kAgainst{.name = "against",
                                     .kind = kOverrides,
                                     .default_rule = "a server without statistics",
@@ -184,7 +212,7 @@ inline constexpr std::array kOfTheServer{&kMachine,
                                          &kProtocol,
                                          &kWorkload,
                                          &kInfo,
-                                         &kExportMax,
+                                         &kExportMax, &kEarlierWorkload, &kEarlierInfo, &kSettings, &kRewritten,
                                          &kScale,
                                          &kShapes,
                                          &kZipf,
@@ -196,7 +224,7 @@ inline constexpr std::array kOfTheServer{&kMachine,
                                          &kNoConstants};
 
 /// These hold for both servers of a prediction, so `anchor` and `against` cannot change them.
-inline constexpr std::array kOfTheQuestion{&kBaselineTps, &kObservedTps, &kAnchor, &kAgainst,
+inline constexpr std::array kOfTheQuestion{&kBaselineTps, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS, &kAnchor, &kAgainst,
                                            &kRate,        &kStatements,  &kModel,  &kSeed};
 
 }  // namespace pgstatsim::parameters

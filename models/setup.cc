@@ -34,14 +34,13 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
   if (scenario.has(kDistinctPool) && !scenario.has(kDistinctRatio)) {
     throw InputError("distinct_pool has no effect without distinct_ratio; give that too");
   }
-  const bool is_export =
-      scenario.has(kWorkload) && context.exports.contains(scenario.text(kWorkload));
+  const bool is_export = has_export(scenario, context);
   if (scenario.has(kWorkload) && !is_export && !built_in_workload(scenario.text(kWorkload))) {
     throw InputError("unknown workload " + quote(scenario.text(kWorkload)) +
                      ", and no file of that name; did you mean " +
                      nearest_name(scenario.text(kWorkload), {"select-only", "tpcb-like"}) + "?");
   }
-  for (const Parameter* of_export : {&kInfo, &kExportMax}) {
+  for (const Parameter* of_export : {&kInfo, &kExportMax, &kRewritten}) {
     if (!scenario.has(*of_export) || is_export) continue;
     throw InputError(std::string(of_export->name) +
                      " belongs to an export of the view; give that as workload");
@@ -101,6 +100,20 @@ void choose_machine(const Scenario& scenario, const Context& context, Setup& set
 }
 
 }  // namespace
+
+Scenario with_settings(Scenario scenario, const Context& context) {
+  const bool is_export = has_export(scenario, context);
+  for (const Parameter* file : {&kSettings, &kWorkload}) {
+    const auto found =
+        scenario.has(*file) ? context.settings.find(scenario.text(*file)) : context.settings.end();
+    if (found == context.settings.end()) continue;
+    for (const auto& [name, value] : found->second) {
+      if (!scenario.has(find_parameter(name))) scenario.set(name, value);
+      if (name == "max" && is_export && !scenario.has(kExportMax)) scenario.set("export_max", value);
+    }
+  }
+  return scenario;
+}
 
 Setup make_setup(const Scenario& scenario, const Context& context) {
   Setup setup;

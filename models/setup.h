@@ -44,6 +44,16 @@ struct Setup {
   }
 };
 
+/// How hard the clients drive a server.
+struct Drive {
+  double work_scale = 1;
+  std::optional<double> rate_tps = std::nullopt;  ///< Else each sends as soon as it has an answer.
+  std::optional<std::uint64_t> statement_limit = std::nullopt;
+};
+
+/// Fills what the scenario leaves open from its settings file, and then from its export's columns.
+Scenario with_settings(Scenario scenario, const Context& context);
+
 /// Throws InputError where the scenario contradicts itself or names something unknown.
 Setup make_setup(const Scenario& scenario, const Context& context);
 

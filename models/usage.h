@@ -21,11 +21,12 @@ enum class Cause : std::uint8_t {
   kCacheMisses,
   kLwLockWaits,
   kSpinning,
+  kReaders,
 };
 
-inline constexpr std::array<std::string_view, 11> kCauseNames{
+inline constexpr std::array<std::string_view, 12> kCauseNames{
     "own_work", "jumbling",   "clocks",       "hits",         "insertions", "text_writes",
-    "eviction", "compaction", "cache_misses", "lwlock_waits", "spinning"};
+    "eviction", "compaction", "cache_misses", "lwlock_waits", "spinning", "readers"};
 
 /// A number for each cause.
 struct ByCause {

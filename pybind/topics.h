@@ -10,6 +10,8 @@ namespace pgstatsim::bindings {
 void bind_scenarios(pybind11::module_& module);
 void bind_machines(pybind11::module_& module);
 void bind_predictions(pybind11::module_& module);
+void bind_planning(pybind11::module_& module);
+void bind_sweeps(pybind11::module_& module);
 void bind_fitting(pybind11::module_& module);
 void bind_noise(pybind11::module_& module);
 void bind_probes(pybind11::module_& module);

@@ -14,8 +14,10 @@ void Histogram::add(const Histogram& other, double weight) {
   }
 }
 
+double Histogram::total() const { return std::accumulate(counts_.begin(), counts_.end(), 0.0); }
+
 double Histogram::quantile_ns(double share) const {
-  double remaining = share * std::accumulate(counts_.begin(), counts_.end(), 0.0);
+  double remaining = share * total();
   for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) {
     if (counts_[bucket] > 0 && remaining <= counts_[bucket]) {
       return std::lerp(lower_edge_ns(bucket), lower_edge_ns(bucket + 1),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "sim/errors.h"
@@ -24,22 +25,22 @@ struct Totals {
 };
 
 int log_bin(double value, double ratio) {
-  return static_cast<int>(std::floor(std::log(value + 1e-6) / std::log(ratio)));
+  return static_cast<int>(std::floor(std::log(value + 1e-30) / std::log(ratio)));
 }
 
 std::vector<Totals> bin_entries(const ViewExport& entries, std::uint32_t default_text_bytes) {
-  std::map<std::tuple<int, int, int, bool, bool, bool>, Totals> bins;
+  std::map<std::tuple<int, int, int, bool, bool, bool, Family>, Totals> bins;
   for (const ExportedEntry& entry : entries) {
     if (entry.calls == 0) continue;  // Planned, but never run to its end.
     const double bytes = entry.text_bytes.value_or(default_text_bytes);
     const double time_ms = entry.total_time_ms.value_or(0);
     Totals& totals =
         bins[{log_bin(entry.calls, 1.1), log_bin(bytes, 2), log_bin(time_ms / entry.calls, 4),
-              entry.is_utility, entry.has_constants, entry.is_toplevel}];
-    totals.entries += 1;
-    totals.calls += entry.calls;
-    totals.text_bytes += bytes;
-    totals.time_ms += time_ms;
+              entry.is_utility, entry.has_constants, entry.is_toplevel, entry.family}];
+    totals.entries += entry.keys;
+    totals.calls += entry.keys * entry.calls;
+    totals.text_bytes += entry.keys * bytes;
+    totals.time_ms += entry.keys * time_ms;
     totals.example = entry;
   }
   std::vector<Totals> result;
@@ -50,13 +51,15 @@ std::vector<Totals> bin_entries(const ViewExport& entries, std::uint32_t default
 
 QueryGroup to_group(const Totals& totals) {
   const double text_bytes = totals.text_bytes / totals.entries;
-  QueryGroup group{.keys = static_cast<std::uint64_t>(totals.entries),
+  QueryGroup group{.keys = std::min(static_cast<std::uint64_t>(totals.entries), kEndlessKeys),
                    .calls_per_transaction = totals.calls,
                    .text_bytes = static_cast<std::uint32_t>(std::lround(text_bytes)),
                    .command = totals.example.is_utility ? Command::kUtility : Command::kSelect,
                    .has_constants = totals.example.has_constants,
+                   .is_ad_hoc = totals.example.is_endless(),
                    .is_nested = !totals.example.is_toplevel,
-                   .tree_size = std::min(text_bytes / kTextBytesPerTree, kLargestTree)};
+                   .tree_size = std::min(text_bytes / kTextBytesPerTree, kLargestTree),
+ .family = totals.example.family};
   if (totals.example.total_time_ms) {
     // The time of a nested statement is already part of its caller's.
     group.execute_ns = group.is_nested ? 0 : 1e6 * totals.time_ms / totals.calls;
@@ -64,49 +67,64 @@ QueryGroup to_group(const Totals& totals) {
   return group;
 }
 
-/// Turns the groups with the fewest calls an entry into endless ones with `one_off_calls` in all.
-void add_one_offs(std::vector<QueryGroup>& groups, double one_off_calls) {
-  const auto calls_per_key = [](const QueryGroup& group) {
-    return group.calls_per_transaction / static_cast<double>(group.keys);
-  };
-  const double fewest = calls_per_key(std::ranges::min(groups, {}, calls_per_key));
-  std::vector<QueryGroup> one_offs;
-  double rare_calls = 0;
-  for (const QueryGroup& group : groups) {
-    if (calls_per_key(group) > fewest) continue;
-    one_offs.push_back(group);
-    rare_calls += group.calls_per_transaction;
-  }
-  std::erase_if(groups, [&](const QueryGroup& group) { return calls_per_key(group) <= 1; });
-  for (QueryGroup& group : one_offs) {
-    group.keys = kEndlessKeys;
-    group.calls_per_transaction *= one_off_calls / rare_calls;
-    group.is_ad_hoc = true;
-    groups.push_back(group);
-  }
-}
-
 }  // namespace
 
-Workload workload_from_export(const ViewExport& entries, double one_off_calls,
-                              std::uint32_t default_text_bytes) {
-  const auto was_sent = [](const ExportedEntry& entry) {
-    return entry.is_toplevel && entry.calls > 0;
-  };
-  if (std::ranges::none_of(entries, was_sent)) {
+ExportedEntry entries_like(const ViewExport& examples, double keys, double all_calls) {
+  Totals totals;
+  std::map<std::tuple<Family, bool, bool, bool>, int> rows_of_kind;
+  int most_rows = 0;
+  for (const ExportedEntry& example : examples) {
+    totals.calls += example.calls;
+    totals.text_bytes += example.text_bytes.value_or(0);
+    totals.time_ms += example.total_time_ms.value_or(0);
+    const int rows = ++rows_of_kind[{example.family, example.is_utility, example.has_constants,
+                                     example.is_toplevel}];
+    if (rows > most_rows) totals.example = example;
+    most_rows = std::max(most_rows, rows);
+  }
+  ExportedEntry entry = totals.example;
+  entry.keys = keys;
+  entry.calls = all_calls / keys;
+  if (entry.total_time_ms) entry.total_time_ms = entry.calls * totals.time_ms / totals.calls;
+  if (entry.text_bytes) {
+    entry.text_bytes = std::lround(totals.text_bytes / static_cast<double>(examples.size()));
+  }
+  return entry;
+}
+
+double top_level_calls(const ViewExport& entries) {
+  double calls = 0;
+  for (const ExportedEntry& entry : entries) calls += entry.is_toplevel ? entry.keys * entry.calls : 0;
+  return calls;
+}
+
+Workload workload_from_export(const ViewExport& entries, std::uint32_t default_text_bytes) {
+  const double sent_calls = top_level_calls(entries);
+  if (sent_calls == 0) {
     throw InputError("the export has no top-level statement with a call; export the whole view");
   }
   Workload workload;
   for (const Totals& totals : bin_entries(entries, default_text_bytes)) {
-    workload.groups.push_back(to_group(totals));
+    workload.groups.emplace_back(to_group(totals)).calls_per_transaction /= sent_calls;
   }
-  if (one_off_calls > 0) add_one_offs(workload.groups, one_off_calls);
-  double top_level_calls = 0;
-  for (const QueryGroup& group : workload.groups) {
-    if (!group.is_nested) top_level_calls += group.calls_per_transaction;
-  }
-  for (QueryGroup& group : workload.groups) group.calls_per_transaction /= top_level_calls;
   return workload;
+}
+
+void rewrite_family(Workload& workload, Family family, const ViewExport& seen) {
+  std::set<std::uint32_t> skeletons;
+  double rows = 0;
+  for (const ExportedEntry& entry : seen) {
+    if (entry.family != family) continue;
+    skeletons.insert(entry.skeleton);
+    ++rows;
+  }
+  for (QueryGroup& group : workload.groups) {
+    if (group.family != family) continue;
+    const double share = static_cast<double>(skeletons.size()) / rows;
+    const auto fewer = static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(group.keys)));
+    group.keys = std::min<std::uint64_t>(fewer, skeletons.size());
+    group.is_ad_hoc = false;
+  }
 }
 
 }  // namespace pgstatsim

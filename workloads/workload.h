@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "workloads/family.h"
+
 namespace pgstatsim {
 
 /// So many keys that none is ever drawn twice while it matters.
@@ -23,6 +25,7 @@ struct QueryGroup {
   bool is_per_client = false;  ///< Client i always sends key i.
   double tree_size = 1;        ///< Its parse tree, relative to that of pgbench's select.
   std::optional<double> execute_ns = std::nullopt;  ///< Where measured; else the profile's.
+  Family family = Family::kOtherQueries;
 
   bool is_utility() const {
     return command == Command::kUtility || command == Command::kTransactionControl;

@@ -194,6 +194,8 @@ Churn expected_churn(const Traffic& traffic) {
     churn.entries[index] *= traffic.max / entries;
   }
   churn.repeated_share = repeated / entries;
+  // It comes halfway between two passes, on average.
+  churn.one_off_life_passes = 0.5 + std::exp(balance.log_life());
   return churn;
 }
 

@@ -6,6 +6,7 @@
 #include "models/pgss/expected_costs.h"
 #include "models/pgss/module_hooks.h"
 #include "models/pgss/parameters.h"
+#include "models/pgss/scrapes.h"
 
 namespace pgstatsim {
 namespace {
@@ -19,7 +20,8 @@ class StatStatements : public Feature {
         module_(scenario, setup),
         churn_(*context.memo->recall("churn " + module_.traffic.fingerprint(),
                                      [this] { return pgss::expected_churn(module_.traffic); })),
-        expected_(module_, churn_) {}
+        expected_(module_, churn_),
+ scrapes_(scenario, module_, churn_) {}
 
   std::unique_ptr<Hooks> attach(Host& host) const override {
     const Setup& setup = module_.setup;
@@ -38,19 +40,23 @@ class StatStatements : public Feature {
     expected_.add_demand(load, demand);
   }
   void report(const Load& load, Report& report) const override { expected_.report(load, report); }
+  void add_periodic_work(const Drive& drive, Outcome& outcome) const override {
+    scrapes_.add_to(drive, outcome);
+  }
 
  private:
   const Context& context_;
   pgss::Module module_;
   pgss::Churn churn_;
   pgss::ExpectedCosts expected_;
+  pgss::Scrapes scrapes_;
 };
 
 }  // namespace
 
 FeatureKind stat_statements_kind() {
   static constexpr std::array kParameters{&kPreload,       &kMax,          &kTrack,
-                                          &kTrackPlanning, &kTrackUtility, &kTextStorage};
+                                          &kTrackPlanning, &kTrackUtility, &kTextStorage, &kScrapeIntervalS, &kScrapeAgents, &kShowtext, &kWorkMemKb};
   return {.parameters = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& context) -> std::unique_ptr<const Feature> {

@@ -14,6 +14,11 @@ from pgstatsim.scenario import Scenario
 from pgstatsim.validation.run import Validation, validate
 
 if TYPE_CHECKING:
+    from pgstatsim.advice.result import Advice
+    from pgstatsim.advice.run import advise
+    from pgstatsim.capture_server import Capture, capture
+    from pgstatsim.sweeping.plot import plot_sweep
+    from pgstatsim.sweeping.run import sweep
     from pgstatsim.calibration.calibrate import calibrate
     from pgstatsim.calibration.result import Calibration
     from pgstatsim.live.measure import measure
@@ -21,6 +26,12 @@ if TYPE_CHECKING:
 
 # These take long to import, and most programs do without them.
 _LATE_MODULES = {
+    "Advice": "advice.result",
+    "Capture": "capture_server",
+    "advise": "advice.run",
+    "capture": "capture_server",
+    "plot_sweep": "sweeping.plot",
+    "sweep": "sweeping.run",
     "Calibration": "calibration.result",
     "Measurement": "live.result",
     "calibrate": "calibration.calibrate",
@@ -29,6 +40,7 @@ _LATE_MODULES = {
 
 __version__ = _VERSION
 __all__ = [
+"Advice","Capture","advise","capture","plot_sweep","sweep",
     "Calibration",
     "Comparison",
     "Delta",

@@ -4,11 +4,17 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
 from pgstatsim.scenario import Scenario
 from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
+
+# The readers are imported late, since most questions name no file.
+if TYPE_CHECKING:
+    from pgstatsim.readers.export import Export
 
 _BUILT_IN_WORKLOADS = ("select-only", "tpcb-like")
 _MAX_MACHINE_FILE_BYTES = 1 << 20
@@ -16,23 +22,69 @@ _MAX_MACHINE_FILE_BYTES = 1 << 20
 _MAX_TEXT_BYTES = 1 << 30
 
 
+@dataclass
+class Files:
+    """What was read, by the names that scenarios use. It can be sent to other processes."""
+
+    profiles: dict[str, str] = field(default_factory=dict)
+    exports: dict[str, Export] = field(default_factory=dict)
+    #: Deallocs, the window, and after an earlier snapshot the entries kept from it.
+    infos: dict[str, tuple[float, float | None, int | None]] = field(default_factory=dict)
+    settings: dict[str, dict[str, str]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def to_core(self) -> _core.Context:
+        context = _core.Context()
+        for name, profile in self.profiles.items():
+            context.add_profile(name, profile)
+        for name, export in self.exports.items():
+            sizes = export.text_bytes and [min(size, _MAX_TEXT_BYTES) for size in export.text_bytes]
+            context.add_export(
+                name,
+                export.calls,
+                export.total_time_ms,
+                sizes,
+                export.is_utility,
+                export.has_constants,
+                export.is_toplevel,
+                list(export.families),
+                export.skeletons,
+            )
+            if export.pg_version:
+                context.add_settings(name, [("pg_version", export.pg_version)])
+        for name, info in self.infos.items():
+            context.add_info(name, *info)
+        for name, settings in self.settings.items():
+            context.add_settings(name, list(settings.items()))
+        return context
+
+
 def load_context(scenarios: Iterable[Scenario]) -> tuple[_core.Context, list[str]]:
     """Return a context with every file read once, and the readers' warnings."""
-    context = _core.Context()
-    warnings: list[str] = []
+    files = read_files(scenarios)
+    return files.to_core(), files.warnings
+
+
+def read_files(scenarios: Iterable[Scenario], *, keeps_texts: bool = False) -> Files:
+    files = Files()
+    scenarios = list(scenarios)
     named = dict.fromkeys(pair for scenario in scenarios for pair in _named_things(scenario))
     for parameter, name in named:
         if parameter == "machine":
             if name == LOCAL_MACHINE:
-                _add_local_machine(context)
+                _add_local_machine(files)
             elif _is_meant_as_file(name) and not _is_machine_name(name):
-                warnings += _add_machine(context, name)
+                _add_machine(files, name)
         elif parameter == "workload" and name not in _BUILT_IN_WORKLOADS:
             if _is_meant_as_file(name) or "." in name:
-                warnings += _add_export(context, name)
+                _add_export(files, name, keeps_texts=keeps_texts)
         elif parameter == "info":
-            _add_info(context, name)
-    return context, warnings
+            _add_info(files, name)
+        elif parameter == "settings":
+            _add_settings(files, name)
+    if any(parameter.startswith("earlier_") for parameter, _ in named):
+        _subtract_earlier(files, scenarios[0], [parameter for parameter, _ in named])
+    return files
 
 
 def _named_things(scenario: Scenario) -> Iterator[tuple[str, str]]:
@@ -56,52 +108,76 @@ def _is_machine_name(name: str) -> bool:
     return name.removeprefix("db.") in _core.shipped_machine_names()
 
 
-# The readers are imported late, since most questions name no file.
-def _add_local_machine(context: _core.Context) -> None:
+def _add_local_machine(files: Files) -> None:
     from pgstatsim.readers.text import read_text
 
     path = local_profile_path()
     if not path.exists():
         raise InputError(f"machine {LOCAL_MACHINE} has no profile yet; run pgstatsim calibrate")
+    files.profiles[LOCAL_MACHINE] = read_text(path, _MAX_MACHINE_FILE_BYTES)
     try:
-        context.add_profile(LOCAL_MACHINE, read_text(path, _MAX_MACHINE_FILE_BYTES))
+        _core.Context().add_profile(str(path), files.profiles[LOCAL_MACHINE])
     except InputError as error:
-        raise InputError.at(str(path), f"{error}; or calibrate again") from None
+        raise InputError(f"{error}; or calibrate again") from None
 
 
-def _add_machine(context: _core.Context, name: str) -> list[str]:
+def _add_machine(files: Files, name: str) -> None:
     from pgstatsim.nearest_machine import nearest_machine
     from pgstatsim.readers.lscpu import looks_like_lscpu, parse_lscpu
     from pgstatsim.readers.text import read_text
 
-    text = read_text(name, _MAX_MACHINE_FILE_BYTES)
-    if "pgstatsim-machine" in text or not looks_like_lscpu(text):
-        context.add_profile(name, text)
-        return []
-    profile, remark = nearest_machine(parse_lscpu(text, name), name)
-    context.add_profile(name, profile)
-    return [remark]
+    files.profiles[name] = text = read_text(name, _MAX_MACHINE_FILE_BYTES)
+    if "pgstatsim-machine" not in text and looks_like_lscpu(text):
+        files.profiles[name], remark = nearest_machine(parse_lscpu(text, name), name)
+        files.warnings.append(remark)
 
 
-def _add_export(context: _core.Context, name: str) -> list[str]:
+def _add_export(files: Files, name: str, *, keeps_texts: bool) -> None:
     from pgstatsim.readers.export import read_export
 
-    export = read_export(name)
-    text_bytes = export.text_bytes and [min(size, _MAX_TEXT_BYTES) for size in export.text_bytes]
-    context.add_export(
-        name,
-        export.calls,
-        export.total_time_ms,
-        text_bytes,
-        export.is_utility,
-        export.has_constants,
-        export.is_toplevel,
-    )
-    return list(export.warnings)
+    files.exports[name] = read_export(name, keeps_texts=keeps_texts)
+    files.warnings += files.exports[name].warnings
 
 
-def _add_info(context: _core.Context, name: str) -> None:
+def _add_info(files: Files, name: str) -> None:
     from pgstatsim.readers.info import read_info
 
     info = read_info(name)
-    context.add_info(name, info.deallocs, info.window_s)
+    files.infos[name] = info.deallocs, info.window_s, None
+
+
+def _add_settings(files: Files, name: str) -> None:
+    from pgstatsim.readers.settings import read_settings
+
+    settings = read_settings(name)
+    files.settings[name] = settings.parameters
+    files.warnings += settings.warnings
+
+
+def _subtract_earlier(files: Files, scenario: Scenario, named: list[str]) -> None:
+    from pgstatsim.readers.export import read_export
+    from pgstatsim.readers.info import Info, read_info
+    from pgstatsim.readers.snapshots import subtract_export, subtract_info
+
+    workload = str(scenario.get("workload"))
+    if workload not in files.exports or "earlier_workload" not in scenario:
+        raise InputError("two snapshots take workload and earlier_workload, each an export")
+    if ("info" in scenario) != ("earlier_info" in scenario):
+        raise InputError("with two snapshots, give both info and earlier_info, or neither")
+    if any(named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")):
+        raise InputError("one question can have only one pair of snapshots; ask twice")
+    names = workload, str(scenario["earlier_workload"])
+    difference = subtract_export(files.exports[workload], read_export(names[1]), names)
+    files.exports[workload] = difference.export
+    if "info" in scenario:
+        names = str(scenario["info"]), str(scenario["earlier_info"])
+        deallocs, window_s, _ = files.infos[names[0]]
+        info = subtract_info(Info(int(deallocs), window_s), read_info(names[1]), names)
+        files.infos[names[0]] = info.deallocs, info.window_s, difference.kept_entries
+        return
+    files.infos[workload] = difference.least_deallocs, None, difference.kept_entries
+    if difference.least_deallocs:
+        files.warnings.append(
+            "evictions are counted from the entries that have gone, which misses those that came "
+            "and went; take the snapshots closer together, or give the info view"
+        )

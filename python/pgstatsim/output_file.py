@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import os
+import shutil
+import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -30,6 +32,23 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
     finally:
         with suppress(OSError):
             partial.unlink()
+
+
+@contextmanager
+def whole_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
+    """Yield a private folder that becomes `path` once the block has ended without an error."""
+    target, partial = Path(os.path.realpath(path)), None
+    try:
+        if target.exists() and (not target.is_dir() or any(target.iterdir())):
+            raise InputError.at(os.fspath(path), "exists already; name a new folder")
+        partial = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
+        yield partial
+        partial.replace(target)
+    except OSError as error:
+        raise InputError.at(os.fspath(path), f"cannot be written: {error.strerror}") from None
+    finally:
+        if partial:
+            shutil.rmtree(partial, ignore_errors=True)
 
 
 def write_text(path: str | os.PathLike[str], text: str) -> None:

@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 _WHOLE_FIGURES = frozenset(
     {"cores", "clients", "entries", "deallocs", "compactions"}
     | {"text_file_peak_bytes", "shared_memory_bytes"}
+    | {"scrape_memory_bytes", "scrape_temp_bytes_per_day"}
 )
 
 
@@ -40,6 +41,8 @@ class Prediction:
     baseline_capacity_tps: float
     capacity_tps: float
     capacity_loss_pct: float
+    capacity_loss_pct_low: float
+    capacity_loss_pct_high: float
     baseline_cpu_pct: float
     cpu_pct: float
 
@@ -67,6 +70,13 @@ class Prediction:
     compaction_pause_ms: float = 0
     text_file_peak_bytes: int = 0
     shared_memory_bytes: int = 0
+
+    scrape_ms: float | None = None
+    scrape_stall_ms: float | None = None
+    scrape_memory_bytes: int | None = None
+    scrape_temp_bytes_per_day: int | None = None
+    rare_query_life_s: float | None = None
+    rare_query_seen_pct: float | None = None
 
     warnings: tuple[str, ...]
 

@@ -108,7 +108,22 @@ def _table_activity(p: Prediction) -> list[str]:
         ]
     if p.text_file_peak_bytes:
         rows.append(("Text file", f"up to {size(p.text_file_peak_bytes)}"))
-    return table(rows, text_columns=2)
+    return table([*rows, *_scrapes(p)], text_columns=2)
+
+
+def _scrapes(p: Prediction) -> list[tuple[str, str]]:
+    rows = []
+    if p.scrape_ms is not None:
+        stall = f"stalls misses for {number(p.scrape_stall_ms, 2)} ms" if p.scrape_stall_ms else ""
+        rows.append(("A scrape", f"takes {number(p.scrape_ms, 2)} ms, and {stall or 'stalls nothing'}"))
+    if p.scrape_temp_bytes_per_day is not None:
+        memory, temp = size(p.scrape_memory_bytes or 0), size(p.scrape_temp_bytes_per_day)
+        rows.append(("Scrapes", f"use {memory} of memory, and spill {temp} a day"))
+    if p.rare_query_life_s is not None:
+        seen = p.rare_query_seen_pct
+        chance = "" if seen is None else f"; a scrape sees {number(seen, 2)}% of them"
+        rows.append(("Rare queries", f"stay for {number(p.rare_query_life_s, 2)} s{chance}"))
+    return rows
 
 
 def _episodes(total: int | None, per_s: float, pause_ms: float) -> str:

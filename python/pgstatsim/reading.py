@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from pgstatsim.errors import InputError
 from pgstatsim.reading_text import describe
+from pgstatsim.scenario import Scenario
 
 # The readers are imported late, so that every other command starts quickly.
 if TYPE_CHECKING:
@@ -66,6 +67,7 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
     from pgstatsim.readers.pgbench_tokens import has_results
     from pgstatsim.readers.run import UnknownKindError
     from pgstatsim.readers.runs import read_runs
+    from pgstatsim.readers.settings import looks_like_settings, read_settings
     from pgstatsim.readers.views import exported_view
 
     if text.name.endswith(".toml"):
@@ -74,6 +76,10 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
         return _of_profile(text)
     if column is None and (view := exported_view(text.head)):
         return _of_export(text) if view == "pg_stat_statements" else _of_info(text)
+    if column is None and looks_like_settings(text.head) and not has_results(text.head):
+        settings = read_settings(text)
+        contents = {"parameters": dict(Scenario(**settings.parameters))}
+        return Reading(text.name, "settings", contents, settings.warnings)
     if looks_like_lscpu(text.head) and not has_results(text.head):
         machine = parse_lscpu(text.read(_MAX_MACHINE_FILE_BYTES), text.name)
         return Reading(text.name, "lscpu", asdict(machine))
@@ -85,7 +91,8 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
     raise InputError.at(
         text.name,
         "it holds no runs, and is not an export of pg_stat_statements or of its info view, "
-        "lscpu's output, a machine profile or a scenario; check that it is the right file",
+        "a server's settings, lscpu's output, a machine profile or a scenario; "
+ "check that it is the right file",
     )
 
 
@@ -109,6 +116,7 @@ def _of_export(text: TextFile) -> Reading:
         "mean_text_bytes": sum(sizes) / len(sizes) if sizes else None,
         "utility_entries": sum(export.is_utility),
         "nested_entries": export.entries - sum(export.is_toplevel),
+        "pg_version": export.pg_version,
     }
     return Reading(text.name, "pg_stat_statements", contents, export.warnings)
 
@@ -150,8 +158,6 @@ def _of_profile(text: TextFile) -> Reading:
 
 
 def _of_scenario(name: str) -> Reading:
-    from pgstatsim.scenario import Scenario
-
     if not os.path.isfile(name):  # noqa: PTH113
         raise InputError.at(name, "a scenario cannot be read from a pipe; name its file")
     return Reading(name, "scenario", {"parameters": dict(Scenario.load(name))})

@@ -18,6 +18,7 @@ _KINDS = {
     "mixed": "results of several kinds",
     "pg_stat_statements": "an export of pg_stat_statements",
     "pg_stat_statements_info": "an export of pg_stat_statements_info",
+    "settings": "a server's settings",
     "lscpu": "lscpu's output",
     "machine_profile": "a machine profile",
     "scenario": "a scenario",

@@ -11,8 +11,8 @@ namespace {
 
 constexpr std::uint32_t kDefaultTextBytes = 77;
 
-Workload group_entries(const ViewExport& entries, double one_off_calls = 0) {
-  return workload_from_export(entries, one_off_calls, kDefaultTextBytes);
+Workload group_entries(const ViewExport& entries) {
+  return workload_from_export(entries, kDefaultTextBytes);
 }
 
 TEST(ViewExport, LikeEntriesShareAGroup) {
@@ -77,33 +77,32 @@ TEST(ViewExport, NestedEntriesAddCallsButNoTime) {
   EXPECT_EQ(workload.groups[1].execute_ns, 0);
 }
 
-TEST(ViewExport, OneOffsReplaceTheEntriesWithASingleCall) {
-  const Workload workload = group_entries(
-      {{.calls = 600}, {.calls = 1, .text_bytes = 900}, {.calls = 1, .text_bytes = 900}}, 400);
+TEST(ViewExport, EndlessQueriesResembleTheirExamples) {
+  const ViewExport examples{{.calls = 1, .total_time_ms = 1, .text_bytes = 800},
+                            {.calls = 1, .total_time_ms = 3, .text_bytes = 1000}};
+  const Workload workload = group_entries({{.calls = 600}, entries_like(examples, kEndlessKeys, 400)});
   ASSERT_EQ(workload.groups.size(), 2U);
-  const QueryGroup& one_offs = workload.groups[1];
+  const QueryGroup& one_offs = workload.groups[0];
   EXPECT_EQ(one_offs.keys, kEndlessKeys);
   EXPECT_EQ(one_offs.text_bytes, 900U);
   EXPECT_TRUE(one_offs.is_ad_hoc);
   EXPECT_DOUBLE_EQ(one_offs.calls_per_transaction, 0.4);
+  EXPECT_THAT(one_offs.execute_ns, testing::Optional(testing::DoubleEq(2e6)));
 }
 
-TEST(ViewExport, WithoutSingleCallsOneOffsResembleTheRarestEntries) {
-  const Workload workload = group_entries({{.calls = 85}, {.calls = 5, .text_bytes = 900}}, 10);
-  ASSERT_EQ(workload.groups.size(), 3U);
-  EXPECT_EQ(workload.groups[2].text_bytes, 900U);
-  EXPECT_DOUBLE_EQ(workload.groups[2].calls_per_transaction, 0.1);
-}
-
-TEST(ViewExport, OneOffsAreNestedAsOftenAsTheSingleCalls) {
-  const Workload workload = group_entries({{.calls = 1}, {.calls = 1, .is_toplevel = false}}, 100);
-  ASSERT_EQ(workload.groups.size(), 2U);
-  for (const QueryGroup& group : workload.groups) EXPECT_DOUBLE_EQ(group.calls_per_transaction, 1);
+TEST(ViewExport, ARewriteLeavesAFamilyItsSkeletonsAndItsCalls) {
+  ViewExport seen(90, {.calls = 1, .family = Family::kInLists});
+  seen[0].skeleton = 1;
+  Workload workload = group_entries({{.calls = 1, .keys = 50}, entries_like(seen, kEndlessKeys, 50)});
+  rewrite_family(workload, Family::kInLists, seen);
+  EXPECT_EQ(workload.groups[0].keys, 2U);
+  EXPECT_DOUBLE_EQ(workload.groups[0].calls_per_transaction, 0.5);
+  EXPECT_EQ(workload.groups[1].keys, 50U);
 }
 
 TEST(ViewExport, WithoutATopLevelCallIsRefused) {
   EXPECT_THROW(group_entries({}), InputError);
-  EXPECT_THROW(group_entries({{.calls = 0}}, 10), InputError);
+  EXPECT_THROW(group_entries({{.calls = 0}}), InputError);
   EXPECT_THROW(group_entries({{.calls = 5, .is_toplevel = false}}), InputError);
 }
 

@@ -9,12 +9,15 @@ import sys
 from collections.abc import Sequence
 
 from pgstatsim import _core
-from pgstatsim.cli import calibrate, compare, inspect, machines, measure, predict, validate
+from pgstatsim.cli import advise, calibrate, capture, compare, inspect, machines, measure, predict, sweep, validate
 from pgstatsim.cli.parser import Parser
 from pgstatsim.errors import InputError, ServerError
 
 _COMMANDS = {
     "predict": predict,
+    "sweep": sweep,
+    "capture": capture,
+    "advise": advise,
     "compare": compare,
     "measure": measure,
     "calibrate": calibrate,

@@ -6,13 +6,14 @@ import argparse
 from collections.abc import Container
 
 from pgstatsim import _core
-from pgstatsim.scenario import Scenario
+from pgstatsim.scenario import Scenario, as_scenario
 
 _PLACEHOLDERS = {
     "integer": "N",
     "number": "X",
     "switch": "on|off",
     "name": "NAME|FILE",
+    "words": "NAME+NAME",
     "overrides": "KEY=VALUE",
 }
 
@@ -22,7 +23,7 @@ def flag_of(parameter: _core.Parameter) -> str:
 
 
 def placeholder_of(parameter: _core.Parameter) -> str:
-    if parameter.name == "info":
+    if parameter.kind == "name" and parameter.name not in ("machine", "workload"):
         return "FILE"
     if parameter.name == "pg_version":
         return "V"
@@ -47,11 +48,14 @@ def add_scenario_flags(parser: argparse.ArgumentParser, only: Container[str] | N
         )
 
 
-def read_scenario(options: argparse.Namespace, path: str | None) -> Scenario:
-    """Return the scenario of the file at `path`, if any, with the flags laid over it."""
+def given_flags(options: argparse.Namespace) -> dict[str, object]:
     flags = {
         parameter.name: getattr(options, parameter.name, None)
         for parameter in _core.all_parameters()
     }
-    scenario = Scenario() if path is None else Scenario.load(path)
-    return scenario.replace(**{name: value for name, value in flags.items() if value is not None})
+    return {name: value for name, value in flags.items() if value is not None}
+
+
+def read_scenario(options: argparse.Namespace, path: str | None) -> Scenario:
+    """Return the scenario of the file at `path`, if any, with the flags laid over it."""
+    return as_scenario(path, given_flags(options))

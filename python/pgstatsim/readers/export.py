@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import operator
+import re
 from array import array
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,8 @@ from dataclasses import dataclass
 from pgstatsim.errors import InputError
 from pgstatsim.readers import statements
 from pgstatsim.readers.columns import WHOLE_QUERY_COLUMNS, find_column, find_query_column
+from pgstatsim.readers.entry_keys import EntryKeys
+from pgstatsim.readers.families import FamilySorter
 from pgstatsim.readers.numbers import NumberColumn
 from pgstatsim.readers.table import Table
 from pgstatsim.readers.text import Source, open_text
@@ -30,6 +33,17 @@ _LENGTH_COLUMNS = (
     *("query_length", "query_len", "text_length", "length", "char_length", "len"),
 )
 _COLUMNS_SINCE_VERSION_13 = ("total_exec_time", "mean_exec_time", "plans", "toplevel", "wal_bytes")
+# The first version whose view has each.
+_VERSION_OF_COLUMN = {
+    **{"wal_buffers_full": "18", "stats_since": "17", "jit_functions": "15", "toplevel": "14"},
+    **{"total_exec_time": "13", "min_time": "12"},
+}
+_COLUMNS_OF_A_WHOLE_VIEW = {"userid", "dbid", "shared_blks_dirtied", "temp_blks_written"}
+_LOCAL_BLOCK_COLUMNS = ("local_blks_hit", "local_blks_read", "local_blks_written")
+# As spreadsheets and our own capture write a text that starts like a formula.
+_ESCAPED_START = re.compile(r"'(?=[-=+@\s])")
+_KEPT_TEXTS = 200_000
+_KEPT_CHARS = 200
 _HIDDEN_TEXT = "<insufficient privilege>"
 _NULL_TEXTS = frozenset(("", "\\N", "NULL", "null", "[NULL]", "[null]", "(null)", "<null>"))
 _BOOLEANS = {
@@ -40,7 +54,7 @@ _BOOLEANS = {
 
 @dataclass(frozen=True)
 class Export:
-    """The view as columns of equal length, an item an entry. It holds no query text.
+    """The view as columns of equal length, an item an entry. It holds no text unless asked.
 
     An entry without a visible text counts as a planned statement with constants, and has the
     mean length of the visible ones. Without a toplevel column, every entry is top-level.
@@ -54,6 +68,16 @@ class Export:
     is_utility: Sequence[bool]
     has_constants: Sequence[bool]
     is_toplevel: Sequence[bool]
+    #: As the core numbers them.
+    families: bytes
+    #: Equal for rows that their family's rewrite would merge.
+    skeletons: Sequence[int]
+    #: Equal for the same entry in another snapshot; None without exact query ids.
+    identities: Sequence[int] | None
+    #: A version with just these columns, if the export has all of the view's.
+    pg_version: str | None
+    #: The start of the first rows' texts, on one line.
+    text_starts: Sequence[str]
     warnings: tuple[str, ...]
 
     @property
@@ -65,8 +89,8 @@ class Export:
         return sum(self.calls)
 
 
-def read_export(source: Source) -> Export:
-    """Read an export saved as CSV, or in psql's aligned, unaligned or expanded form."""
+def read_export(source: Source, *, keeps_texts: bool = False) -> Export:
+    """Read an export saved as CSV or JSON, or in psql's aligned, unaligned or expanded form."""
     with open_text(source) as text:
         table = Table(
             text,
@@ -78,14 +102,14 @@ def read_export(source: Source) -> Export:
             raise InputError.at(
                 text.name, f"this is pg_stat_user_functions; make an export with {_HOW_TO_EXPORT}"
             )
-        builder = _ExportBuilder(text.name, table.columns)
+        builder = _ExportBuilder(text.name, table.columns, _KEPT_TEXTS if keeps_texts else 0)
         for line, cells in table:
             builder.add(cells, line)
         return builder.finish(table.warnings)
 
 
 class _ExportBuilder:
-    def __init__(self, name: str, columns: Sequence[str]) -> None:
+    def __init__(self, name: str, columns: Sequence[str], kept_texts: int) -> None:
         self._name = name
         self._columns = columns
         self._calls_index = columns.index("calls")
@@ -110,6 +134,11 @@ class _ExportBuilder:
         self._is_toplevel: list[bool] = []
         self._textless_positions = array("q")
         self._hidden_count = 0
+        self._keys = EntryKeys(columns)
+        self._sorter = FamilySorter()
+        self._local_indexes = [at for at, name in enumerate(columns) if name in _LOCAL_BLOCK_COLUMNS]
+        self._kept_texts = kept_texts
+        self._text_starts: list[str] = []
 
     def add(self, cells: list[str], line: int) -> None:
         if len(self._is_toplevel) == MAX_ENTRIES:
@@ -121,8 +150,14 @@ class _ExportBuilder:
         for index, column in self._numbers.items():
             is_null_length = index == self._length_index and cells[index] in _NULL_TEXTS
             column.append("0" if is_null_length else cells[index], line)
-        self._add_query("" if self._query_index is None else cells[self._query_index].strip())
+        query = self._add_query("" if self._query_index is None else cells[self._query_index])
         self._is_toplevel.append(self._parse_toplevel(cells, line))
+        query_id, owner = self._keys.add(cells, is_toplevel=self._is_toplevel[-1])
+        uses_local_blocks = any(cells[at].strip("0 ").isdigit() for at in self._local_indexes)
+        self._sorter.add(query, query_id=query_id, owner=owner, uses_local_blocks=uses_local_blocks)
+        if len(self._text_starts) < self._kept_texts:
+            start = " ".join(query[:_KEPT_CHARS].split())
+            self._text_starts.append("".join(filter(str.isprintable, start)))
 
     def finish(self, table_warnings: Iterable[str]) -> Export:
         calls = array("q", map(int, self._numbers[self._calls_index].finish()))
@@ -132,6 +167,7 @@ class _ExportBuilder:
             )
         total_time_ms = self._total_time_ms(calls)
         text_bytes = self._text_bytes()
+        families, skeletons = self._sorter.finish()
         return Export(
             calls=calls,
             total_time_ms=total_time_ms,
@@ -139,10 +175,24 @@ class _ExportBuilder:
             is_utility=self._is_utility,
             has_constants=self._has_constants,
             is_toplevel=self._is_toplevel,
+            families=families,
+            skeletons=skeletons,
+            identities=self._keys.identities(),
+            pg_version=self._pg_version(),
+            text_starts=self._text_starts,
             warnings=(*table_warnings, *self._warnings(has_lengths=text_bytes is not None)),
         )
 
-    def _add_query(self, query: str) -> None:
+    def _pg_version(self) -> str | None:
+        if not _COLUMNS_OF_A_WHOLE_VIEW.issubset(self._columns):
+            return None
+        versions = (v for column, v in _VERSION_OF_COLUMN.items() if column in self._columns)
+        return next(versions, "9.4" if "queryid" in self._columns else "9.3")
+
+    def _add_query(self, cell: str) -> str:
+        """Returns the text, or nothing if the cell holds none."""
+        query = cell.strip()
+        query = query[1:].lstrip() if _ESCAPED_START.match(query) else query
         is_hidden = query == _HIDDEN_TEXT
         has_text = not is_hidden and query not in _NULL_TEXTS
         self._hidden_count += is_hidden
@@ -153,6 +203,7 @@ class _ExportBuilder:
         self._has_constants.append(
             not has_text or statements.has_constants(query, question_marks=self._question_marks)
         )
+        return query if has_text else ""
 
     def _parse_toplevel(self, cells: list[str], line: int) -> bool:
         if self._toplevel_index is None:

@@ -23,14 +23,20 @@ _TOKEN = re.compile(
 )
 
 
-def is_utility(query: str) -> bool:
-    """Whether the statement goes through ProcessUtility rather than the planner."""
+def start_of_statement(query: str) -> int:
+    """The position of its first word, after any comments."""
     position = 0
     while preamble := _PREAMBLE.match(query, position):
         position = preamble.end()
         if not query.startswith("/*", position):
             break
         position = _end_of_comment(query, position)
+    return position
+
+
+def is_utility(query: str) -> bool:
+    """Whether the statement goes through ProcessUtility rather than the planner."""
+    position = start_of_statement(query)
     # A text cut off inside its leading comment tells nothing, and most statements are planned.
     return position < len(query) and not _PLANNED.match(query, position)
 

@@ -11,9 +11,10 @@ from pgstatsim.readers.aligned import AlignedTable, is_rule
 from pgstatsim.readers.cursor import Cursor, Row
 from pgstatsim.readers.delimited import DelimitedTable, separator_of_heading
 from pgstatsim.readers.expanded import ExpandedTable, starts_record
+from pgstatsim.readers.json_rows import JsonRows, looks_like_json
 from pgstatsim.readers.text import TextFile
 
-_Form: TypeAlias = AlignedTable | DelimitedTable | ExpandedTable
+_Form: TypeAlias = AlignedTable | DelimitedTable | ExpandedTable | JsonRows
 
 # A wrong file of a hundred million lines should be refused at once.
 _MAX_LINES_BEFORE_TABLE = 1_000_000
@@ -30,8 +31,9 @@ class Table:
         self._cursor = Cursor(text)
         self._key_column = key_column
         self._saved_error: InputError | None = None
-        form = self._find_next()
-        if form is None:
+        is_json = looks_like_json(text.head)
+        form = JsonRows(text, key_column) if is_json else self._find_next()
+        if form is None or not form.columns:
             raise self._saved_error or InputError.at(text.name, missing)
         self._form = form
         self.columns = form.columns

@@ -67,6 +67,10 @@ class TextFile:
         """Stream the lines, each with its newline (which the last one may lack)."""
         return chain.from_iterable(self.batches_of_lines())
 
+    def pieces(self) -> Iterator[str]:
+        """Stream the text in blocks, wherever its lines end."""
+        return self._pieces
+
     def read(self, limit_bytes: int) -> str:
         """Return the whole text, giving up as soon as it exceeds `limit_bytes` as UTF-8."""
         pieces = []

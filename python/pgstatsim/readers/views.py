@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 
 from pgstatsim.readers.columns import column_name
+from pgstatsim.readers.json_rows import looks_like_json
 
 _VIEW_OF_KEY_COLUMN = {"calls": "pg_stat_statements", "dealloc": "pg_stat_statements_info"}
 _SEPARATOR = re.compile(r"[,;\t|│]")
@@ -16,6 +17,8 @@ def exported_view(head: str) -> str | None:
     if _PGBENCH_SUMMARY.search(head):
         return None
     for key_column, view in _VIEW_OF_KEY_COLUMN.items():
+        if looks_like_json(head) and re.search(rf'"{key_column}"\s*:', head, re.IGNORECASE):
+            return view
         for line in head.splitlines():
             if key_column in line.lower():
                 names = [column_name(cell) for cell in _SEPARATOR.split(line)]

@@ -1,0 +1,60 @@
+#include "analysis/planning/census.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <numeric>
+
+#include "models/exported_workload.h"
+#include "models/pgss/churn_model.h"
+#include "models/pgss/module.h"
+#include "models/server_parameters.h"
+
+namespace pgstatsim::planning {
+
+std::optional<Census> take_census(const WhatIf& server) {
+  if (!has_export(server.scenario(), server.context())) return std::nullopt;
+  const ExportedWorkload exported = infer_workload(server.scenario(), server.context());
+  const ViewExport& rows = *server.context().exports.at(server.scenario().text(parameters::kWorkload));
+  Census census{.families = {},
+                .entries = static_cast<double>(rows.size()),
+                .seen_calls = exported.seen_calls,
+                .all_calls = exported.all_calls,
+                .is_partial = exported.is_partial,
+                .evictions_are_unknown = exported.evictions_are_unknown};
+  std::map<Family, FamilyShare> shares;
+  for (const ExportedEntry& row : rows) {
+    ++shares[row.family].entries;
+    shares[row.family].text_bytes += row.text_bytes.value_or(0);
+  }
+
+  const std::vector<double> misses =
+      pgss::expected_churn(pgss::Module(server.scenario(), server.setup()).traffic)
+          .insertions_per_statement;
+  const double all_misses = std::accumulate(misses.begin(), misses.end(), 1e-300);
+  for (std::size_t index = 0; const QueryGroup& group : server.setup().workload.groups) {
+    FamilyShare& share = shares[group.family];
+    share.miss_share += misses[index++] / all_misses;
+    if (group.keys >= kEndlessKeys) {
+      share.is_endless = true;
+      census.endless_share += group.calls_per_transaction;
+    } else {
+      share.recurring_queries += static_cast<double>(group.keys);
+    }
+  }
+  census.endless_share_low = std::min(exported.endless_share_low, census.endless_share);
+  census.endless_share_high = std::max(exported.endless_share_high, census.endless_share);
+
+  for (auto& [family, share] : shares) census.families.emplace_back(share).family = family;
+  std::ranges::sort(census.families, std::greater{}, [](const FamilyShare& share) {
+    return std::pair{share.miss_share, share.entries};
+  });
+  return census;
+}
+
+std::optional<double> tracked_keys(const WhatIf& server) {
+  const double keys = pgss::Module(server.scenario(), server.setup()).traffic.keys();
+  return keys >= kEndlessKeys ? std::nullopt : std::optional(keys);
+}
+
+}  // namespace pgstatsim::planning

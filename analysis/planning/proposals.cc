@@ -1,0 +1,179 @@
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/planning/remedies.h"
+#include "models/pgss/parameters.h"
+#include "models/server_parameters.h"
+#include "models/wording.h"
+
+namespace pgstatsim::planning {
+namespace {
+
+using namespace parameters;
+
+constexpr const char* kApplicationChange = "application change";
+constexpr double kLeastMissShare = 0.02;
+constexpr double kLargestSensibleMax = 1e6;
+
+/// Further doublings of the table for the last of the gain only lengthen its pauses.
+constexpr double kEnoughOfTheGain = 0.85;
+constexpr double kSlowScrapeIntervalS = 60;
+
+std::string whole(double value) { return std::to_string(std::llround(value)); }
+
+class Proposer {
+ public:
+  Proposer(const WhatIf& server, const Prediction& now, const Budget& budget)
+      : server_(server), scenario_(server.scenario()), now_(now), budget_(budget) {}
+
+  void add_table_sizes(const std::vector<TableSize>& scan) {
+    const auto loss_pct = [](const TableSize& size) {
+      return figure_of(size.prediction, "capacity_loss_pct");
+    };
+    const double longest_ms = std::max(notable_pause_ms(budget_), longest_pause_ms(now_));
+    std::vector<TableSize> larger;
+    std::ranges::copy_if(scan, std::back_inserter(larger), [&](const TableSize& size) {
+      return size.max > server_.max() && size.max <= kLargestSensibleMax &&
+             longest_pause_ms(size.prediction) <= longest_ms;
+    });
+    if (!larger.empty()) {
+      const double now_pct = figure_of(server_.estimated({}), "capacity_loss_pct");
+      const double best_pct = loss_pct(std::ranges::min(larger, {}, loss_pct));
+      const double wanted_pct = std::max(std::lerp(now_pct, best_pct, kEnoughOfTheGain), best_pct);
+      add_max(*std::ranges::find_if(larger, [&](const TableSize& size) {
+        return loss_pct(size) <= wanted_pct;
+      }), "raise", "scrapes and pauses get longer");
+    }
+    if (longest_pause_ms(now_) < notable_pause_ms(budget_)) return;
+    // The largest that brings the pauses down far enough, or else a fifth.
+    const TableSize* smaller = nullptr;
+    for (const TableSize& size : scan) {
+      const bool is_short = longest_pause_ms(size.prediction) < notable_pause_ms(budget_);
+      if (size.max < server_.max() && (is_short || 5 * size.max <= server_.max())) smaller = &size;
+    }
+    if (smaller != nullptr) add_max(*smaller, "lower", "rare queries are forgotten sooner");
+  }
+
+  void add_tracking() {
+    const auto& groups = server_.setup().workload.groups;
+    if (scenario_.is_on(kTrackUtility) && std::ranges::any_of(groups, &QueryGroup::is_utility)) {
+      add({"set pg_stat_statements.track_utility = off", "reload", {{"track_utility", "off"}},
+           "utility statements, DO and CALL among them, are no longer recorded"});
+    }
+    if (scenario_.is_on(kTrackPlanning)) {
+      add({"set pg_stat_statements.track_planning = off", "reload", {{"track_planning", "off"}},
+           "planning times are no longer recorded"});
+    }
+    if (scenario_.text(kTrack) == "all") {
+      add({"set pg_stat_statements.track = top", "reload", {{"track", "top"}},
+           "statements inside functions are no longer recorded"});
+    }
+  }
+
+  void add_rewrites(const Census& census) {
+    std::vector<const FamilyFacts*> guilty;
+    for (const FamilyShare& share : census.families) {
+      const FamilyFacts& facts = facts_of(share.family);
+      const bool fills_table = share.entries > census.entries / 4;
+      if (facts.rewrite.empty() || (share.miss_share < kLeastMissShare && !fills_table)) continue;
+      guilty.push_back(&facts);
+      add({std::string(facts.rewrite), kApplicationChange, {rewriting({&facts})}});
+    }
+    if (guilty.size() > 1) {
+      add({"make all the rewrites: " + titles_of(guilty), kApplicationChange, {rewriting(guilty)}});
+    }
+
+    const double version = std::stod(std::string(server_.setup().rules.name));
+    std::erase_if(guilty,
+                  [&](const FamilyFacts* facts) { return facts->merged_from_version <= version; });
+    if (guilty.empty()) return;
+    const std::string needed = std::to_string(
+        std::ranges::max(guilty, {}, &FamilyFacts::merged_from_version)->merged_from_version);
+    add({"upgrade to PostgreSQL " + needed + ", which merges " + titles_of(guilty), "upgrade",
+         {{"pg_version", needed}, rewriting(guilty)}});
+  }
+
+  void add_client_changes() {
+    if (scenario_.number(kDistinctRatio) > 0) {
+      add({"stop sending queries that never recur; an export of the view shows which they are",
+           kApplicationChange, {{"distinct_ratio", "0"}}});
+    }
+    // Fewer clients also help the statements' own work, which is none of the module's doing.
+    if (now_.loss_points.at("spinning") + now_.loss_points.at("lwlock_waits") < 2) return;
+    int best_clients = server_.setup().clients;
+    double best_tps = figure_of(server_.estimated({}), "capacity_tps");
+    for (int clients = best_clients * 3 / 4; clients > 0; clients = clients * 3 / 4) {
+      const double tps = figure_of(server_.estimated({{"clients", whole(clients)}}), "capacity_tps");
+      if (tps > best_tps) std::tie(best_clients, best_tps) = std::pair{clients, tps};
+    }
+    if (best_clients == server_.setup().clients) return;
+    add({"let a pool allow " + format_number(best_clients) + " active connections",
+         kApplicationChange, {{"clients", whole(best_clients)}}, "the others queue in the pool"});
+  }
+
+  void add_scraping() {
+    if (!scenario_.has(kScrapeIntervalS)) return;
+    if (scenario_.is_on(kShowtext) && server_.setup().rules.has_text_file) {
+      add({"scrape pg_stat_statements(showtext := false)", kApplicationChange,
+           {{"showtext", "off"}}, "the agent must fetch the texts of new query ids separately"});
+    }
+    if (const double temp_bytes = figure_of(now_, "scrape_temp_bytes"); temp_bytes > 0) {
+      const double megabytes = std::ceil(1.2 * temp_bytes / (1024 * 1024));
+      add({"set work_mem = '" + whole(megabytes) + "MB' for the agent's role", "reload",
+           {{"work_mem_kb", whole(std::min(1024 * megabytes, kWorkMemKb.max))}},
+           "each scrape takes that much memory"});
+    }
+    if (scenario_.number(kScrapeAgents) > 1) {
+      add({"let only one agent read the view", kApplicationChange, {{"scrape_agents", "1"}}});
+    }
+    if (scenario_.number(kScrapeIntervalS) < kSlowScrapeIntervalS) {
+      add({"scrape once a minute", kApplicationChange,
+           {{"scrape_interval_s", whole(kSlowScrapeIntervalS)}},
+           "more rare queries are evicted before a scrape sees them"});
+    }
+  }
+
+  std::vector<Remedy> take() && { return std::move(remedies_); }
+
+ private:
+  void add(Remedy remedy) { remedies_.push_back(std::move(remedy)); }
+
+  void add_max(const TableSize& size, const std::string& verb, const char* drawback) {
+    add({verb + " pg_stat_statements.max to " + whole(size.max), "restart",
+         {{"max", whole(size.max)}}, drawback});
+  }
+
+  std::pair<std::string, std::string> rewriting(const std::vector<const FamilyFacts*>& all) const {
+    std::string names = scenario_.text(kRewritten) == "none" ? "" : scenario_.text(kRewritten);
+    for (const FamilyFacts* facts : all) names.append(names.empty() ? "" : "+").append(facts->name);
+    return {"rewritten", names};
+  }
+
+  static std::string titles_of(const std::vector<const FamilyFacts*>& all) {
+    std::string titles;
+    for (const FamilyFacts* facts : all) titles.append(titles.empty() ? "" : ", ").append(facts->title);
+    return titles;
+  }
+
+  const WhatIf& server_;
+  const Scenario& scenario_;
+  const Prediction& now_;
+  const Budget& budget_;
+  std::vector<Remedy> remedies_;
+};
+
+}  // namespace
+
+std::vector<Remedy> propose_remedies(const WhatIf& server, const Prediction& now,
+                                     const std::optional<Census>& census,
+                                     const std::vector<TableSize>& scan, const Budget& budget) {
+  Proposer proposer(server, now, budget);
+  proposer.add_table_sizes(scan);
+  proposer.add_tracking();
+  if (census) proposer.add_rewrites(*census);
+  proposer.add_client_changes();
+  proposer.add_scraping();
+  return std::move(proposer).take();
+}
+
+}  // namespace pgstatsim::planning

@@ -1,0 +1,46 @@
+#include <algorithm>
+#include <cmath>
+#include <functional>
+
+#include "analysis/parallel.h"
+#include "analysis/planning/remedies.h"
+
+namespace pgstatsim::planning {
+namespace {
+
+/// Smaller gains drown in the sampling error.
+constexpr double kLeastGainPct = 0.5;
+constexpr double kLeastCutShare = 0.15;
+constexpr double kLeastCutOfMisses = 0.05;
+
+}  // namespace
+
+std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const WhatIf& server,
+                                  const Prediction& now, const Finding& worst) {
+  parallel_for(remedies.size(), server.context().check_interrupt,
+               [&](std::size_t index, const InterruptCheck& check_interrupt) {
+                 Context own = server.context();
+                 own.check_interrupt = check_interrupt;
+                 Remedy& remedy = remedies[index];
+                 remedy.prediction = server.predicted(remedy.changes, own);
+                 remedy.capacity_gain_pct = 100 * ((figure_of(remedy.prediction, "capacity_tps") /
+                                                    figure_of(now, "capacity_tps")) - 1);
+               });
+
+  const auto pause_cut = [&](const Remedy& remedy) {
+    const double cut = 1 - (longest_pause_ms(remedy.prediction) / (longest_pause_ms(now) + 1e-9));
+    return worst.is_pause_worse && cut >= kLeastCutShare ? cut : 0;
+  };
+  std::erase_if(remedies, [&](const Remedy& remedy) {
+    const bool cuts_misses = figure_of(remedy.prediction, "miss_ratio") <
+                             (1 - kLeastCutOfMisses) * figure_of(now, "miss_ratio");
+    return remedy.capacity_gain_pct < (cuts_misses ? 0 : kLeastGainPct) && pause_cut(remedy) == 0;
+  });
+  std::ranges::stable_sort(remedies, std::greater{}, [&](const Remedy& remedy) {
+    // Pauses that are cut about equally leave it to the throughput.
+    return std::pair{std::round(10 * pause_cut(remedy)), remedy.capacity_gain_pct};
+  });
+  return remedies;
+}
+
+}  // namespace pgstatsim::planning

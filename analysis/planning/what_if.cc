@@ -1,0 +1,99 @@
+#include "analysis/planning/what_if.h"
+
+#include <algorithm>
+
+#include "analysis/measured_figures.h"
+#include "models/exported_workload.h"
+#include "models/pgss/module.h"
+#include "models/server_parameters.h"
+#include "models/wording.h"
+
+namespace pgstatsim::planning {
+namespace {
+
+using namespace parameters;
+
+constexpr double kHourlyPerS = 1.0 / 3600;
+
+/// A server this close to the capacity of the model's was working flat out.
+constexpr double kSaturatedShare = 0.9;
+
+/// Remedies differ by less than a prediction's usual sampling error.
+constexpr Effort kEffortToRank{.target_error = 0.002};
+
+double pause_if_hourly(const Prediction& prediction, const std::string& rate_name,
+                       const std::string& pause_name) {
+  return figure_of(prediction, rate_name) >= kHourlyPerS ? figure_of(prediction, pause_name) : 0;
+}
+
+}  // namespace
+
+double figure_of(const Prediction& prediction, const std::string& name) {
+  const auto found = prediction.figures.find(name);
+  return found == prediction.figures.end() ? 0 : found->second;
+}
+
+double eviction_pause_ms(const Prediction& prediction) {
+  return pause_if_hourly(prediction, "deallocs_per_s", "eviction_pause_ms");
+}
+
+double compaction_pause_ms(const Prediction& prediction) {
+  return pause_if_hourly(prediction, "compactions_per_s", "compaction_pause_ms");
+}
+
+double scrape_stall_ms(const Prediction& prediction) {
+  return pause_if_hourly(prediction, "scrapes_per_s", "scrape_stall_ms");
+}
+
+double longest_pause_ms(const Prediction& prediction) {
+  return std::max(
+      {eviction_pause_ms(prediction), compaction_pause_ms(prediction), scrape_stall_ms(prediction)});
+}
+
+WhatIf::WhatIf(const Scenario& scenario, const Context& context)
+    : context_(context), scenario_(with_settings(scenario, context)) {
+  for (const Parameter* other : {&kAgainst, &kStatements}) {
+    if (!scenario.has(*other)) continue;
+    throw InputError("advice is for the steady state against a server without statistics; leave " +
+                     std::string(other->name) + " out");
+  }
+  take_load_from_export();
+  Anchor anchor = find_anchor(scenario_, context, kEffortToRank);
+  anchor.outcome.reset();
+  anchor.warnings.insert(anchor.warnings.end(), anchor_.warnings.begin(), anchor_.warnings.end());
+  anchor_ = std::move(anchor);
+  scenario_ = with_distinct_ratio(scenario_, anchor_);
+  setup_ = make_setup(scenario_, context);
+}
+
+void WhatIf::take_load_from_export() {
+  if (!has_export(scenario_, context_) || scenario_.has(kRate)) return;
+  const ExportedWorkload exported = infer_workload(scenario_, context_);
+  if (!exported.window_s) return;
+  const double tps = std::max(exported.all_calls / *exported.window_s, kRate.min);
+  const bool is_anchored =
+      scenario_.has(kBaselineTps) || scenario_.has(kObservedTps) || scenario_.has(kObservedCpuPct);
+  if (is_anchored || tps < kSaturatedShare * estimated({}).figures.at("tps")) {
+    scenario_.set(kRate, tps);
+    return;
+  }
+  scenario_.set(kObservedTps, tps);
+  anchor_.warnings.push_back("the export shows " + format_number(tps) +
+                             " statements a second, about all that this machine can do, so the "
+                             "server is taken to be at full load; if it was not, name its machine");
+}
+
+int WhatIf::max() const { return pgss::Module(scenario_, setup_).max; }
+
+Prediction WhatIf::predicted(const Overrides& changes, const Context& context) const {
+  Scenario changed = scenario_;
+  for (const auto& [name, value] : changes) changed.set(name, value);
+  return predict_from(anchor_, changed, context, kEffortToRank);
+}
+
+Prediction WhatIf::estimated(Overrides changes) const {
+  changes.emplace_back(kModel.name, "analytic");
+  return predicted(changes);
+}
+
+}  // namespace pgstatsim::planning

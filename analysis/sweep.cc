@@ -1,0 +1,35 @@
+#include "analysis/sweep.h"
+
+#include <limits>
+
+namespace pgstatsim {
+
+std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scenario,
+                                     const std::vector<Overrides>& changes,
+                                     const std::vector<std::string>& figures,
+                                     const Context& context) {
+  std::vector<SweptPoint> points;
+  points.reserve(changes.size());
+  for (const Overrides& own : changes) {
+    context.check_interrupt();
+    SweptPoint& point = points.emplace_back();
+    try {
+      Scenario changed = scenario;
+      for (const auto& [name, value] : own) changed.set(name, value);
+      Prediction prediction = predict_from(anchor, changed, context);
+      for (const std::string& name : figures) {
+        const auto found = prediction.figures.find(name);
+        point.figures.push_back(found == prediction.figures.end()
+                                    ? std::numeric_limits<double>::quiet_NaN()
+                                    : found->second);
+      }
+      point.evidence = std::move(prediction.evidence);
+      point.warnings = std::move(prediction.warnings);
+    } catch (const InputError& error) {
+      point.error = error.what();
+    }
+  }
+  return points;
+}
+
+}  // namespace pgstatsim

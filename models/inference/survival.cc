@@ -1,0 +1,97 @@
+#include "models/inference/survival.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "models/pgss/entry_table.h"
+
+namespace pgstatsim::inference {
+namespace {
+
+constexpr double kDecayPerPass = 1 - pgss::kUsageDecay;
+constexpr double kNewcomerUsage = 2;
+constexpr double kRateRatio = 1.4;
+constexpr double kBinRatio = 1.4;
+
+/// Below this, a second call in an entry's life is so rare that its chance is linear in the rate.
+constexpr double kLeastSimulatedCallsPerLife = 0.02;
+constexpr double kLeastCallsPerPass = 2e-5;
+constexpr double kSimulatedCalls = 40'000;
+constexpr double kFewestSimulatedKeys = 300;
+
+/// Rows are counted over a stretch around the export, which takes fewer keys than one instant.
+constexpr double kStretchShare = 0.1;
+
+}  // namespace
+
+Survival::Survival(double window, double life) : window_(window), life_(life), upper_edges_{1} {
+  while (upper_edges_.back() < std::max(window / 2, 40.0)) {
+    upper_edges_.push_back(
+        std::max(upper_edges_.back() + 1, std::floor(upper_edges_.back() * kBinRatio)));
+  }
+  Rate endless{.rows = std::vector<double>(bins()), .insertions = 1};
+  endless.rows[0] = std::min(life / window, 1.0);
+
+  double calls = 1.5 * upper_edges_.back();
+  while (calls / window * life >= kLeastSimulatedCallsPerLife) {
+    rates_.push_back(simulate(calls));
+    calls /= kRateRatio;
+  }
+  const Rate rarest = rates_.back();
+  while (calls / window >= kLeastCallsPerPass) {
+    const double share = calls / rarest.calls_per_key;
+    Rate& rate = rates_.emplace_back(endless);
+    rate.calls_per_key = calls;
+    rate.insertions = std::lerp(1.0, rarest.insertions, share);
+    for (std::size_t bin = 0; bin < bins(); ++bin) {
+      rate.rows[bin] += std::pow(share, std::max<std::size_t>(bin, 1)) *
+                        (rarest.rows[bin] - endless.rows[bin]);
+    }
+    calls /= kRateRatio;
+  }
+  rates_.push_back(endless);
+}
+
+std::size_t Survival::bin_of(double calls) const {
+  return std::ranges::lower_bound(upper_edges_, calls) - upper_edges_.begin();
+}
+
+Survival::Rate Survival::simulate(double calls_per_key) const {
+  const double from = window_ * (1 - kStretchShare);
+  const double until = window_ * (1 + kStretchShare);
+  const double gap = window_ / calls_per_key;
+  const double least_usage = kNewcomerUsage * std::exp(-kDecayPerPass * life_);
+  const auto keys =
+      static_cast<int>(std::max(kSimulatedCalls / calls_per_key, kFewestSimulatedKeys));
+
+  sim::Random random(1, 0);
+  std::vector<double> time_in_bin(bins() + 1);
+  double insertions = 0;
+  for (int key = 0; key < keys; ++key) {
+    double usage = 0;
+    double calls = 0;
+    for (double now = random.exponential(gap); now < until;) {
+      const bool is_inserted = usage < least_usage;
+      insertions += is_inserted && now < window_ ? 1 : 0;
+      calls = is_inserted ? 1 : calls + 1;
+      usage = is_inserted ? kNewcomerUsage : usage + 1;
+      const double next = now + random.exponential(gap);
+      if (next > from) {
+        const double evicted_at = now + (std::log(usage / least_usage) / kDecayPerPass);
+        time_in_bin[bin_of(calls)] +=
+            std::max(0.0, std::min({next, evicted_at, until}) - std::max(now, from));
+      }
+      usage *= std::exp(-kDecayPerPass * (next - now));
+      now = next;
+    }
+  }
+  const double all_calls = keys * calls_per_key;
+  Rate rate{.calls_per_key = calls_per_key,
+            .rows = {time_in_bin.begin(), time_in_bin.end() - 1},
+            .insertions = insertions / all_calls,
+            .frequent_share = time_in_bin.back() / (until - from) / keys};
+  for (double& rows : rate.rows) rows /= (until - from) * all_calls;
+  return rate;
+}
+
+}  // namespace pgstatsim::inference

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "workloads/view_export.h"
+
+namespace pgstatsim::inference {
+
+/// All queries of an export's window, those that were evicted too.
+struct Completed {
+  ViewExport entries;
+  double endless_calls_low = 0;  ///< The 90% range of the calls that never repeat.
+  double endless_calls_high = 0;
+};
+
+/// For a table that holds several passes' worth of entries with one call. How often the others
+/// came back tells how many queries there are at each rate. docs/advise.md explains it.
+Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int max);
+bool has_rare_entries(const ViewExport& seen, int max);
+
+/// For a table that is full of frequent queries, or for only its top rows. Their ranking is
+/// continued until the table would have evicted as often as it did.
+Completed by_continuing_ranks(const ViewExport& seen, double deallocs, int max);
+
+}  // namespace pgstatsim::inference

@@ -1,0 +1,1 @@
+"""Whether the module hurts a server, and what to change."""

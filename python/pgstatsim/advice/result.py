@@ -1,0 +1,120 @@
+"""The answer of `advise`. docs/advise.md explains each field."""
+
+from __future__ import annotations
+
+import json
+import os
+from dataclasses import asdict, dataclass, fields
+from typing import Any
+
+from pgstatsim.prediction import Prediction
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Finding:
+    cause: str
+    time_pct: float
+    pause_ms: float
+    is_notable: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Family:
+    name: str
+    title: str
+    entries: int
+    text_bytes: int | None
+    miss_pct: float
+    is_endless: bool
+    recurring_queries: int
+    rewrite: str | None
+    merged_from_version: int | None
+    example: str | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Inference:
+    """The first two are read from the export, and the others inferred."""
+
+    entries: int
+    calls: int
+    statements: int
+    endless_pct: float
+    endless_pct_low: float
+    endless_pct_high: float
+    is_partial: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effect:
+    """The server under one set of changes."""
+
+    capacity_loss_pct: float
+    miss_ratio: float
+    deallocs_per_s: float
+    longest_pause_ms: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Remedy(Effect):
+    action: str
+    #: "reload", "restart", "upgrade" or "application change".
+    takes: str
+    #: The same as parameters of `predict`.
+    changes: dict[str, Any]
+    drawback: str | None
+    capacity_gain_pct: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class TableSize(Effect):
+    max: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class CoreCount:
+    cores: int
+    baseline_tps: float
+    tps: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Advice:
+    """The answer of `advise`. docs/advise.md explains each field; `print` shows them."""
+
+    diagnosis: str
+    findings: tuple[Finding, ...]
+    remedies: tuple[Remedy, ...]
+    prediction: Prediction
+    now: TableSize
+    inference: Inference | None
+    families: tuple[Family, ...]
+    max_without_evictions: int | None
+    budget_pct: float | None
+    max_pause_ms: float | None
+    smallest_max: TableSize | None
+    rate_tps: float | None
+    knee: CoreCount | None
+    by_max: tuple[TableSize, ...]
+    by_cores: tuple[CoreCount, ...]
+    warnings: tuple[str, ...]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `pgstatsim advise --json` prints."""
+        values = {field.name: getattr(self, field.name) for field in fields(self)}
+        values["prediction"] = self.prediction.to_dict()
+        return {"format_version": FORMAT_VERSION, **json.loads(json.dumps(values, default=asdict))}
+
+    def save_html(self, path: str | os.PathLike[str]) -> None:
+        """Write a report with charts, which needs no other file."""
+        from pgstatsim.advice.report import render
+        from pgstatsim.output_file import write_text
+
+        write_text(path, render(self))
+
+    def __str__(self) -> str:
+        from pgstatsim.advice.text import describe
+
+        return describe(self)

@@ -1,0 +1,133 @@
+"""Asks the core for advice, and names its parts."""
+
+from __future__ import annotations
+
+import math
+import os
+from typing import TYPE_CHECKING
+
+from pgstatsim import _core
+from pgstatsim.advice.result import (
+    Advice,
+    CoreCount,
+    Family,
+    Finding,
+    Inference,
+    Remedy,
+    TableSize,
+)
+from pgstatsim.context import read_files
+from pgstatsim.errors import InputError
+from pgstatsim.prediction import from_core
+from pgstatsim.scenario import Scenario, as_scenario, to_core
+
+if TYPE_CHECKING:
+    from pgstatsim.readers.export import Export
+
+
+def advise(
+    scenario: Scenario | str | os.PathLike[str] | None = None,
+    /,
+    *,
+    budget_pct: float | None = None,
+    max_pause_ms: float | None = None,
+    show_queries: bool = False,
+    **parameters: object,
+) -> Advice:
+    """Say whether the module hurts a server, and what to change. It takes what `predict` takes.
+
+    With a budget for the loss or the pauses, it also finds the smallest max that meets it.
+    `show_queries` adds a query text to each family. Bad input raises InputError.
+
+    >>> advise(shapes=300, rate=1000).diagnosis
+    'not_this_module'
+    """
+    if budget_pct is not None and not 0 <= budget_pct < 100:
+        raise InputError(f"budget_pct must be from 0 to below 100, not {budget_pct:g}")
+    if max_pause_ms is not None and not 0 <= max_pause_ms < math.inf:
+        raise InputError(f"max_pause_ms must be a time of 0 or more, not {max_pause_ms:g}")
+    scenario = as_scenario(scenario, parameters)
+    files = read_files([scenario], keeps_texts=show_queries)
+    core = _core.advise(to_core(scenario), budget_pct, max_pause_ms, files.to_core())
+    census, keys = core.census, core.tracked_keys
+    export = files.exports.get(str(scenario.get("workload")))
+    is_known = census is None or not (census.is_partial or census.evictions_are_unknown)
+    return Advice(
+        diagnosis=core.diagnosis,
+        findings=tuple(
+            Finding(cause=f.cause, time_pct=f.time_pct, pause_ms=f.pause_ms, is_notable=f.is_notable)
+            for f in core.findings
+        ),
+        remedies=tuple(map(_remedy, core.remedies)),
+        prediction=from_core(scenario, core.now, files.warnings),
+        now=TableSize(max=core.max, **_effect(core.now)),
+        inference=census and _inference(census),
+        families=tuple(_family(one, export) for one in census.families) if census and export else (),
+        max_without_evictions=round(keys) if keys is not None and is_known else None,
+        budget_pct=budget_pct,
+        max_pause_ms=max_pause_ms,
+        smallest_max=core.smallest_max and _table_size(core.smallest_max),
+        rate_tps=core.rate_tps,
+        knee=core.knee and _core_count(core.knee),
+        by_max=tuple(map(_table_size, core.by_max)),
+        by_cores=tuple(map(_core_count, core.by_cores)),
+        warnings=(*files.warnings, *core.warnings),
+    )
+
+
+def _effect(prediction: _core.Prediction) -> dict[str, float]:
+    figures = prediction.figures
+    names = ("capacity_loss_pct", "miss_ratio", "deallocs_per_s")
+    return {
+        **{name: figures.get(name, 0.0) for name in names},
+        "longest_pause_ms": _core.longest_pause_ms(prediction),
+    }
+
+
+def _remedy(remedy: _core.Remedy) -> Remedy:
+    return Remedy(
+        action=remedy.action,
+        takes=remedy.takes,
+        changes=dict(Scenario(**dict(remedy.changes))),
+        drawback=remedy.drawback or None,
+        capacity_gain_pct=remedy.capacity_gain_pct,
+        **_effect(remedy.prediction),
+    )
+
+
+def _table_size(size: _core.TableSize) -> TableSize:
+    return TableSize(max=size.max, **_effect(size.prediction))
+
+
+def _core_count(point: _core.CoreCount) -> CoreCount:
+    return CoreCount(cores=point.cores, baseline_tps=point.baseline_tps, tps=point.tps)
+
+
+def _inference(census: _core.Census) -> Inference:
+    return Inference(
+        entries=round(census.entries),
+        calls=round(census.seen_calls),
+        statements=round(census.all_calls),
+        endless_pct=100 * census.endless_share,
+        endless_pct_low=100 * census.endless_share_low,
+        endless_pct_high=100 * census.endless_share_high,
+        is_partial=census.is_partial,
+    )
+
+
+def _family(share: _core.FamilyShare, export: Export) -> Family:
+    facts = share.facts
+    code = [known.name for known in _core.FAMILIES].index(facts.name)
+    row = export.families.find(code, 0, len(export.text_starts))
+    return Family(
+        name=facts.name,
+        title=facts.title,
+        entries=round(share.entries),
+        text_bytes=None if export.text_bytes is None else round(share.text_bytes),
+        miss_pct=100 * share.miss_share,
+        is_endless=share.is_endless,
+        recurring_queries=round(share.recurring_queries),
+        rewrite=facts.rewrite or None,
+        merged_from_version=facts.merged_from_version or None,
+        example=export.text_starts[row] or None if row >= 0 else None,
+    )

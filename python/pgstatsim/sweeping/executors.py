@@ -1,0 +1,55 @@
+"""Where the points of a sweep run."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from concurrent.futures import Executor, ThreadPoolExecutor
+from contextlib import contextmanager
+
+from pgstatsim.errors import InputError
+
+_MOST_THREADS = 1024
+_CONNECT_TIMEOUT_S = 10
+# Workers may come and go, and one never has to wait for its next batch.
+_BATCHES_AHEAD_OF_A_WORKER = 4
+
+
+@contextmanager
+def executor_for(
+    threads: int | None, scheduler: str | None, executor: Executor | None
+) -> Iterator[tuple[Executor, int]]:
+    """Yield an executor, and how many batches to keep it supplied with."""
+    if sum(choice is not None for choice in (threads, scheduler, executor)) > 1:
+        raise InputError("threads, scheduler and executor each say where a sweep runs; give one")
+    if threads is not None and not 1 <= threads <= _MOST_THREADS:
+        raise InputError(f"threads must be from 1 to {_MOST_THREADS:,}, not {threads:,}")
+    if scheduler is not None:
+        with _dask_executor(scheduler) as (remote, workers):
+            yield remote, _BATCHES_AHEAD_OF_A_WORKER * max(workers, 8)
+    elif executor is not None:
+        yield executor, _BATCHES_AHEAD_OF_A_WORKER * max(_usable_cores(), 64)
+    else:
+        workers = threads or _usable_cores()
+        with ThreadPoolExecutor(workers) as local:
+            yield local, _BATCHES_AHEAD_OF_A_WORKER * workers
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+@contextmanager
+def _dask_executor(address: str) -> Iterator[tuple[Executor, int]]:
+    try:
+        import distributed
+    except ImportError:
+        raise InputError("scheduler needs Dask; install pgstatsim[dask]") from None
+    try:
+        client = distributed.Client(address, timeout=_CONNECT_TIMEOUT_S, set_as_default=False)
+    except (OSError, ValueError):
+        raise InputError(
+            "no Dask scheduler answers at that address; give it like tcp://host:8786"
+        ) from None
+    with client:
+        yield client.get_executor(pure=False), sum(client.nthreads().values())

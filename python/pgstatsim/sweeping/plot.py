@@ -1,0 +1,128 @@
+"""A sweep as lines with bands, or as a heat map."""
+
+from __future__ import annotations
+
+import math
+from itertools import cycle
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import NullLocator
+
+from pgstatsim import _core
+from pgstatsim.errors import InputError
+from pgstatsim.plots import COLOURS
+from pgstatsim.sweeping.work import FIGURE_COLUMNS
+from pgstatsim.text_layout import number
+
+if TYPE_CHECKING:
+    from collections.abc import Mapping, Sequence
+
+    import pandas as pd
+
+KINDS = ("lines", "heat")
+
+_MOST_LINES = 16
+_MOST_LABELLED_CELLS = 150
+_MOST_TICKS = 12
+_LABELS = {"loss_pct": "Loss of TPS, %", "tps": "TPS"}
+
+
+def check_plot(sizes: Mapping[str, int], kind: str, value: str) -> None:
+    """Refuse a plot that cannot be drawn, from the number of values on each axis."""
+    if kind not in KINDS:
+        raise InputError(f"a plot's kind must be {' or '.join(KINDS)}, not {kind!r}")
+    if value not in FIGURE_COLUMNS:
+        nearest = _core.nearest_name(ascii(value)[1:-1], FIGURE_COLUMNS)
+        raise InputError(f"a sweep has no figure {value!r}; did you mean {nearest}?")
+    varying = [size for size in sizes.values() if size > 1]
+    if kind == "heat" and len(varying) != 2:
+        raise InputError(f"a heat map needs two lists, not {len(varying)}")
+    lines = math.prod(sorted(varying)[:-1])
+    if kind == "lines" and not (varying and lines <= _MOST_LINES):
+        raise InputError(f"a plot needs a list, and has room for {_MOST_LINES} lines; try a heat map")
+
+
+def new_figure() -> Figure:
+    return Figure(figsize=(7.5, 4.6), layout="constrained")
+
+
+def plot_sweep(
+    frame: pd.DataFrame, *, kind: str = "lines", value: str = "loss_pct", ax: Axes | None = None
+) -> Axes:
+    """Draw a column of what `sweep` returned, or of some of its rows, on `ax` or a new figure.
+
+    Lines run along the longest list, with the 90% interval as a band for loss_pct and tps.
+    """
+    parameters = {parameter.name for parameter in _core.all_parameters()} - {"baseline_tps"}
+    names = frame.attrs.get("axes") or [name for name in frame.columns if name in parameters]
+    sizes = {name: frame[name].nunique() for name in names}
+    check_plot(sizes, kind, value)
+    axes = ax or new_figure().add_subplot()
+    varying = sorted((name for name in names if sizes[name] > 1), key=lambda name: -sizes[name])
+    if kind == "heat":
+        _draw_heat(axes, frame, varying[0], varying[1], value)
+    else:
+        _draw_lines(axes, frame, varying[0], varying[1:], value)
+    axes.set_xlabel(varying[0])
+    return axes
+
+
+def _word(value: Any) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "on" if value else "off"
+    if isinstance(value, str):
+        # Between dollar signs matplotlib would read a formula.
+        return value.replace("$", r"\$")
+    return f"{value:,.10g}"
+
+
+def _draw_lines(axes: Axes, frame: pd.DataFrame, x: str, others: Sequence[str], value: str) -> None:
+    is_number = frame[x].dtype.kind in "iuf"
+    groups = frame.groupby(list(others), sort=False) if others else [((), frame)]
+    styles = ((colour, dash) for dash in cycle(("-", "--")) for colour in COLOURS)
+    for (key, group), (colour, dash) in zip(groups, styles, strict=False):
+        rows = group.sort_values(x) if is_number else group
+        places = rows[x] if is_number else [_word(item) for item in rows[x]]
+        label = ", ".join(f"{name} {_word(item)}" for name, item in zip(others, key, strict=True))
+        marker = "o" if len(rows) <= 2 * _MOST_TICKS else ""
+        axes.plot(places, rows[value], dash, marker=marker, ms=4, color=colour, label=label)
+        low, high = rows["loss_pct_low"], rows["loss_pct_high"]
+        if value == "tps":
+            low, high = (rows["tps"] * (100 - edge) / (100 - rows["loss_pct"]) for edge in (low, high))
+        if value in _LABELS:
+            axes.fill_between(places, low, high, color=colour, alpha=0.15, linewidth=0)
+    ticks = sorted(frame[x].unique())
+    if is_number and 0 < 20 * ticks[0] <= ticks[-1]:
+        axes.set_xscale("log")
+        if len(ticks) <= _MOST_TICKS:
+            axes.set_xticks(ticks, [_word(tick) for tick in ticks])
+            axes.xaxis.set_minor_locator(NullLocator())
+    axes.set_ylabel(f"{_LABELS[value]} (band: 90% interval)" if value in _LABELS else value)
+    axes.set_ylim(bottom=min(0, axes.get_ylim()[0]) if frame[value].min() < 0 else 0)
+    axes.yaxis.set_major_formatter(lambda tick, _: _word(tick))
+    axes.grid(alpha=0.25)
+    if others:
+        axes.legend(fontsize=8)
+
+
+def _draw_heat(axes: Axes, frame: pd.DataFrame, x: str, y: str, value: str) -> None:
+    cells = frame.pivot(index=y, columns=x, values=value)
+    cells = cells.reindex(index=frame[y].unique(), columns=frame[x].unique())
+    values = cells.to_numpy(dtype=float)
+    image = axes.imshow(values, origin="lower", aspect="auto", cmap="viridis")
+    axes.figure.colorbar(image, ax=axes, label=_LABELS.get(value, value))
+    for set_ticks, labels in ((axes.set_xticks, cells.columns), (axes.set_yticks, cells.index)):
+        step = -(-len(labels) // _MOST_TICKS)
+        set_ticks(range(0, len(labels), step), [_word(label) for label in labels[::step]])
+    axes.set_ylabel(y)
+    if values.size > _MOST_LABELLED_CELLS:
+        return
+    for row, line in enumerate(values):
+        for column, cell in enumerate(line):
+            is_known = not math.isnan(cell)
+            colour = "white" if is_known and image.norm(cell) < 0.6 else "black"
+            text = number(cell, 2) if is_known else "-"
+            axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=8)

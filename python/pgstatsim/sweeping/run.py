@@ -1,0 +1,169 @@
+"""Runs a sweep's batches, and hands its rows back in order."""
+
+from __future__ import annotations
+
+import hashlib
+import math
+import os
+import pickle
+import uuid
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import Executor, Future
+from itertools import groupby, islice
+from typing import TYPE_CHECKING
+
+from pgstatsim import _core
+from pgstatsim.context import read_files
+from pgstatsim.errors import InputError
+from pgstatsim.progress import Progress
+from pgstatsim.scenario import Scenario, Value
+from pgstatsim.sweeping import work
+from pgstatsim.sweeping.executors import executor_for
+from pgstatsim.sweeping.grid import Grid, make_grid
+from pgstatsim.sweeping.journal import Journal, Row
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_ANALYTIC_POINTS_IN_A_BATCH = 200
+
+
+def sweep(
+    scenario: Scenario | str | os.PathLike[str] | None = None,
+    /,
+    *,
+    output: str | os.PathLike[str] | None = None,
+    threads: int | None = None,
+    scheduler: str | None = None,
+    executor: Executor | None = None,
+    progress: bool = True,
+    **parameters: object,
+) -> pd.DataFrame:
+    """Predict every combination of the parameters that are lists, a row each.
+
+    With `output`, the rows go to that CSV file too, and an interrupted sweep goes on where it
+    stopped. It runs on all cores, or on `threads`, a Dask `scheduler` or any `executor`. A point
+    that fails has its message in the column `error`. Other bad input raises InputError.
+
+    >>> frame = sweep(max=[1000, 5000], shapes=3000, model="analytic")
+    >>> (frame["miss_ratio"] > 0).tolist()
+    [True, False]
+    """
+    run = SweepRun(make_grid(scenario, parameters))
+    run.run(output, threads=threads, scheduler=scheduler, executor=executor, progress=progress)
+    return run.to_frame()
+
+
+class SweepRun:
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        files = read_files(grid.file_scenarios())
+        self._context = files.to_core()
+        self._files = pickle.dumps(files)
+        self._id = uuid.uuid4().hex
+        self._anchors: dict[tuple[Value, ...], work.Anchor | str] = {}
+        self._output: str | os.PathLike[str] | None = None
+        # An axis may have a figure's name, and then stands for it.
+        self._figures = [at for at, name in enumerate(work.FIGURE_COLUMNS) if name not in grid.axes]
+        figures = [work.FIGURE_COLUMNS[at] for at in self._figures]
+        self.columns = [*grid.axes, *figures, *work.TEXT_COLUMNS]
+        self.warnings = [*files.warnings, *filter(None, [grid.anchor_remark()])]
+        self.rows: list[Row] = []
+        self.resumed_rows = 0
+        self.first_failure = ""
+        self.failed_points = 0
+
+    def run(
+        self,
+        output: str | os.PathLike[str] | None,
+        *,
+        threads: int | None,
+        scheduler: str | None,
+        executor: Executor | None,
+        progress: bool,
+    ) -> None:
+        """The rows end up in `output`, or else in `rows`."""
+        first_anchor = self._anchor_of(next(self.grid.points()))
+        if isinstance(first_anchor, str) and not self.grid.anchor_positions():
+            raise InputError(first_anchor)
+        self._output = output
+        with (
+            executor_for(threads, scheduler, executor) as (chosen, ahead),
+            Progress("Sweeping", self.grid.size, shown=progress) as bar,
+        ):
+            journal = None if output is None else Journal(output, self._fingerprint(), self.columns)
+            done = self.resumed_rows = journal.rows if journal else 0
+            pending: deque[tuple[work.Batch, Future[list[work.Result]]]] = deque()
+            batches = self._batches(done)
+            try:
+                while True:
+                    for batch in islice(batches, ahead - len(pending)):
+                        pending.append((batch, chosen.submit(work.run_batch, batch)))
+                    if not pending:
+                        break
+                    rows = self._rows_of(*pending.popleft())
+                    (journal.add if journal else self.rows.extend)(rows)
+                    bar.show(done := done + len(rows))
+            except KeyboardInterrupt as error:
+                if journal:
+                    error.add_note(f"{journal.rows:,} rows are kept; run it again to go on")
+                raise
+            finally:
+                for _, future in pending:
+                    future.cancel()
+                work.stop_local_work(self._id)
+        if journal:
+            journal.finish()
+
+    def to_frame(self) -> pd.DataFrame:
+        import pandas as pd
+
+        if self._output is None:
+            frame = pd.DataFrame(self.rows, columns=self.columns)
+        else:
+            texts = dict.fromkeys(work.TEXT_COLUMNS, str)
+            frame = pd.read_csv(self._output, converters=texts, float_precision="round_trip")
+            # The file does not say that version 18 is a word.
+            frame[list(self.grid.axes)] = pd.DataFrame(self.grid.points(), columns=[*self.grid.axes])
+        frame.attrs = {"axes": list(self.grid.axes), "warnings": list(self.warnings)}
+        return frame
+
+    def _fingerprint(self) -> str:
+        question = repr((_core.VERSION, self.grid, self.columns)).encode()
+        return hashlib.sha256(question + self._files).hexdigest()
+
+    def _anchor_of(self, point: tuple[Value, ...]) -> work.Anchor | str:
+        names = list(self.grid.axes)
+        changes = {names[at]: point[at] for at in self.grid.anchor_positions()}
+        key = tuple(changes.values())
+        if key not in self._anchors:
+            scenario = self.grid.scenario.replace(**changes)
+            self._anchors[key] = work.find_anchor(scenario, self._context)
+        return self._anchors[key]
+
+    def _batches(self, start: int) -> Iterator[work.Batch]:
+        grid, positions = self.grid, self.grid.anchor_positions()
+        is_analytic = "model" not in grid.axes and grid.scenario.get("model") == "analytic"
+        size = _ANALYTIC_POINTS_IN_A_BATCH if is_analytic else 1
+        for _, alike in groupby(grid.points(start), lambda point: [point[at] for at in positions]):
+            while points := list(islice(alike, size)):  # noqa: B031
+                anchor = self._anchor_of(points[0])
+                yield work.Batch(self._id, self._files, grid.scenario, (*grid.axes,), anchor, points)
+
+    def _rows_of(self, batch: work.Batch, future: Future[list[work.Result]]) -> list[Row]:
+        try:
+            results = future.result()
+        except (ImportError, RuntimeError, OSError) as error:
+            raise InputError(
+                f"a worker failed ({type(error).__name__}); check that each runs this version of "
+                "pgstatsim, and run the sweep again"
+            ) from error
+        rows: list[Row] = []
+        for point, (figures, evidence, warnings, error_text) in zip(batch.points, results, strict=True):
+            kept = [figures[at] if figures else math.nan for at in self._figures]
+            rows.append([*point, *kept, evidence, " | ".join(warnings), error_text])
+            if error_text:
+                self.failed_points += 1
+                self.first_failure = self.first_failure or error_text
+        return rows
