@@ -11,7 +11,7 @@ namespace pgstatsim {
 struct Anchor {
   double work_scale = 1;  ///< Against the profile's figures for the workload.
   double tps_factor = 1;  ///< Takes out what the search left over; close to 1.
-  std::optional<Outcome> outcome = std::nullopt;  ///< Of the last run, at `work_scale`.
+  std::optional<Outcome> outcome = std::nullopt;        ///< Of the last run, at `work_scale`.
   std::optional<double> distinct_ratio = std::nullopt;  ///< Where a dealloc rate sets it.
   std::vector<std::string> warnings = {};
 };

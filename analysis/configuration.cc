@@ -8,8 +8,9 @@ using namespace parameters;
 
 Configuration::Configuration(const Scenario& scenario, Side side, const Context& context,
                              const Effort& effort)
-    : Configuration(with_settings(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario, context),
-                    side == Side::kBase && !scenario.has(kAgainst), context, effort) {}
+    : Configuration(
+          with_settings(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario, context),
+          side == Side::kBase && !scenario.has(kAgainst), context, effort) {}
 
 Configuration::Configuration(const Scenario& own, bool is_bare, const Context& context,
                              const Effort& effort)

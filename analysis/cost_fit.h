@@ -37,8 +37,8 @@ struct FitPlan {
 ///
 /// Priors are log-normal and cut off at three spreads. A residual counts in units of its
 /// observation's noise, and only linearly beyond two of them (Huber). Steps are Levenberg's, on
-/// differences of fixed-seed runs. A fold starts afresh from the priors and never sees a row that it
-/// leaves out; it only borrows the model's derivatives from the full fit.
+/// differences of fixed-seed runs. A fold starts afresh from the priors and never sees a row that
+/// it leaves out; it only borrows the model's derivatives from the full fit.
 std::vector<FittedCosts> fit_costs(const FitPlan& plan, const Context& context);
 
 }  // namespace pgstatsim

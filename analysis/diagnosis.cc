@@ -22,7 +22,7 @@ constexpr std::array<std::string_view, kCauseNames.size()> kCauseWords{
     "cache misses on the entries",
     "waiting for the LWLock",
     "spinning on the lock of a hot entry",
- "reading the view, and waiting for its readers"};
+    "reading the view, and waiting for its readers"};
 
 std::string words_for(Cause cause) {
   return std::string(kCauseWords[static_cast<std::size_t>(cause)]);
@@ -60,7 +60,8 @@ std::string describe_bottleneck(const ByCause& points) {
            "exclusively. Their largest cost is " +
            words_for(holder) + ".";
   }
-  if (largest == Cause::kReaders) return "Scrapes: " + share + "% of the loss is " + words_for(largest) + ".";
+  if (largest == Cause::kReaders)
+    return "Scrapes: " + share + "% of the loss is " + words_for(largest) + ".";
   const std::string kind = largest == Cause::kSpinning ? "A spinlock: " : "CPU time: ";
   return kind + share + "% of the loss is " + words_for(largest) + ".";
 }

@@ -39,7 +39,7 @@ double solve_distinct_ratio(const Scenario& where, const Context& context) {
   const double tps = where.number(where.has(kRate) ? kRate : kObservedTps);
   const auto deallocs_per_s = [&](double log_ratio) {
     Scenario trial = where;
-    trial.set(kDistinctRatio, std::exp(log_ratio));
+    trial.set_number(kDistinctRatio, std::exp(log_ratio));
     const Configuration server(trial, Side::kCandidate, context, {});
     Report report = server.analytic().solve({.rate_tps = tps}).report;
     return report.figures["deallocs_per_s"];
@@ -65,7 +65,7 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
   std::optional<double> distinct_ratio;
   if (scenario.has(kObservedDeallocsPerS)) {
     distinct_ratio = solve_distinct_ratio(where, context);
-    where.set(kDistinctRatio, *distinct_ratio);
+    where.set_number(kDistinctRatio, *distinct_ratio);
   }
 
   Anchor anchor;
@@ -75,7 +75,8 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
   } else if (scenario.has(kBaselineTps) || scenario.has(kObservedTps)) {
     const bool is_baseline = scenario.has(kBaselineTps);
     const Parameter& figure = is_baseline ? kBaselineTps : kObservedTps;
-    const Configuration server(where, is_baseline ? Side::kBase : Side::kCandidate, context, effort);
+    const Configuration server(where, is_baseline ? Side::kBase : Side::kCandidate, context,
+                               effort);
     anchor = solve_anchor(server, scenario.number(figure), figure.name);
   }
   if (scenario.has(kAnchor)) anchor.outcome.reset();
@@ -85,7 +86,7 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
 
 Scenario with_distinct_ratio(Scenario scenario, const Anchor& anchor) {
   if (anchor.distinct_ratio && !scenario.has(kDistinctRatio)) {
-    scenario.set(kDistinctRatio, *anchor.distinct_ratio);
+    scenario.set_number(kDistinctRatio, *anchor.distinct_ratio);
   }
   return scenario;
 }

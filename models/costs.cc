@@ -140,12 +140,17 @@ constexpr std::array kDeclarations{
              "Rewriting one entry's text, besides its bytes."),
     cpu_time("compaction_ns_per_byte", &Costs::compaction_ns_per_byte, "ns/byte",
              "Reading or rewriting a byte."),
-    cpu_time("scrape_start_ns", &Costs::scrape_start_ns, "ns", "Parsing, planning and answering a read of the view."),
+    cpu_time("scrape_start_ns", &Costs::scrape_start_ns, "ns",
+             "Parsing, planning and answering a read of the view."),
     cpu_time("scrape_row_ns", &Costs::scrape_row_ns, "ns", "Copying an entry into a row of it."),
-    cpu_time("scrape_load_ns_per_byte", &Costs::scrape_load_ns_per_byte, "ns/byte", "Loading the text file into fresh memory."),
-    cpu_time("scrape_text_ns_per_byte", &Costs::scrape_text_ns_per_byte, "ns/byte", "Checking a text and copying it into its row."),
-    cpu_time("spill_write_ns_per_byte", &Costs::spill_write_ns_per_byte, "ns/byte", "Writing rows beyond work_mem to a temporary file."),
-    cpu_time("spill_read_ns_per_byte", &Costs::spill_read_ns_per_byte, "ns/byte", "Reading them back, and removing the file."),
+    cpu_time("scrape_load_ns_per_byte", &Costs::scrape_load_ns_per_byte, "ns/byte",
+             "Loading the text file into fresh memory."),
+    cpu_time("scrape_text_ns_per_byte", &Costs::scrape_text_ns_per_byte, "ns/byte",
+             "Checking a text and copying it into its row."),
+    cpu_time("spill_write_ns_per_byte", &Costs::spill_write_ns_per_byte, "ns/byte",
+             "Writing rows beyond work_mem to a temporary file."),
+    cpu_time("spill_read_ns_per_byte", &Costs::spill_read_ns_per_byte, "ns/byte",
+             "Reading them back, and removing the file."),
 };
 static_assert(sizeof(Costs) == kDeclarations.size() * sizeof(double), "a cost is not declared");
 

@@ -17,6 +17,8 @@ namespace {
 
 using namespace parameters;
 
+constexpr double kFewestPassesToInfer = 50;
+
 /// People choose a max of one or two significant digits, or a power of two.
 std::optional<int> round_max_that_fits(int entries) {
   // A table that has evicted holds at least max - victims entries.
@@ -44,10 +46,9 @@ bool looks_like_a_selection(const ViewExport& entries) {
   const auto time_ms = [](const ExportedEntry& entry) { return entry.total_time_ms.value_or(0); };
   const bool is_ranked =
       falls(&ExportedEntry::calls) ||
-      (entries.front().total_time_ms &&
-       (falls(time_ms) || falls([&](const ExportedEntry& entry) {
-          return time_ms(entry) / std::max(entry.calls, 1.0);
-        })));
+      (entries.front().total_time_ms && (falls(time_ms) || falls([&](const ExportedEntry& entry) {
+                                           return time_ms(entry) / std::max(entry.calls, 1.0);
+                                         })));
   // A server that has run for a while has at least some statement that was sent only once.
   const bool has_single_call = std::ranges::min(entries, {}, &ExportedEntry::calls).calls <= 1;
   return (is_ranked && entries.size() % 5 == 0) ||
@@ -95,10 +96,9 @@ class Inference {
       const bool is_top_list = result_.is_partial && !inference::has_rare_entries(entries_, rows_);
       const int least = std::max(rows_, default_max());
       result_.max = is_top_list ? least : round_max_.value_or(least);
-      result_.warnings.push_back("the server of " + name_ + " is taken to have had max " +
-                                 format_number(*result_.max) + ", from its " +
-                                 format_number(rows_) +
-                                 " entries; if it had another, give export_max");
+      result_.warnings.push_back(
+          "the server of " + name_ + " is taken to have had max " + format_number(*result_.max) +
+          ", from its " + format_number(rows_) + " entries; if it had another, give export_max");
     }
     const int max = *result_.max;
     result_.is_partial = !is_nearly_full(rows_, max);
@@ -106,6 +106,11 @@ class Inference {
       result_.warnings.push_back(
           "a table that has evicted is at least 95% full, so " + name_ +
           " shows only a part of the workload, and the rest is a guess; export every row");
+    }
+    if (info.deallocs < kFewestPassesToInfer) {
+      result_.warnings.push_back("with only " + format_number(std::ceil(info.deallocs)) +
+                                 " deallocs behind it, " + name_ +
+                                 " says little of rare queries; export again after a hundred");
     }
     const inference::Completed completed =
         inference::has_rare_entries(entries_, max)
@@ -127,10 +132,10 @@ class Inference {
           name_ + " looks like a selection of " + format_number(rows_) +
           " rows, which says nothing of the other queries or of evictions; export every row");
     } else if (result_.evictions_are_unknown) {
-      result_.warnings.push_back(
-          name_ + " is nearly full for max " + format_number(*full_at) +
-          " and shows only survivors, so evictions are unknown and the loss may be far higher; give "
-          "info, an export of pg_stat_statements_info");
+      result_.warnings.push_back(name_ + " is nearly full for max " + format_number(*full_at) +
+                                 " and shows only survivors, so evictions are unknown and the loss "
+                                 "may be far higher; give "
+                                 "info, an export of pg_stat_statements_info");
     } else if (rows_ >= 100 && 2 * std::ranges::count(entries_, 1, &ExportedEntry::calls) > rows_) {
       result_.warnings.push_back("most entries of " + name_ +
                                  " were called once, so the table is still filling; export again "

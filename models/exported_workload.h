@@ -12,9 +12,9 @@ namespace pgstatsim {
 
 struct ExportedWorkload {
   Workload workload;
-  std::optional<int> max;  ///< Of the exporting server, where that is known.
-  double seen_calls = 0;   ///< Top-level ones, as the next are.
-  double all_calls = 0;    ///< With those of evicted entries.
+  std::optional<int> max;        ///< Of the exporting server, where that is known.
+  double seen_calls = 0;         ///< Top-level ones, as the next are.
+  double all_calls = 0;          ///< With those of evicted entries.
   double endless_share_low = 0;  ///< The 90% range of the calls that never repeat, over all_calls.
   double endless_share_high = 0;
   std::optional<double> window_s;

@@ -1,5 +1,8 @@
 #include "models/machine_file.h"
 
+// Older Boost prints a notice otherwise.
+#define BOOST_BIND_GLOBAL_PLACEHOLDERS
+
 #include <algorithm>
 #include <boost/property_tree/json_parser.hpp>
 #include <boost/property_tree/ptree.hpp>

@@ -26,7 +26,7 @@ class Scenario {
 
   /// Throws InputError for an unknown name or a bad value.
   void set(std::string_view name, std::string_view text);
-  void set(const Parameter& parameter, double value) { given_[parameter.name] = value; }
+  void set_number(const Parameter& parameter, double value) { given_[parameter.name] = value; }
   void unset(const Parameter& parameter) { given_.erase(parameter.name); }
 
   bool has(const Parameter& parameter) const { return given_.contains(parameter.name); }

@@ -162,7 +162,8 @@ inline constexpr Parameter kObservedCpuPct{
     .unit = "%",
     .min = 0.01,
     .max = 95,
-    .help = "How busy the vCPUs are at rate, with statistics on. It sets the statements' own work."};
+    .help =
+        "How busy the vCPUs are at rate, with statistics on. It sets the statements' own work."};
 inline constexpr Parameter kObservedDeallocsPerS{
     .name = "observed_deallocs_per_s",
     .unit = "passes a second",
@@ -203,28 +204,17 @@ inline constexpr Parameter kSeed{.name = "seed",
                                  .max = 9e15,
                                  .help = "The same seed gives the same answer."};
 
-inline constexpr std::array kOfTheServer{&kMachine,
-                                         &kCores,
-                                         &kClients,
-                                         &kClientHost,
-                                         &kClockReadNs,
-                                         &kPgVersion,
-                                         &kProtocol,
-                                         &kWorkload,
-                                         &kInfo,
-                                         &kExportMax, &kEarlierWorkload, &kEarlierInfo, &kSettings, &kRewritten,
-                                         &kScale,
-                                         &kShapes,
-                                         &kZipf,
-                                         &kOwnStatements,
-                                         &kDistinctRatio,
-                                         &kDistinctPool,
-                                         &kNestedStatements,
-                                         &kTextBytes,
-                                         &kNoConstants};
+inline constexpr std::array kOfTheServer{
+    &kMachine,          &kCores,       &kClients,       &kClientHost,    &kClockReadNs,
+    &kPgVersion,        &kProtocol,    &kWorkload,      &kInfo,          &kExportMax,
+    &kEarlierWorkload,  &kEarlierInfo, &kSettings,      &kRewritten,     &kScale,
+    &kShapes,           &kZipf,        &kOwnStatements, &kDistinctRatio, &kDistinctPool,
+    &kNestedStatements, &kTextBytes,   &kNoConstants};
 
 /// These hold for both servers of a prediction, so `anchor` and `against` cannot change them.
-inline constexpr std::array kOfTheQuestion{&kBaselineTps, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS, &kAnchor, &kAgainst,
-                                           &kRate,        &kStatements,  &kModel,  &kSeed};
+inline constexpr std::array kOfTheQuestion{
+    &kBaselineTps, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS,
+    &kAnchor,      &kAgainst,     &kRate,           &kStatements,
+    &kModel,       &kSeed};
 
 }  // namespace pgstatsim::parameters

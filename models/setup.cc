@@ -109,7 +109,8 @@ Scenario with_settings(Scenario scenario, const Context& context) {
     if (found == context.settings.end()) continue;
     for (const auto& [name, value] : found->second) {
       if (!scenario.has(find_parameter(name))) scenario.set(name, value);
-      if (name == "max" && is_export && !scenario.has(kExportMax)) scenario.set("export_max", value);
+      if (name == "max" && is_export && !scenario.has(kExportMax))
+        scenario.set("export_max", value);
     }
   }
   return scenario;

@@ -26,7 +26,7 @@ enum class Cause : std::uint8_t {
 
 inline constexpr std::array<std::string_view, 12> kCauseNames{
     "own_work", "jumbling",   "clocks",       "hits",         "insertions", "text_writes",
-    "eviction", "compaction", "cache_misses", "lwlock_waits", "spinning", "readers"};
+    "eviction", "compaction", "cache_misses", "lwlock_waits", "spinning",   "readers"};
 
 /// A number for each cause.
 struct ByCause {

@@ -35,15 +35,16 @@ void bind_cost_fit(py::module_& module) {
   module.def(
       "fit_costs",
       [](std::string profile, std::vector<Unknown> unknowns, std::vector<Observation> observations,
-         std::vector<std::vector<std::size_t>> folds, int steps, int analytic_steps, std::uint64_t statements,
-         std::function<void(const std::string&)> report_progress, Context context) {
+         std::vector<std::vector<std::size_t>> folds, int steps, int analytic_steps,
+         std::uint64_t statements, std::function<void(const std::string&)> report_progress,
+         Context context) {
         context.check_interrupt = python_interrupt_check();
         return fit_costs({.profile = std::move(profile),
                           .unknowns = std::move(unknowns),
                           .observations = std::move(observations),
                           .folds = std::move(folds),
                           .steps = steps,
- .analytic_steps = analytic_steps,
+                          .analytic_steps = analytic_steps,
                           .effort = {.max_statements = statements},
                           .report_progress = std::move(report_progress)},
                          context);

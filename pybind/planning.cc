@@ -15,7 +15,8 @@ void bind_census(py::module_& module) {
       .def_readonly("merged_from_version", &FamilyFacts::merged_from_version);
   module.attr("FAMILIES") = kFamilies;
   py::class_<FamilyShare>(module, "FamilyShare")
-      .def_property_readonly("facts", [](const FamilyShare& share) { return facts_of(share.family); })
+      .def_property_readonly("facts",
+                             [](const FamilyShare& share) { return facts_of(share.family); })
       .def_readonly("entries", &FamilyShare::entries)
       .def_readonly("text_bytes", &FamilyShare::text_bytes)
       .def_readonly("recurring_queries", &FamilyShare::recurring_queries)

@@ -14,15 +14,15 @@ void add_export(Context& context, const std::string& name, const std::vector<dou
                 const std::optional<std::vector<std::uint32_t>>& text_bytes,
                 const std::vector<bool>& is_utility, const std::vector<bool>& has_constants,
                 const std::vector<bool>& is_toplevel, const std::vector<std::uint8_t>& families,
- const std::vector<std::uint32_t>& skeletons) {
+                const std::vector<std::uint32_t>& skeletons) {
   ViewExport entries(calls.size());
   for (std::size_t row = 0; row < entries.size(); ++row) {
     entries[row] = {.calls = calls[row],
                     .is_utility = is_utility.at(row),
                     .has_constants = has_constants.at(row),
                     .is_toplevel = is_toplevel.at(row),
- .family = static_cast<Family>(families.at(row)),
- .skeleton = skeletons.at(row)};
+                    .family = static_cast<Family>(families.at(row)),
+                    .skeleton = skeletons.at(row)};
     if (total_time_ms) entries[row].total_time_ms = total_time_ms->at(row);
     if (text_bytes) entries[row].text_bytes = text_bytes->at(row);
   }
@@ -34,8 +34,9 @@ void bind_parameters(py::module_& module) {
       .def_readonly("name", &Parameter::name)
       .def_property_readonly("kind",
                              [](const Parameter& parameter) {
-                               constexpr std::array kNames{"integer", "number", "switch",   "flag",
-                                                           "choice",  "name", "words", "overrides"};
+                               constexpr std::array kNames{"integer", "number",   "switch",
+                                                           "flag",    "choice",   "name",
+                                                           "words",   "overrides"};
                                return kNames.at(static_cast<std::size_t>(parameter.kind));
                              })
       .def_readonly("unit", &Parameter::unit)
@@ -65,11 +66,11 @@ void bind_scenarios(py::module_& module) {
       .def("add_info",
            [](Context& context, const std::string& name, double deallocs,
               std::optional<double> window_s, std::optional<double> kept_entries) {
-             context.infos[name] = {.deallocs = deallocs, .window_s = window_s, .kept_entries = kept_entries};
+             context.infos[name] = {
+                 .deallocs = deallocs, .window_s = window_s, .kept_entries = kept_entries};
            })
-      .def("add_settings", [](Context& context, const std::string& name, Overrides settings) {
-        context.settings[name] = std::move(settings);
-      })
+      .def("add_settings", [](Context& context, const std::string& name,
+                              Overrides settings) { context.settings[name] = std::move(settings); })
       .def("add_profile", [](Context& context, const std::string& name, std::string_view json) {
         context.machines.add_file(name, json);
       });

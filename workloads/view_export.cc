@@ -59,7 +59,7 @@ QueryGroup to_group(const Totals& totals) {
                    .is_ad_hoc = totals.example.is_endless(),
                    .is_nested = !totals.example.is_toplevel,
                    .tree_size = std::min(text_bytes / kTextBytesPerTree, kLargestTree),
- .family = totals.example.family};
+                   .family = totals.example.family};
   if (totals.example.total_time_ms) {
     // The time of a nested statement is already part of its caller's.
     group.execute_ns = group.is_nested ? 0 : 1e6 * totals.time_ms / totals.calls;
@@ -94,7 +94,8 @@ ExportedEntry entries_like(const ViewExport& examples, double keys, double all_c
 
 double top_level_calls(const ViewExport& entries) {
   double calls = 0;
-  for (const ExportedEntry& entry : entries) calls += entry.is_toplevel ? entry.keys * entry.calls : 0;
+  for (const ExportedEntry& entry : entries)
+    calls += entry.is_toplevel ? entry.keys * entry.calls : 0;
   return calls;
 }
 
@@ -121,7 +122,8 @@ void rewrite_family(Workload& workload, Family family, const ViewExport& seen) {
   for (QueryGroup& group : workload.groups) {
     if (group.family != family) continue;
     const double share = static_cast<double>(skeletons.size()) / rows;
-    const auto fewer = static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(group.keys)));
+    const auto fewer =
+        static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(group.keys)));
     group.keys = std::min<std::uint64_t>(fewer, skeletons.size());
     group.is_ad_hoc = false;
   }

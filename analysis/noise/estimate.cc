@@ -9,7 +9,6 @@
 namespace pgstatsim::noise {
 namespace {
 
-constexpr double kAlpha = 0.05;
 
 /// Long doubles would double the build time for digits that nobody reads.
 using StudentsT = boost::math::students_t_distribution<

@@ -6,6 +6,9 @@
 
 namespace pgstatsim::noise {
 
+/// The chance of a false alarm that is accepted.
+inline constexpr double kAlpha = 0.05;
+
 /// The runs of a base and a candidate in one configuration. Every value is above zero.
 struct Samples {
   std::vector<double> base;

@@ -29,7 +29,8 @@ std::vector<double> count_subsets(std::vector<std::size_t> ranks, std::size_t si
   ways[0][0] = 1;
   for (std::size_t seen = 0; const std::size_t rank : ranks) {
     for (std::size_t taken = std::min(++seen, size); taken > 0; --taken) {
-      for (std::size_t sum = rank; sum <= taken * rank; ++sum) ways[taken][sum] += ways[taken - 1][sum - rank];
+      for (std::size_t sum = rank; sum <= taken * rank; ++sum)
+        ways[taken][sum] += ways[taken - 1][sum - rank];
     }
   }
   return ways[size];

@@ -10,7 +10,6 @@
 namespace pgstatsim::noise {
 namespace {
 
-constexpr double kAlpha = 0.05;
 
 /// Keeps an interval from two wild runs finite.
 constexpr double kLargestLogChange = 200;

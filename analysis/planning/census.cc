@@ -15,7 +15,8 @@ namespace pgstatsim::planning {
 std::optional<Census> take_census(const WhatIf& server) {
   if (!has_export(server.scenario(), server.context())) return std::nullopt;
   const ExportedWorkload exported = infer_workload(server.scenario(), server.context());
-  const ViewExport& rows = *server.context().exports.at(server.scenario().text(parameters::kWorkload));
+  const ViewExport& rows =
+      *server.context().exports.at(server.scenario().text(parameters::kWorkload));
   Census census{.families = {},
                 .entries = static_cast<double>(rows.size()),
                 .seen_calls = exported.seen_calls,

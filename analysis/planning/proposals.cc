@@ -40,9 +40,9 @@ class Proposer {
       const double now_pct = figure_of(server_.estimated({}), "capacity_loss_pct");
       const double best_pct = loss_pct(std::ranges::min(larger, {}, loss_pct));
       const double wanted_pct = std::max(std::lerp(now_pct, best_pct, kEnoughOfTheGain), best_pct);
-      add_max(*std::ranges::find_if(larger, [&](const TableSize& size) {
-        return loss_pct(size) <= wanted_pct;
-      }), "raise", "scrapes and pauses get longer");
+      add_max(*std::ranges::find_if(
+                  larger, [&](const TableSize& size) { return loss_pct(size) <= wanted_pct; }),
+              "raise", "scrapes and pauses get longer");
     }
     if (longest_pause_ms(now_) < notable_pause_ms(budget_)) return;
     // The largest that brings the pauses down far enough, or else a fifth.
@@ -57,15 +57,21 @@ class Proposer {
   void add_tracking() {
     const auto& groups = server_.setup().workload.groups;
     if (scenario_.is_on(kTrackUtility) && std::ranges::any_of(groups, &QueryGroup::is_utility)) {
-      add({"set pg_stat_statements.track_utility = off", "reload", {{"track_utility", "off"}},
+      add({"set pg_stat_statements.track_utility = off",
+           "reload",
+           {{"track_utility", "off"}},
            "utility statements, DO and CALL among them, are no longer recorded"});
     }
     if (scenario_.is_on(kTrackPlanning)) {
-      add({"set pg_stat_statements.track_planning = off", "reload", {{"track_planning", "off"}},
+      add({"set pg_stat_statements.track_planning = off",
+           "reload",
+           {{"track_planning", "off"}},
            "planning times are no longer recorded"});
     }
     if (scenario_.text(kTrack) == "all") {
-      add({"set pg_stat_statements.track = top", "reload", {{"track", "top"}},
+      add({"set pg_stat_statements.track = top",
+           "reload",
+           {{"track", "top"}},
            "statements inside functions are no longer recorded"});
     }
   }
@@ -89,37 +95,45 @@ class Proposer {
     if (guilty.empty()) return;
     const std::string needed = std::to_string(
         std::ranges::max(guilty, {}, &FamilyFacts::merged_from_version)->merged_from_version);
-    add({"upgrade to PostgreSQL " + needed + ", which merges " + titles_of(guilty), "upgrade",
+    add({"upgrade to PostgreSQL " + needed + ", which merges " + titles_of(guilty),
+         "upgrade",
          {{"pg_version", needed}, rewriting(guilty)}});
   }
 
   void add_client_changes() {
     if (scenario_.number(kDistinctRatio) > 0) {
       add({"stop sending queries that never recur; an export of the view shows which they are",
-           kApplicationChange, {{"distinct_ratio", "0"}}});
+           kApplicationChange,
+           {{"distinct_ratio", "0"}}});
     }
     // Fewer clients also help the statements' own work, which is none of the module's doing.
     if (now_.loss_points.at("spinning") + now_.loss_points.at("lwlock_waits") < 2) return;
     int best_clients = server_.setup().clients;
     double best_tps = figure_of(server_.estimated({}), "capacity_tps");
     for (int clients = best_clients * 3 / 4; clients > 0; clients = clients * 3 / 4) {
-      const double tps = figure_of(server_.estimated({{"clients", whole(clients)}}), "capacity_tps");
+      const double tps =
+          figure_of(server_.estimated({{"clients", whole(clients)}}), "capacity_tps");
       if (tps > best_tps) std::tie(best_clients, best_tps) = std::pair{clients, tps};
     }
     if (best_clients == server_.setup().clients) return;
     add({"let a pool allow " + format_number(best_clients) + " active connections",
-         kApplicationChange, {{"clients", whole(best_clients)}}, "the others queue in the pool"});
+         kApplicationChange,
+         {{"clients", whole(best_clients)}},
+         "the others queue in the pool"});
   }
 
   void add_scraping() {
     if (!scenario_.has(kScrapeIntervalS)) return;
     if (scenario_.is_on(kShowtext) && server_.setup().rules.has_text_file) {
-      add({"scrape pg_stat_statements(showtext := false)", kApplicationChange,
-           {{"showtext", "off"}}, "the agent must fetch the texts of new query ids separately"});
+      add({"scrape pg_stat_statements(showtext := false)",
+           kApplicationChange,
+           {{"showtext", "off"}},
+           "the agent must fetch the texts of new query ids separately"});
     }
     if (const double temp_bytes = figure_of(now_, "scrape_temp_bytes"); temp_bytes > 0) {
       const double megabytes = std::ceil(1.2 * temp_bytes / (1024 * 1024));
-      add({"set work_mem = '" + whole(megabytes) + "MB' for the agent's role", "reload",
+      add({"set work_mem = '" + whole(megabytes) + "MB' for the agent's role",
+           "reload",
            {{"work_mem_kb", whole(std::min(1024 * megabytes, kWorkMemKb.max))}},
            "each scrape takes that much memory"});
     }
@@ -127,7 +141,8 @@ class Proposer {
       add({"let only one agent read the view", kApplicationChange, {{"scrape_agents", "1"}}});
     }
     if (scenario_.number(kScrapeIntervalS) < kSlowScrapeIntervalS) {
-      add({"scrape once a minute", kApplicationChange,
+      add({"scrape once a minute",
+           kApplicationChange,
            {{"scrape_interval_s", whole(kSlowScrapeIntervalS)}},
            "more rare queries are evicted before a scrape sees them"});
     }
@@ -139,8 +154,10 @@ class Proposer {
   void add(Remedy remedy) { remedies_.push_back(std::move(remedy)); }
 
   void add_max(const TableSize& size, const std::string& verb, const char* drawback) {
-    add({verb + " pg_stat_statements.max to " + whole(size.max), "restart",
-         {{"max", whole(size.max)}}, drawback});
+    add({verb + " pg_stat_statements.max to " + whole(size.max),
+         "restart",
+         {{"max", whole(size.max)}},
+         drawback});
   }
 
   std::pair<std::string, std::string> rewriting(const std::vector<const FamilyFacts*>& all) const {
@@ -151,7 +168,8 @@ class Proposer {
 
   static std::string titles_of(const std::vector<const FamilyFacts*>& all) {
     std::string titles;
-    for (const FamilyFacts* facts : all) titles.append(titles.empty() ? "" : ", ").append(facts->title);
+    for (const FamilyFacts* facts : all)
+      titles.append(titles.empty() ? "" : ", ").append(facts->title);
     return titles;
   }
 

@@ -17,15 +17,17 @@ constexpr double kLeastCutOfMisses = 0.05;
 
 std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const WhatIf& server,
                                   const Prediction& now, const Finding& worst) {
-  parallel_for(remedies.size(), server.context().check_interrupt,
-               [&](std::size_t index, const InterruptCheck& check_interrupt) {
-                 Context own = server.context();
-                 own.check_interrupt = check_interrupt;
-                 Remedy& remedy = remedies[index];
-                 remedy.prediction = server.predicted(remedy.changes, own);
-                 remedy.capacity_gain_pct = 100 * ((figure_of(remedy.prediction, "capacity_tps") /
-                                                    figure_of(now, "capacity_tps")) - 1);
-               });
+  parallel_for(
+      remedies.size(), server.context().check_interrupt,
+      [&](std::size_t index, const InterruptCheck& check_interrupt) {
+        Context own = server.context();
+        own.check_interrupt = check_interrupt;
+        Remedy& remedy = remedies[index];
+        remedy.prediction = server.predicted(remedy.changes, own);
+        remedy.capacity_gain_pct =
+            100 *
+            ((figure_of(remedy.prediction, "capacity_tps") / figure_of(now, "capacity_tps")) - 1);
+      });
 
   const auto pause_cut = [&](const Remedy& remedy) {
     const double cut = 1 - (longest_pause_ms(remedy.prediction) / (longest_pause_ms(now) + 1e-9));

@@ -46,8 +46,8 @@ double scrape_stall_ms(const Prediction& prediction) {
 }
 
 double longest_pause_ms(const Prediction& prediction) {
-  return std::max(
-      {eviction_pause_ms(prediction), compaction_pause_ms(prediction), scrape_stall_ms(prediction)});
+  return std::max({eviction_pause_ms(prediction), compaction_pause_ms(prediction),
+                   scrape_stall_ms(prediction)});
 }
 
 WhatIf::WhatIf(const Scenario& scenario, const Context& context)
@@ -74,10 +74,10 @@ void WhatIf::take_load_from_export() {
   const bool is_anchored =
       scenario_.has(kBaselineTps) || scenario_.has(kObservedTps) || scenario_.has(kObservedCpuPct);
   if (is_anchored || tps < kSaturatedShare * estimated({}).figures.at("tps")) {
-    scenario_.set(kRate, tps);
+    scenario_.set_number(kRate, tps);
     return;
   }
-  scenario_.set(kObservedTps, tps);
+  scenario_.set_number(kObservedTps, tps);
   anchor_.warnings.push_back("the export shows " + format_number(tps) +
                              " statements a second, about all that this machine can do, so the "
                              "server is taken to be at full load; if it was not, name its machine");

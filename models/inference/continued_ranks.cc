@@ -16,11 +16,6 @@ constexpr double kRankRatio = 1.15;
 constexpr double kLastRankInTables = 200;
 constexpr double kSteepestZipf = 2;
 
-/// Their texts carry names or values that are made up as they go.
-bool is_endless_by_nature(const ExportedEntry& row) {
-  return row.is_utility && row.family != Family::kOtherUtilities;
-}
-
 double insertions_of(const ViewExport& entries, int max) {
   pgss::Traffic traffic{.max = max, .groups = {}};
   for (const QueryGroup& group : workload_from_export(entries, 1).groups) {
@@ -98,7 +93,8 @@ Completed by_continuing_ranks(const ViewExport& seen, double deallocs, int max) 
   const auto excess = [&](double log_calls) {
     return (insertions_of(ranking.continued(std::exp(log_calls)), max) / insertions) - 1;
   };
-  const double log_calls = find_root(excess, std::log(insertions) - 3, std::log(insertions) + 30, 1e-3);
+  const double log_calls =
+      find_root(excess, std::log(insertions) - 3, std::log(insertions) + 30, 1e-3);
   // Nothing here rules out that all misses are new queries, or that none is.
   return {.entries = ranking.continued(std::exp(log_calls)), .endless_calls_high = insertions};
 }

@@ -13,12 +13,6 @@ namespace {
 /// Filling the empty table takes about as long as this many passes.
 constexpr double kFillingPasses = 12;
 
-/// Usage forgets within a few hundred passes, so a longer window only has more calls.
-constexpr double kLongestWindow = 1500;
-
-/// An entry that has outlasted that window is called at least this often in a pass.
-constexpr double kLeastLastingRate = 0.06;
-
 constexpr double kFewestCohorts = 1.5;
 constexpr int kLifeSteps = 4;
 constexpr std::size_t kFewestRowsToInfer = 8;
@@ -77,34 +71,30 @@ std::vector<double> rows_by_bin(const Survival& survival, const ViewExport& rows
 }
 
 /// The shorter an entry's life, the more insertions each row with few calls stands for.
-Survival survival_for(const std::vector<Stratum>& strata, double window, double insertions,
+Survival survival_for(const std::vector<Stratum>& strata, double window, double evicted,
                       double first_life) {
   double life = first_life;
   for (int step = 0; step < kLifeSteps; ++step) {
     const Survival survival(window, life);
     double implied = 0;
+    double rows_seen = 0;
     for (const Stratum& stratum : strata) {
       const std::vector<double> rows = rows_by_bin(survival, stratum.rows);
       implied += implied_insertions(survival, rows);
       // Those of the frequent rows that the mixture has not counted were inserted once.
       implied += rows.back();
+      rows_seen += static_cast<double>(stratum.rows.size());
     }
-    life = std::clamp(life * implied / insertions, 0.5, window);
+    // Whatever the life, each row was inserted once.
+    life = std::clamp(life * std::max(implied - rows_seen, 1.0) / evicted, 0.5, window);
   }
   return {window, life};
 }
 
-/// `stretch` is the real window over that of `survival`.
-void complete(const Stratum& stratum, const Survival& survival, double window, double stretch,
-              Completed& completed) {
+void complete(const Stratum& stratum, const Survival& survival, Completed& completed) {
   ViewExport rare;
-  ViewExport frequent;
   for (const ExportedEntry& row : stratum.rows) {
-    (survival.bin_of(row.calls) < survival.bins() ? rare : frequent).push_back(row);
-  }
-  for (const ExportedEntry& row : frequent) {
-    const double least_calls = stretch > 1 ? kLeastLastingRate * window * stretch : 0;
-    completed.entries.push_back(entries_like({row}, 1, std::max(row.calls, least_calls)));
+    (survival.bin_of(row.calls) < survival.bins() ? rare : completed.entries).push_back(row);
   }
   if (rare.size() < kFewestRowsToInfer) {
     completed.entries.insert(completed.entries.end(), rare.begin(), rare.end());
@@ -121,14 +111,15 @@ void complete(const Stratum& stratum, const Survival& survival, double window, d
     const double keys = is_endless ? kEndlessKeys : std::round(calls / rate.calls_per_key);
     if (calls < 1 || keys < 1) continue;
     const bool resembles_once = again.empty() || (rate.insertions > 0.5 && !once.empty());
-    completed.entries.push_back(entries_like(resembles_once ? once : again, keys, calls * stretch));
+    completed.entries.push_back(entries_like(resembles_once ? once : again, keys, calls));
     if (is_endless && stratum.calls_per_burst > 1) {
       completed.entries.push_back(
-          entries_like(once, kFewestRowsToInfer, (stratum.calls_per_burst - 1) * calls * stretch));
+          entries_like(once, kFewestRowsToInfer, (stratum.calls_per_burst - 1) * calls));
     }
   }
-  completed.endless_calls_low += stretch * mixture.endless_calls_low;
-  completed.endless_calls_high += stretch * mixture.endless_calls_high;
+  completed.endless_calls_low +=
+      is_endless_by_nature(rare.front()) ? mixture.calls.back() : mixture.endless_calls_low;
+  completed.endless_calls_high += mixture.endless_calls_high;
 }
 
 }  // namespace
@@ -140,15 +131,16 @@ bool has_rare_entries(const ViewExport& seen, int max) {
 Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int max) {
   const std::vector<Stratum> strata = strata_of(seen);
   const double victims = pgss::victims_per_pass(max);
-  const double window = std::min(info.deallocs + kFillingPasses, kLongestWindow);
-  const double stretch = (info.deallocs + kFillingPasses) / window;
-  // An entry's first call in the window counts as an insertion, whether it was one or not.
-  const double insertions = (info.deallocs * victims / stretch) +
-                            info.kept_entries.value_or(static_cast<double>(seen.size()));
+  const double window = info.deallocs + kFillingPasses;
+  // Between two snapshots, the new rows have taken the place of entries from before.
+  const auto called = static_cast<double>(seen.size()) -
+                        static_cast<double>(std::ranges::count(seen, 0, &ExportedEntry::calls));
+  const double evicted =
+      std::max((info.deallocs * victims) - (called - info.kept_entries.value_or(called)), 1.0);
   const Survival survival =
-      survival_for(strata, window, insertions, std::min(single_calls(strata) / victims, window));
+      survival_for(strata, window, evicted, std::min(single_calls(strata) / victims, window));
   Completed completed;
-  for (const Stratum& stratum : strata) complete(stratum, survival, window, stretch, completed);
+  for (const Stratum& stratum : strata) complete(stratum, survival, completed);
   return completed;
 }
 

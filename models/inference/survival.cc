@@ -10,6 +10,17 @@ namespace {
 
 constexpr double kDecayPerPass = 1 - pgss::kUsageDecay;
 constexpr double kNewcomerUsage = 2;
+
+/// Usage forgets within a few hundred passes, so a longer window only has more calls.
+constexpr double kLongestSimulatedWindow = 1500;
+
+/// An entry that has been there for this share of that is taken never to leave.
+constexpr double kLastingShare = 0.6;
+
+/// At first a one-off outlasts a table's worth of others. Recurring queries then crowd it out.
+constexpr double kFirstLife = 19;
+constexpr double kCrowdingPasses = 40;
+
 constexpr double kRateRatio = 1.4;
 constexpr double kBinRatio = 1.4;
 
@@ -24,7 +35,11 @@ constexpr double kStretchShare = 0.1;
 
 }  // namespace
 
-Survival::Survival(double window, double life) : window_(window), life_(life), upper_edges_{1} {
+Survival::Survival(double window, double life)
+    : window_(std::min(window, kLongestSimulatedWindow)),
+      stretch_(window / window_),
+      life_(life),
+      upper_edges_{1} {
   while (upper_edges_.back() < std::max(window / 2, 40.0)) {
     upper_edges_.push_back(
         std::max(upper_edges_.back() + 1, std::floor(upper_edges_.back() * kBinRatio)));
@@ -44,8 +59,8 @@ Survival::Survival(double window, double life) : window_(window), life_(life), u
     rate.calls_per_key = calls;
     rate.insertions = std::lerp(1.0, rarest.insertions, share);
     for (std::size_t bin = 0; bin < bins(); ++bin) {
-      rate.rows[bin] += std::pow(share, std::max<std::size_t>(bin, 1)) *
-                        (rarest.rows[bin] - endless.rows[bin]);
+      rate.rows[bin] +=
+          std::pow(share, std::max<std::size_t>(bin, 1)) * (rarest.rows[bin] - endless.rows[bin]);
     }
     calls /= kRateRatio;
   }
@@ -56,13 +71,21 @@ std::size_t Survival::bin_of(double calls) const {
   return std::ranges::lower_bound(upper_edges_, calls) - upper_edges_.begin();
 }
 
+double Survival::least_usage_at(double time) const {
+  const double early_share =
+      std::max(0.0, std::exp(-time / kCrowdingPasses) - std::exp(-window_ / kCrowdingPasses));
+  const double life = std::lerp(life_, std::max(kFirstLife, life_), early_share);
+  return kNewcomerUsage * std::exp(-kDecayPerPass * life);
+}
+
 Survival::Rate Survival::simulate(double calls_per_key) const {
   const double from = window_ * (1 - kStretchShare);
   const double until = window_ * (1 + kStretchShare);
-  const double gap = window_ / calls_per_key;
-  const double least_usage = kNewcomerUsage * std::exp(-kDecayPerPass * life_);
+  const double simulated_calls = calls_per_key / stretch_;
+  const double gap = window_ / simulated_calls;
+  const double least_usage = least_usage_at(window_);
   const auto keys =
-      static_cast<int>(std::max(kSimulatedCalls / calls_per_key, kFewestSimulatedKeys));
+      static_cast<int>(std::max(kSimulatedCalls / simulated_calls, kFewestSimulatedKeys));
 
   sim::Random random(1, 0);
   std::vector<double> time_in_bin(bins() + 1);
@@ -70,15 +93,21 @@ Survival::Rate Survival::simulate(double calls_per_key) const {
   for (int key = 0; key < keys; ++key) {
     double usage = 0;
     double calls = 0;
+    double inserted_at = 0;
     for (double now = random.exponential(gap); now < until;) {
-      const bool is_inserted = usage < least_usage;
-      insertions += is_inserted && now < window_ ? 1 : 0;
+      const bool is_inserted = usage < least_usage && usage < least_usage_at(now);
+      if (is_inserted) {
+        inserted_at = now;
+        // The part of the real window that is not simulated is like the later half of this.
+        insertions += now < window_ ? 1 + (now > window_ / 2 ? 2 * (stretch_ - 1) : 0) : 0;
+      }
       calls = is_inserted ? 1 : calls + 1;
       usage = is_inserted ? kNewcomerUsage : usage + 1;
       const double next = now + random.exponential(gap);
       if (next > from) {
         const double evicted_at = now + (std::log(usage / least_usage) / kDecayPerPass);
-        time_in_bin[bin_of(calls)] +=
+        const bool is_lasting = now - inserted_at > kLastingShare * window_;
+        time_in_bin[bin_of(is_lasting ? calls * stretch_ : calls)] +=
             std::max(0.0, std::min({next, evicted_at, until}) - std::max(now, from));
       }
       usage *= std::exp(-kDecayPerPass * (next - now));

@@ -19,7 +19,7 @@ class Survival {
     double frequent_share = 0;  ///< Of the keys, those whose row has more calls than any bin.
   };
 
-  /// An entry that is never called again stays for `life` passes.
+  /// At the window's end, an entry that is never called again stays for `life` passes.
   Survival(double window, double life);
 
   /// The most frequent first, and last those that never repeat.
@@ -32,8 +32,10 @@ class Survival {
 
  private:
   Rate simulate(double calls_per_key) const;
+  double least_usage_at(double time) const;
 
-  double window_;
+  double window_;  // The part that is simulated.
+  double stretch_;  // The real window over that.
   double life_;
   std::vector<double> upper_edges_;
   std::vector<Rate> rates_;

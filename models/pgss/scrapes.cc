@@ -105,7 +105,8 @@ void Scrapes::add_lost_statistics(Report& report) const {
   const double life_s = is_evicted ? one_off_life_passes_ / passes_per_s : 0;
   if (is_evicted) report.figures["rare_query_life_s"] = life_s;
   if (!interval_s_) return;
-  report.figures["rare_query_seen_pct"] = 100 * (is_evicted ? std::min(1.0, life_s / *interval_s_) : 1);
+  report.figures["rare_query_seen_pct"] =
+      100 * (is_evicted ? std::min(1.0, life_s / *interval_s_) : 1);
 }
 
 void Scrapes::add_delays(const Read& read, double misses_per_ns, const Drive& drive,
@@ -139,12 +140,14 @@ void Scrapes::add_delays(const Read& read, double misses_per_ns, const Drive& dr
 
   if (!outcome.transaction_latency || blocked_ns == 0) return;
   sim::Histogram& latency = *outcome.transaction_latency;
-  const double delayed_share = std::min(reads_per_transaction * delayed_per_read, kLargestLostShare);
+  const double delayed_share =
+      std::min(reads_per_transaction * delayed_per_read, kLargestLostShare);
   const double weight = latency.total() * delayed_share / (1 - delayed_share) / kLatencySteps;
   const double usual_ns = latency.quantile_ns(0.5);
   for (int step = 0; step < kLatencySteps; ++step) {
     const double share = (step + 0.5) / kLatencySteps;
-    const double missed_after_ns = -std::log1p(-share * blocked_clients / clients) / own_misses_per_ns;
+    const double missed_after_ns =
+        -std::log1p(-share * blocked_clients / clients) / own_misses_per_ns;
     const double delay_ns = drive.rate_tps ? share * clients * blocked_ns / blocked_clients
                                            : read.hold_ns - missed_after_ns;
     latency.record(sim::from_ns(usual_ns + delay_ns), weight);

@@ -21,7 +21,7 @@ class StatStatements : public Feature {
         churn_(*context.memo->recall("churn " + module_.traffic.fingerprint(),
                                      [this] { return pgss::expected_churn(module_.traffic); })),
         expected_(module_, churn_),
- scrapes_(scenario, module_, churn_) {}
+        scrapes_(scenario, module_, churn_) {}
 
   std::unique_ptr<Hooks> attach(Host& host) const override {
     const Setup& setup = module_.setup;
@@ -55,8 +55,9 @@ class StatStatements : public Feature {
 }  // namespace
 
 FeatureKind stat_statements_kind() {
-  static constexpr std::array kParameters{&kPreload,       &kMax,          &kTrack,
-                                          &kTrackPlanning, &kTrackUtility, &kTextStorage, &kScrapeIntervalS, &kScrapeAgents, &kShowtext, &kWorkMemKb};
+  static constexpr std::array kParameters{
+      &kPreload,         &kMax,          &kTrack,    &kTrackPlanning, &kTrackUtility, &kTextStorage,
+      &kScrapeIntervalS, &kScrapeAgents, &kShowtext, &kWorkMemKb};
   return {.parameters = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& context) -> std::unique_ptr<const Feature> {

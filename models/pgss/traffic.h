@@ -36,7 +36,7 @@ struct Traffic {
 struct Churn {
   std::vector<double> entries;  ///< Just before a pass.
   std::vector<double> insertions_per_statement;
-  double repeated_share = 1;  ///< Of the entries, those that were called again and again.
+  double repeated_share = 1;       ///< Of the entries, those that were called again and again.
   double one_off_life_passes = 0;  ///< Of an entry that is called once; by formula only.
 
   std::size_t size_bytes() const { return 2 * sizeof(double) * entries.size(); }

@@ -16,13 +16,13 @@ from pgstatsim.validation.run import Validation, validate
 if TYPE_CHECKING:
     from pgstatsim.advice.result import Advice
     from pgstatsim.advice.run import advise
-    from pgstatsim.capture_server import Capture, capture
-    from pgstatsim.sweeping.plot import plot_sweep
-    from pgstatsim.sweeping.run import sweep
     from pgstatsim.calibration.calibrate import calibrate
     from pgstatsim.calibration.result import Calibration
+    from pgstatsim.capture_server import Capture, capture
     from pgstatsim.live.measure import measure
     from pgstatsim.live.result import Measurement
+    from pgstatsim.sweeping.plot import plot_sweep
+    from pgstatsim.sweeping.run import sweep
 
 # These take long to import, and most programs do without them.
 _LATE_MODULES = {
@@ -40,8 +40,9 @@ _LATE_MODULES = {
 
 __version__ = _VERSION
 __all__ = [
-"Advice","Capture","advise","capture","plot_sweep","sweep",
+    "Advice",
     "Calibration",
+    "Capture",
     "Comparison",
     "Delta",
     "InputError",
@@ -52,12 +53,16 @@ __all__ = [
     "Scenario",
     "ServerError",
     "Validation",
+    "advise",
     "calibrate",
+    "capture",
     "compare",
     "machines",
     "measure",
+    "plot_sweep",
     "predict",
     "read",
+    "sweep",
     "validate",
 ]
 

@@ -27,7 +27,9 @@ _SETTINGS_SQL = (
     "OR name IN ('server_version', 'work_mem', 'compute_query_id')"
 )
 # A spreadsheet would run a text that starts like a formula.
-_QUERY_AS_TEXT = sql.SQL("CASE WHEN query ~ '^[=+@[:cntrl:]-]' THEN '''' || query ELSE query END AS query")
+_QUERY_AS_TEXT = sql.SQL(
+    "CASE WHEN query ~ '^[=+@[:cntrl:]-]' THEN '''' || query ELSE query END AS query"
+)
 # libpq's own words are not repeated, since a mistyped password can end up in them.
 _CONNECTION_CAUSES = {
     "password": "the password is missing or wrong; put it in ~/.pgpass or PGPASSWORD",
@@ -88,7 +90,9 @@ def capture(
         with _reading(conninfo) as reader:
             files |= reader.save_snapshot(folder, "", texts=texts)
             reader.save(sql.SQL(_SETTINGS_SQL), folder / "settings.csv")
-        lines = [f'{key} = "{name}"\n' for key, name in {**files, "settings": "settings.csv"}.items()]
+        lines = [
+            f'{key} = "{name}"\n' for key, name in {**files, "settings": "settings.csv"}.items()
+        ]
         (folder / "scenario.toml").write_text(
             f"format_version = {SCENARIO_FORMAT_VERSION}\n{''.join(lines)}", encoding="utf-8"
         )
@@ -131,7 +135,9 @@ class _Reader:
                 "administrator run CREATE EXTENSION pg_stat_statements"
             )
         self.has_info = bool(
-            self._value("SELECT 1 FROM pg_catalog.pg_class WHERE relname = 'pg_stat_statements_info'")
+            self._value(
+                "SELECT 1 FROM pg_catalog.pg_class WHERE relname = 'pg_stat_statements_info'"
+            )
         )
         self.sees_all = bool(
             self._value(
@@ -175,7 +181,9 @@ def _reading(conninfo: str) -> Iterator[_Reader]:
     try:
         options: dict[str, Any] = {"connect_timeout": _CONNECT_TIMEOUT_S, "client_encoding": "UTF8"}
         is_bare_name = conninfo and "=" not in conninfo and "://" not in conninfo
-        given = {"dbname": conninfo} if is_bare_name else psycopg.conninfo.conninfo_to_dict(conninfo)
+        given = (
+            {"dbname": conninfo} if is_bare_name else psycopg.conninfo.conninfo_to_dict(conninfo)
+        )
         connection = psycopg.connect(**{**options, **given}, fallback_application_name="pgstatsim")
     except (psycopg.ProgrammingError, UnicodeError):
         raise InputError(

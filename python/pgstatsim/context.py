@@ -164,7 +164,9 @@ def _subtract_earlier(files: Files, scenario: Scenario, named: list[str]) -> Non
         raise InputError("two snapshots take workload and earlier_workload, each an export")
     if ("info" in scenario) != ("earlier_info" in scenario):
         raise InputError("with two snapshots, give both info and earlier_info, or neither")
-    if any(named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")):
+    if any(
+        named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")
+    ):
         raise InputError("one question can have only one pair of snapshots; ask twice")
     names = workload, str(scenario["earlier_workload"])
     difference = subtract_export(files.exports[workload], read_export(names[1]), names)

@@ -115,7 +115,9 @@ def _scrapes(p: Prediction) -> list[tuple[str, str]]:
     rows = []
     if p.scrape_ms is not None:
         stall = f"stalls misses for {number(p.scrape_stall_ms, 2)} ms" if p.scrape_stall_ms else ""
-        rows.append(("A scrape", f"takes {number(p.scrape_ms, 2)} ms, and {stall or 'stalls nothing'}"))
+        rows.append(
+            ("A scrape", f"takes {number(p.scrape_ms, 2)} ms, and {stall or 'stalls nothing'}")
+        )
     if p.scrape_temp_bytes_per_day is not None:
         memory, temp = size(p.scrape_memory_bytes or 0), size(p.scrape_temp_bytes_per_day)
         rows.append(("Scrapes", f"use {memory} of memory, and spill {temp} a day"))

@@ -92,7 +92,7 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
         text.name,
         "it holds no runs, and is not an export of pg_stat_statements or of its info view, "
         "a server's settings, lscpu's output, a machine profile or a scenario; "
- "check that it is the right file",
+        "check that it is the right file",
     )
 
 

@@ -128,7 +128,7 @@ TEST(SteadyState, BulkHitsAndTheFormulaAgreeWithAReplay) {
         recurring_shapes(static_cast<std::uint64_t>(max * std::exp((6 * random.uniform()) - 1)),
                          seed % 2 == 0 ? 0 : 0.5 + random.uniform(), {});
     add_distinct_queries(workload, 0.02 + (0.2 * random.uniform()),
-                         seed % 4 < 2 ? kEndlessKeys : 2 * max, {});
+                         seed % 4 < 2 ? kEndlessKeys : std::uint64_t{2} * max, {});
     const double replayed = replayed_miss_ratio(workload, max);
     const Traffic traffic = traffic_of(workload, max);
     EXPECT_NEAR(miss_ratio_of(settle_table(traffic, seed, never_interrupt).churn) / replayed, 1,

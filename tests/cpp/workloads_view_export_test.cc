@@ -80,7 +80,8 @@ TEST(ViewExport, NestedEntriesAddCallsButNoTime) {
 TEST(ViewExport, EndlessQueriesResembleTheirExamples) {
   const ViewExport examples{{.calls = 1, .total_time_ms = 1, .text_bytes = 800},
                             {.calls = 1, .total_time_ms = 3, .text_bytes = 1000}};
-  const Workload workload = group_entries({{.calls = 600}, entries_like(examples, kEndlessKeys, 400)});
+  const Workload workload =
+      group_entries({{.calls = 600}, entries_like(examples, kEndlessKeys, 400)});
   ASSERT_EQ(workload.groups.size(), 2U);
   const QueryGroup& one_offs = workload.groups[0];
   EXPECT_EQ(one_offs.keys, kEndlessKeys);
@@ -93,7 +94,8 @@ TEST(ViewExport, EndlessQueriesResembleTheirExamples) {
 TEST(ViewExport, ARewriteLeavesAFamilyItsSkeletonsAndItsCalls) {
   ViewExport seen(90, {.calls = 1, .family = Family::kInLists});
   seen[0].skeleton = 1;
-  Workload workload = group_entries({{.calls = 1, .keys = 50}, entries_like(seen, kEndlessKeys, 50)});
+  Workload workload =
+      group_entries({{.calls = 1, .keys = 50}, entries_like(seen, kEndlessKeys, 50)});
   rewrite_family(workload, Family::kInLists, seen);
   EXPECT_EQ(workload.groups[0].keys, 2U);
   EXPECT_DOUBLE_EQ(workload.groups[0].calls_per_transaction, 0.5);

@@ -63,6 +63,13 @@ def test_cross_validated_losses(cases_of, source, points):
     assert mean_error(cases) <= points
 
 
+def test_scrapes_are_met_within_a_factor_of_2(cases_of):
+    for quantity in ("scrape_ms", "scrape_stall_ms"):
+        for case in cases_of("lab_readers", quantity):
+            assert case.role == "unfitted"
+            assert 0.5 < case.predicted / case.measured < 2
+
+
 def test_text_storage(cases_of):
     assert max(abs(case.error) for case in cases_of("lab_text_storage", "loss_pct")) <= 3
     inline_larger, file_small, file_larger = cases_of("external-texts-benchmark", "loss_pct")

@@ -9,8 +9,6 @@ from matplotlib.ticker import EngFormatter, NullFormatter
 from pgstatsim.advice.result import Advice
 from pgstatsim.plots import COLOURS
 
-_MARK = {"color": "0.35", "linewidth": 1, "linestyle": "--"}
-
 
 def draw_table_sizes(advice: Advice) -> Figure:
     figure = Figure(figsize=(9, 2.9), layout="constrained")
@@ -22,7 +20,7 @@ def draw_table_sizes(advice: Advice) -> Figure:
     )
     for axes, (title, values, budget) in zip(figure.subplots(1, 3), panels, strict=True):
         axes.semilogx(sizes, values, color=COLOURS[0])
-        axes.axvline(advice.now.max, label="now", **_MARK)
+        _mark_now(axes, advice.now.max)
         if budget is not None:
             axes.axhline(budget, color=COLOURS[1], linewidth=1, label="budget")
         if max(values) > 100:
@@ -38,12 +36,16 @@ def draw_core_counts(advice: Advice) -> Figure:
     cores = [point.cores for point in points]
     axes.plot(cores, [p.baseline_tps for p in points], color=COLOURS[7], label="without the module")
     axes.plot(cores, [p.tps for p in points], color=COLOURS[0], label="with it")
-    axes.axvline(advice.prediction.cores, label="now", **_MARK)
+    _mark_now(axes, advice.prediction.cores)
     if advice.knee:
         axes.plot(advice.knee.cores, advice.knee.tps, "o", color=COLOURS[1], label="knee")
     axes.set_xscale("log", base=2)
     _finish(axes, "Capacity, TPS", "vCPUs, with clients in proportion")
     return figure
+
+
+def _mark_now(axes: Axes, place: float) -> None:
+    axes.axvline(place, color="0.35", linewidth=1, linestyle="--", label="now")
 
 
 def _finish(axes: Axes, title: str, label: str) -> None:

@@ -16,7 +16,7 @@ from pgstatsim.text_layout import number
 
 
 def render(advice: Advice) -> str:
-    template = jinja2.Template(
+    template: jinja2.Template = jinja2.Template(
         Path(__file__).with_name("report.html").read_text(encoding="utf-8"),
         autoescape=True,
         undefined=jinja2.StrictUndefined,

@@ -55,20 +55,24 @@ def advise(
     return Advice(
         diagnosis=core.diagnosis,
         findings=tuple(
-            Finding(cause=f.cause, time_pct=f.time_pct, pause_ms=f.pause_ms, is_notable=f.is_notable)
+            Finding(
+                cause=f.cause, time_pct=f.time_pct, pause_ms=f.pause_ms, is_notable=f.is_notable
+            )
             for f in core.findings
         ),
         remedies=tuple(map(_remedy, core.remedies)),
         prediction=from_core(scenario, core.now, files.warnings),
         now=TableSize(max=core.max, **_effect(core.now)),
-        inference=census and _inference(census),
-        families=tuple(_family(one, export) for one in census.families) if census and export else (),
+        inference=_inference(census) if census else None,
+        families=tuple(_family(one, export) for one in census.families)
+        if census and export
+        else (),
         max_without_evictions=round(keys) if keys is not None and is_known else None,
         budget_pct=budget_pct,
         max_pause_ms=max_pause_ms,
-        smallest_max=core.smallest_max and _table_size(core.smallest_max),
+        smallest_max=_table_size(core.smallest_max) if core.smallest_max else None,
         rate_tps=core.rate_tps,
-        knee=core.knee and _core_count(core.knee),
+        knee=_core_count(core.knee) if core.knee else None,
         by_max=tuple(map(_table_size, core.by_max)),
         by_cores=tuple(map(_core_count, core.by_cores)),
         warnings=(*files.warnings, *core.warnings),

@@ -16,7 +16,9 @@ _CAUSES = {
 
 def verdict(advice: Advice) -> str:
     if advice.diagnosis == "not_this_module":
-        return "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
+        return (
+            "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
+        )
     if advice.diagnosis == "unknown":
         return (
             "Unknown: the rows given do no notable harm, but they do not show whether the table "
@@ -108,13 +110,15 @@ def table_size(advice: Advice) -> list[str]:
     if found := advice.smallest_max:
         sentences.append(
             f"The smallest max within {' and '.join(limits)} is {found.max:,}: a loss of "
-            f"{fixed(found.capacity_loss_pct)}%, and pauses of {number(found.longest_pause_ms, 2)} ms."
+            f"{fixed(found.capacity_loss_pct)}%, and pauses of "
+            f"{number(found.longest_pause_ms, 2)} ms."
         )
     else:
         best = min(advice.by_max, key=lambda size: size.capacity_loss_pct)
         sentences.append(
             f"No max stays within {' and '.join(limits)}. The least loss is about "
-            f"{fixed(best.capacity_loss_pct)}%, with pauses of {number(best.longest_pause_ms, 2)} ms."
+            f"{fixed(best.capacity_loss_pct)}%, with pauses of "
+            f"{number(best.longest_pause_ms, 2)} ms."
         )
     return sentences
 
@@ -153,9 +157,9 @@ def what_was_read(advice: Advice) -> str | None:
     if seen.statements == seen.calls:
         return f"{text} Nothing is inferred."
     return (
-        f"{text} Inferred: {number(float(f'{seen.statements - seen.calls:.2g}'))} more calls went "
-        f"to entries that are not shown, and {number(seen.endless_pct, 2)}% of all statements never "
-        f"repeat (90% range: {number(seen.endless_pct_low, 2)} to "
+        f"{text} Inferred: {number(float(f'{seen.statements - seen.calls:.2g}'))} more calls "
+        f"went to entries that are not shown, and {number(seen.endless_pct, 2)}% of all statements "
+        f"never repeat (90% range: {number(seen.endless_pct_low, 2)} to "
         f"{number(seen.endless_pct_high, 2)})."
     )
 
@@ -177,5 +181,5 @@ def family_row(family: Family) -> tuple[str, ...]:
 
 def family_cure(family: Family) -> str:
     version = family.merged_from_version
-    cures = (family.rewrite, version and f"or use PostgreSQL {version} or later")
+    cures = (family.rewrite, f"or use PostgreSQL {version} or later" if version else None)
     return ", ".join(filter(None, cures))

@@ -9,7 +9,18 @@ import sys
 from collections.abc import Sequence
 
 from pgstatsim import _core
-from pgstatsim.cli import advise, calibrate, capture, compare, inspect, machines, measure, predict, sweep, validate
+from pgstatsim.cli import (
+    advise,
+    calibrate,
+    capture,
+    compare,
+    inspect,
+    machines,
+    measure,
+    predict,
+    sweep,
+    validate,
+)
 from pgstatsim.cli.parser import Parser
 from pgstatsim.errors import InputError, ServerError
 

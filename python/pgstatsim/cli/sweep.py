@@ -83,7 +83,10 @@ def _is_missing(cell: object) -> bool:
 
 def _as_json(sweep: SweepRun, output: str | None) -> dict[str, object]:
     rows = [
-        {name: None if _is_missing(cell) else cell for name, cell in zip(sweep.columns, row, strict=True)}
+        {
+            name: None if _is_missing(cell) else cell
+            for name, cell in zip(sweep.columns, row, strict=True)
+        }
         for row in sweep.rows
     ]
     return {
@@ -104,7 +107,10 @@ def _describe(sweep: SweepRun, output: str | None) -> str:
     rows = [
         (
             *(str(record[name]) for name in sweep.grid.axes),
-            *("-" if _is_missing(record[name]) else number(float(str(record[name]))) for name in _SHOWN),
+            *(
+                "-" if _is_missing(record[name]) else number(float(str(record[name])))
+                for name in _SHOWN
+            ),
         )
         for record in records
     ]

@@ -35,8 +35,12 @@ _LENGTH_COLUMNS = (
 _COLUMNS_SINCE_VERSION_13 = ("total_exec_time", "mean_exec_time", "plans", "toplevel", "wal_bytes")
 # The first version whose view has each.
 _VERSION_OF_COLUMN = {
-    **{"wal_buffers_full": "18", "stats_since": "17", "jit_functions": "15", "toplevel": "14"},
-    **{"total_exec_time": "13", "min_time": "12"},
+    "wal_buffers_full": "18",
+    "stats_since": "17",
+    "jit_functions": "15",
+    "toplevel": "14",
+    "total_exec_time": "13",
+    "min_time": "12",
 }
 _COLUMNS_OF_A_WHOLE_VIEW = {"userid", "dbid", "shared_blks_dirtied", "temp_blks_written"}
 _LOCAL_BLOCK_COLUMNS = ("local_blks_hit", "local_blks_read", "local_blks_written")
@@ -136,7 +140,9 @@ class _ExportBuilder:
         self._hidden_count = 0
         self._keys = EntryKeys(columns)
         self._sorter = FamilySorter()
-        self._local_indexes = [at for at, name in enumerate(columns) if name in _LOCAL_BLOCK_COLUMNS]
+        self._local_indexes = [
+            at for at, name in enumerate(columns) if name in _LOCAL_BLOCK_COLUMNS
+        ]
         self._kept_texts = kept_texts
         self._text_starts: list[str] = []
 

@@ -73,7 +73,9 @@ class FamilySorter:
         """`query` and `query_id` are empty where unknown. `owner` stands for role and database."""
         start = statements.start_of_statement(query)
         text = query[start : start + _READ_CHARS]
-        family, skeleton = self._by_text(text, is_utility=bool(text) and statements.is_utility(text))
+        family, skeleton = self._by_text(
+            text, is_utility=bool(text) and statements.is_utility(text)
+        )
         if uses_local_blocks:
             family = "temporary_tables"
         if not query:

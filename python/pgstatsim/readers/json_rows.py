@@ -1,4 +1,4 @@
-"""Rows as JSON objects: in a list, one to a line, or wrapped in whatever a tool puts around them."""
+"""Rows as JSON objects: in a list, one to a line, or inside whatever a tool wraps them in."""
 
 from __future__ import annotations
 
@@ -29,7 +29,9 @@ def looks_like_json(head: str) -> bool:
         return False
     before = head[: found.start()]
     # In another kind of table it would be part of a query.
-    return before.count("\n") <= _MOST_LINES_BEFORE and not re.search(r"\bcalls\s*[,;|\t]|[,;|\t]\s*calls\s*$", before, re.MULTILINE | re.IGNORECASE)
+    return before.count("\n") <= _MOST_LINES_BEFORE and not re.search(
+        r"\bcalls\s*[,;|\t]|[,;|\t]\s*calls\s*$", before, re.MULTILINE | re.IGNORECASE
+    )
 
 
 class JsonRows:
@@ -93,7 +95,9 @@ class JsonRows:
 
     def _parse(self, text: str, line: int) -> dict[str, str]:
         try:
-            record = json.loads(text, parse_int=str, parse_float=str, parse_constant=str, strict=False)
+            record = json.loads(
+                text, parse_int=str, parse_float=str, parse_constant=str, strict=False
+            )
         except (ValueError, RecursionError):
             raise self._error("this object is not valid JSON", line) from None
         return {
@@ -102,4 +106,6 @@ class JsonRows:
         }
 
     def _error(self, problem: str, line: int) -> InputError:
-        return InputError.at(self._text.name, f"{problem}; export it again with psql -At", line=line)
+        return InputError.at(
+            self._text.name, f"{problem}; export it again with psql -At", line=line
+        )

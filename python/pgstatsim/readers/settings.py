@@ -26,7 +26,7 @@ _LINE = re.compile(
     r"\s*([A-Za-z_][\w.]*)(?:\s*=\s*|\s+)('(?:[^'\\]|\\.|'')*+'|[^\s#'=]+)\s*(?:#.*)?"
 )
 _TABLE_HEADING = re.compile(
-    r"^(?!\s*#).*\bname\b\W+setting\b|\[ RECORD 1 \]|\"setting\"\s*:", re.MULTILINE | re.IGNORECASE
+    r"^[^#=\n]*\bname\b\W+setting\b|\[ RECORD 1 \]|\"setting\"\s*:", re.MULTILINE | re.IGNORECASE
 )
 _WELL_KNOWN = re.compile(
     rf"^[#\s]*(?:{_MODULE}\.\w+|shared_preload_libraries|work_mem|shared_buffers|max_connections"
@@ -88,7 +88,9 @@ def _conf_lines(name: str, text: str) -> Iterator[_Setting]:
             continue
         if not (found := _LINE.fullmatch(line)):
             # The line is not repeated, since it may hold a password.
-            problem = psql.describe_error(line) or "this is not NAME = VALUE, as postgresql.conf has"
+            problem = (
+                psql.describe_error(line) or "this is not NAME = VALUE, as postgresql.conf has"
+            )
             raise InputError.at(name, problem, line=number)
         yield number, found[1], found[2].removeprefix("'").removesuffix("'")
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from array import array
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pgstatsim.errors import InputError
@@ -25,17 +26,12 @@ class Difference:
 
 def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> Difference:
     """`names` are those of the later file and of the earlier one."""
-    for export, name in zip((later, earlier), names, strict=True):
-        if export.identities is None:
-            raise InputError.at(
-                name, "two snapshots are matched by queryid; export it with all its digits, as a "
- "member of pg_read_all_stats"
-            )
-    row_before = {identity: row for row, identity in enumerate(earlier.identities or ())}
+    identities = _identities(later, names[0])
+    row_before = {identity: row for row, identity in enumerate(_identities(earlier, names[1]))}
     calls = array("q", later.calls)
     times_ms = array("d", later.total_time_ms or ())
     matched = fallen = kept = 0
-    for row, identity in enumerate(later.identities or ()):
+    for row, identity in enumerate(identities):
         if (before := row_before.get(identity)) is None:
             continue
         matched += 1
@@ -61,6 +57,16 @@ def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> D
         kept,
         gone / earlier.entries * _PASSES_IN_A_TABLE,
     )
+
+
+def _identities(export: Export, name: str) -> Sequence[int]:
+    if export.identities is None:
+        raise InputError.at(
+            name,
+            "two snapshots are matched by queryid; export it with all its digits, as a member of "
+            "pg_read_all_stats",
+        )
+    return export.identities
 
 
 def subtract_info(later: Info, earlier: Info, names: tuple[str, str]) -> Info:

@@ -9,6 +9,7 @@ import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 
 from pgstatsim.errors import InputError
@@ -65,6 +66,11 @@ class Journal:
             yield
         except OSError as error:
             raise InputError.at(str(self.path), f"cannot be written: {error.strerror}") from None
+
+
+def read_rows(output: str | os.PathLike[str]) -> Iterator[list[str]]:
+    with Path(output).open(encoding="utf-8", newline="") as stream:
+        yield from islice(csv.reader(stream), 1, None)
 
 
 def _as_csv(rows: Iterable[Row]) -> bytes:

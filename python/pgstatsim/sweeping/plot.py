@@ -42,7 +42,9 @@ def check_plot(sizes: Mapping[str, int], kind: str, value: str) -> None:
         raise InputError(f"a heat map needs two lists, not {len(varying)}")
     lines = math.prod(sorted(varying)[:-1])
     if kind == "lines" and not (varying and lines <= _MOST_LINES):
-        raise InputError(f"a plot needs a list, and has room for {_MOST_LINES} lines; try a heat map")
+        raise InputError(
+            f"a plot needs a list, and has room for {_MOST_LINES} lines; try a heat map"
+        )
 
 
 def new_figure() -> Figure:
@@ -91,7 +93,9 @@ def _draw_lines(axes: Axes, frame: pd.DataFrame, x: str, others: Sequence[str], 
         axes.plot(places, rows[value], dash, marker=marker, ms=4, color=colour, label=label)
         low, high = rows["loss_pct_low"], rows["loss_pct_high"]
         if value == "tps":
-            low, high = (rows["tps"] * (100 - edge) / (100 - rows["loss_pct"]) for edge in (low, high))
+            low, high = (
+                rows["tps"] * (100 - edge) / (100 - rows["loss_pct"]) for edge in (low, high)
+            )
         if value in _LABELS:
             axes.fill_between(places, low, high, color=colour, alpha=0.15, linewidth=0)
     ticks = sorted(frame[x].unique())
@@ -120,9 +124,11 @@ def _draw_heat(axes: Axes, frame: pd.DataFrame, x: str, y: str, value: str) -> N
     axes.set_ylabel(y)
     if values.size > _MOST_LABELLED_CELLS:
         return
+    lowest, highest = image.get_clim()
+    light_from = lowest + 0.6 * (highest - lowest)
     for row, line in enumerate(values):
         for column, cell in enumerate(line):
             is_known = not math.isnan(cell)
-            colour = "white" if is_known and image.norm(cell) < 0.6 else "black"
+            colour = "white" if is_known and cell < light_from else "black"
             text = number(cell, 2) if is_known else "-"
             axes.text(column, row, text, ha="center", va="center", color=colour, fontsize=8)

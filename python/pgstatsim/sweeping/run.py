@@ -21,7 +21,7 @@ from pgstatsim.scenario import Scenario, Value
 from pgstatsim.sweeping import work
 from pgstatsim.sweeping.executors import executor_for
 from pgstatsim.sweeping.grid import Grid, make_grid
-from pgstatsim.sweeping.journal import Journal, Row
+from pgstatsim.sweeping.journal import Journal, Row, read_rows
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -119,15 +119,19 @@ class SweepRun:
     def to_frame(self) -> pd.DataFrame:
         import pandas as pd
 
-        if self._output is None:
-            frame = pd.DataFrame(self.rows, columns=self.columns)
-        else:
-            texts = dict.fromkeys(work.TEXT_COLUMNS, str)
-            frame = pd.read_csv(self._output, converters=texts, float_precision="round_trip")
-            # The file does not say that version 18 is a word.
-            frame[list(self.grid.axes)] = pd.DataFrame(self.grid.points(), columns=[*self.grid.axes])
+        frame = pd.DataFrame(self._all_rows(), columns=self.columns)
         frame.attrs = {"axes": list(self.grid.axes), "warnings": list(self.warnings)}
         return frame
+
+    def _all_rows(self) -> list[Row]:
+        if self._output is None:
+            return self.rows
+        first, last = len(self.grid.axes), -len(work.TEXT_COLUMNS)
+        # The axes come from the grid, since the file does not say that version 18 is a word.
+        return [
+            [*point, *(float(cell or "nan") for cell in cells[first:last]), *cells[last:]]
+            for point, cells in zip(self.grid.points(), read_rows(self._output), strict=True)
+        ]
 
     def _fingerprint(self) -> str:
         question = repr((_core.VERSION, self.grid, self.columns)).encode()
@@ -147,9 +151,11 @@ class SweepRun:
         is_analytic = "model" not in grid.axes and grid.scenario.get("model") == "analytic"
         size = _ANALYTIC_POINTS_IN_A_BATCH if is_analytic else 1
         for _, alike in groupby(grid.points(start), lambda point: [point[at] for at in positions]):
-            while points := list(islice(alike, size)):  # noqa: B031
+            while points := list(islice(alike, size)):
                 anchor = self._anchor_of(points[0])
-                yield work.Batch(self._id, self._files, grid.scenario, (*grid.axes,), anchor, points)
+                yield work.Batch(
+                    self._id, self._files, grid.scenario, (*grid.axes,), anchor, points
+                )
 
     def _rows_of(self, batch: work.Batch, future: Future[list[work.Result]]) -> list[Row]:
         try:
@@ -160,7 +166,9 @@ class SweepRun:
                 "pgstatsim, and run the sweep again"
             ) from error
         rows: list[Row] = []
-        for point, (figures, evidence, warnings, error_text) in zip(batch.points, results, strict=True):
+        for point, (figures, evidence, warnings, error_text) in zip(
+            batch.points, results, strict=True
+        ):
             kept = [figures[at] if figures else math.nan for at in self._figures]
             rows.append([*point, *kept, evidence, " | ".join(warnings), error_text])
             if error_text:

@@ -1,0 +1,137 @@
+import csv
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+
+import distributed
+import pytest
+from pandas.testing import assert_frame_equal
+
+import pgstatsim
+from exports import flooded
+
+GRID = {"machine": "lab-zen4", "max": [500, 2000, 8000], "clients": [1, 2, 4, 8], "shapes": 3000}
+
+
+def test_rows_are_predictions_in_order():
+    frame = pgstatsim.sweep(**GRID, model="analytic")
+    assert frame[["max", "clients"]].to_numpy()[:5].tolist() == [
+        *([500, clients] for clients in GRID["clients"]),
+        [2000, 1],
+    ]
+    one = pgstatsim.predict(**{**GRID, "max": 2000, "clients": 4}, model="analytic")
+    assert frame.loc[6, ["tps", "miss_ratio"]].tolist() == [one.tps, one.miss_ratio]
+
+
+def test_the_anchor_is_found_once_at_the_first_values():
+    frame = pgstatsim.sweep(cores=[4, 8, 16], baseline_tps=10_000, model="analytic")
+    assert frame["baseline_tps"].tolist() == pytest.approx([10_000, 20_000, 40_000], rel=0.05)
+    assert "measured at cores=4" in frame.attrs["warnings"][0]
+    frame = pgstatsim.sweep(
+        cores=[4, 8], baseline_tps=[1e3, 2e3], anchor="cores=8", model="analytic"
+    )
+    assert frame["tps"].tolist() == pytest.approx([500, 1000, 1000, 2000], rel=0.05)
+    assert frame.attrs["warnings"] == []
+
+
+def test_the_same_rows_wherever_they_run(tmp_path):
+    grid = {**GRID, "shapes": None, "clients": [2, 4], **flooded(tmp_path)}
+    alone = pgstatsim.sweep(**grid, threads=1)
+    assert_frame_equal(pgstatsim.sweep(**grid, threads=2), alone, check_exact=True)
+    with ProcessPoolExecutor(2, get_context("spawn")) as pool:
+        written = pgstatsim.sweep(**grid, executor=pool, output=tmp_path / "rows.csv")
+    assert_frame_equal(written, alone, check_exact=True)
+
+
+def test_dask_gives_the_same_rows_though_a_worker_is_killed(tmp_path):
+    grid, output = {**GRID, "seed": [1, 2, 3]}, tmp_path / "rows.csv"
+    cluster = distributed.LocalCluster(
+        n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None
+    )
+    rows_at_kill = []
+
+    def kill_in_mid_run():
+        journal, deadline = tmp_path / "rows.csv.unfinished", time.monotonic() + 120
+        while time.monotonic() < deadline and not rows_at_kill:
+            if journal.exists() and (rows := journal.read_text().count("\n") - 2) > 2:
+                os.kill(next(iter(cluster.workers.values())).pid, signal.SIGKILL)
+                rows_at_kill.append(rows)
+            time.sleep(0.005)
+
+    with cluster:
+        killer = threading.Thread(target=kill_in_mid_run)
+        killer.start()
+        remote = pgstatsim.sweep(**grid, scheduler=cluster.scheduler_address, output=output)
+        killer.join()
+    assert rows_at_kill[0] < len(remote)
+    assert_frame_equal(remote, pgstatsim.sweep(**grid), check_exact=True)
+
+
+def test_an_interrupted_sweep_goes_on(cli, tmp_path):
+    output, journal = tmp_path / "rows.csv", tmp_path / "rows.csv.unfinished"
+    flags = [
+        "sweep",
+        "--distinct-ratio=0.1",
+        "--seed=1,2,3,4,5,6,7,8,9,10",
+        "--threads=1",
+        "--output",
+    ]
+    with subprocess.Popen(
+        [sys.executable, "-m", "pgstatsim", *flags, output],
+        stderr=subprocess.PIPE,
+        text=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),  # noqa: PLW1509
+    ) as command:
+        while command.poll() is None and not (
+            journal.exists() and journal.read_text().count("\n") > 3
+        ):
+            time.sleep(0.005)
+        command.send_signal(signal.SIGINT)
+        assert "run it again to go on" in command.stderr.read()
+    assert not output.exists()
+    with journal.open("a") as stream:
+        stream.write("9,half a ro")
+
+    assert "before." in cli(*flags, output).out
+    cli(*flags, tmp_path / "whole.csv")
+    assert output.read_text() == (tmp_path / "whole.csv").read_text()
+    assert not journal.exists()
+
+
+def test_a_failed_point_is_a_row_and_texts_are_no_formulas(cli, tmp_path):
+    output = tmp_path / "rows.csv"
+    run = cli("sweep", "--machine", "lab-zen4,=1+1", "--model", "analytic", "--output", output)
+    assert "1 point failed" in run.out
+    good, bad = csv.DictReader(output.read_text().splitlines())
+    assert (good["error"], bad["tps"], bad["machine"]) == ("", "", "'=1+1")
+    assert "unknown machine" in bad["error"]
+
+
+@pytest.mark.parametrize("kind", ["lines", "heat"])
+def test_plots(cli, tmp_path, kind):
+    flags = ("--max", "100,1000,10000", "--track", "none,top", "--model", "analytic")
+    run = cli("sweep", *flags, "--plot", tmp_path / "plot.png", "--plot-kind", kind, "--json")
+    assert len(run.json["rows"]) == 6
+    assert (tmp_path / "plot.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_lines_hold_the_rows():
+    frame = pgstatsim.sweep(**GRID, model="analytic")
+    first, *others = pgstatsim.plot_sweep(frame, value="tps").lines
+    assert len(others) == 2
+    assert list(first.get_ydata()) == frame.query("max == 500")["tps"].tolist()
+
+
+def test_refusals(cli):
+    assert "max must be" in cli("sweep", "--max", "1000,many").refusal
+    assert (
+        "two lists" in cli("sweep", "--max", "100,200", "--plot=a.png", "--plot-kind=heat").refusal
+    )
+    assert "out of reach" in cli("sweep", "--max", "100,200", "--baseline-tps", 1e9).refusal
+    with pytest.raises(pgstatsim.InputError, match="limit is 10,000,000"):
+        pgstatsim.sweep(max=range(100, 5000), clients=range(1, 5000))
