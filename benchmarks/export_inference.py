@@ -96,9 +96,8 @@ def check(name, bindir):
         for path, view in zip(files.values(), (MODULE, f"{MODULE}_info"), strict=True):
             path.write_text(server.sql(f"COPY (SELECT * FROM {view}) TO STDOUT CSV HEADER"))
         for changes in CHANGES:
-            predicted = pgstatsim.predict(
-                **files, export_max=EXPORT_MAX, clients=1, **changes
-            ).miss_ratio
+            answer = pgstatsim.predict(**files, export_max=EXPORT_MAX, clients=1, **changes)
+            predicted = answer.miss_ratio
             measured = steady_miss_ratio(server, MIXES[name], changes)
             error = f"{100 * (predicted / measured - 1):+.1f}%"
             print(f"{name}, {changes}: {predicted:.4f} for {measured:.4f}, {error}", flush=True)

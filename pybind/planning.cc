@@ -11,6 +11,7 @@ void bind_census(py::module_& module) {
   py::class_<FamilyFacts>(module, "FamilyFacts")
       .def_readonly("name", &FamilyFacts::name)
       .def_readonly("title", &FamilyFacts::title)
+      .def_readonly("has_utilities", &FamilyFacts::has_utilities)
       .def_readonly("rewrite", &FamilyFacts::rewrite)
       .def_readonly("merged_from_version", &FamilyFacts::merged_from_version);
   module.attr("FAMILIES") = kFamilies;

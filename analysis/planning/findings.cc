@@ -9,7 +9,7 @@ namespace pgstatsim::planning {
 namespace {
 
 constexpr double kNotableTimePct = 2;
-constexpr double kNotablePauseMs = 10;
+constexpr double kNotablePauseMs = 25;
 
 /// Every server pays a few percent for having statistics at all.
 constexpr double kNotableBookkeepingPct = 12;

@@ -29,6 +29,7 @@ class Family:
     miss_pct: float
     is_endless: bool
     recurring_queries: int
+    setting: str | None
     rewrite: str | None
     merged_from_version: int | None
     example: str | None

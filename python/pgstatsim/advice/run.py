@@ -131,6 +131,7 @@ def _family(share: _core.FamilyShare, export: Export) -> Family:
         miss_pct=100 * share.miss_share,
         is_endless=share.is_endless,
         recurring_queries=round(share.recurring_queries),
+        setting="track_utility = off" if facts.has_utilities else None,
         rewrite=facts.rewrite or None,
         merged_from_version=facts.merged_from_version or None,
         example=export.text_starts[row] or None if row >= 0 else None,

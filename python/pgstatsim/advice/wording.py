@@ -181,5 +181,5 @@ def family_row(family: Family) -> tuple[str, ...]:
 
 def family_cure(family: Family) -> str:
     version = family.merged_from_version
-    cures = (family.rewrite, f"or use PostgreSQL {version} or later" if version else None)
-    return ", ".join(filter(None, cures))
+    cures = (family.setting, f"PostgreSQL {version}" if version else None, family.rewrite)
+    return "; or ".join(filter(None, cures))
