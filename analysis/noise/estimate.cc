@@ -9,7 +9,6 @@
 namespace pgstatsim::noise {
 namespace {
 
-
 /// Long doubles would double the build time for digits that nobody reads.
 using StudentsT = boost::math::students_t_distribution<
     double, boost::math::policies::policy<boost::math::policies::promote_double<false>>>;

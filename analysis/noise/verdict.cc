@@ -10,7 +10,6 @@
 namespace pgstatsim::noise {
 namespace {
 
-
 /// Keeps an interval from two wild runs finite.
 constexpr double kLargestLogChange = 200;
 

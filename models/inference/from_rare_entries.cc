@@ -134,7 +134,7 @@ Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int 
   const double window = info.deallocs + kFillingPasses;
   // Between two snapshots, the new rows have taken the place of entries from before.
   const auto called = static_cast<double>(seen.size()) -
-                        static_cast<double>(std::ranges::count(seen, 0, &ExportedEntry::calls));
+                      static_cast<double>(std::ranges::count(seen, 0, &ExportedEntry::calls));
   const double evicted =
       std::max((info.deallocs * victims) - (called - info.kept_entries.value_or(called)), 1.0);
   const Survival survival =

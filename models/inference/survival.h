@@ -34,7 +34,7 @@ class Survival {
   Rate simulate(double calls_per_key) const;
   double least_usage_at(double time) const;
 
-  double window_;  // The part that is simulated.
+  double window_;   // The part that is simulated.
   double stretch_;  // The real window over that.
   double life_;
   std::vector<double> upper_edges_;

@@ -85,8 +85,7 @@ TEST_P(InferredWorkload, MissesAsTheTrueOneAtOtherSizes) {
   for (const int max : {kExportMax / 5, kExportMax, 4 * kExportMax}) {
     const double expected = settled_miss_ratio(truth, max);
     // Where a larger table ends nearly all misses, those of the export are the yardstick.
-    const double tolerance =
- (GetParam().passes < 100 ? 0.15 : 0.1) * std::max(expected, at_export);
+    const double tolerance = (GetParam().passes < 100 ? 0.15 : 0.1) * std::max(expected, at_export);
     EXPECT_NEAR(settled_miss_ratio(inferred, max), expected, tolerance) << "at max " << max;
   }
 }
@@ -110,7 +109,8 @@ INSTANTIATE_TEST_SUITE_P(
     [](const testing::TestParamInfo<Mix>& mix) { return mix.param.name; });
 
 TEST(OneOffLife, IsWhatLittlesLawGivesForTheRealTable) {
-  for (const Mix& mix : {Mix{"", 500, 0, 0.1, kEndlessKeys, 0}, Mix{"", 100'000, 1, 0.1, kEndlessKeys, 0}}) {
+  for (const Mix& mix :
+       {Mix{"", 500, 0, 0.1, kEndlessKeys, 0}, Mix{"", 100'000, 1, 0.1, kEndlessKeys, 0}}) {
     const pgss::Traffic traffic = traffic_at(workload_of(mix), kExportMax);
     const pgss::Churn real = pgss::settle_table(traffic, 1, never_interrupt).churn;
     const auto& insertions = real.insertions_per_statement;
