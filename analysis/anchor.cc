@@ -96,7 +96,7 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
   }
   if (ceiling_tps < 0.98 * tps) refuse(server, tps, ceiling_tps, name);
 
-  if (server.has_features() &&
+  if (server.has_statistics() &&
       sensitivity_to_work(server.analytic(), best.work_scale) < kLeastSensitivity) {
     best.warnings.push_back(std::string(name) +
                             " is close to what the locks allow, so it hardly fixes the statements' "

@@ -17,12 +17,17 @@ class Configuration {
   ~Configuration() = default;
 
   const Setup& setup() const { return setup_; }
-  bool has_features() const { return !features_.empty(); }
+  bool has_statistics() const { return features_.size() > bare_features_.size(); }
   bool is_simulated() const { return is_simulated_; }
 
   Outcome run(double work_scale, std::optional<double> rate_tps = std::nullopt) const;
 
   const AnalyticModel& analytic() const { return analytic_; }
+
+  /// Of the same server without statistics, by the analytic model.
+  double bare_tps(double work_scale) const {
+    return AnalyticModel(setup_, bare_features_).tps(work_scale);
+  }
 
  private:
   Configuration(const Scenario& own, bool is_bare, const Context& context, const Effort& effort);
@@ -32,6 +37,7 @@ class Configuration {
   bool is_simulated_;
   std::optional<std::uint64_t> statement_limit_;
   Setup setup_;
+  Features bare_features_;
   Features features_;
   AnalyticModel analytic_;
 };

@@ -22,7 +22,11 @@ constexpr std::array<std::string_view, kCauseNames.size()> kCauseWords{
     "cache misses on the entries",
     "waiting for the LWLock",
     "spinning on the lock of a hot entry",
-    "reading the view, and waiting for its readers"};
+    "reading the view, and waiting for its readers",
+"producing the texts of plans",
+"sending and collecting counters",
+"the extra records of logical WAL",
+"your own feature"};
 
 std::string words_for(Cause cause) {
   return std::string(kCauseWords[static_cast<std::size_t>(cause)]);
@@ -36,8 +40,9 @@ ByCause loss_points(const Setup& setup, const Outcome& outcome, double bare_tps)
   lost_ns[Cause::kOwnWork] = 0;
   const double all_lost_ns = 1e9 * setup.busy_vcpus() * ((1 / outcome.tps) - (1 / bare_tps));
   const double idle_ns = std::max(0.0, all_lost_ns - lost_ns.sum());
-  const double asleep_ns = usage.asleep_ns.sum();
-  for (std::size_t cause = 0; asleep_ns > 0 && cause < kCauseNames.size(); ++cause) {
+  // Waits for flushes and row locks are own work.
+  const double asleep_ns = usage.asleep_ns.sum() - usage.asleep_ns[Cause::kOwnWork];
+  for (std::size_t cause = 1; asleep_ns > 0 && cause < kCauseNames.size(); ++cause) {
     lost_ns.values[cause] += idle_ns * usage.asleep_ns.values[cause] / asleep_ns;
   }
   const double sum_ns = lost_ns.sum();
@@ -55,6 +60,7 @@ std::string describe_bottleneck(const ByCause& points) {
     const Cause holder = std::ranges::max(
         {Cause::kInsertions, Cause::kTextWrites, Cause::kEviction, Cause::kCompaction}, {},
         [&points](Cause cause) { return points[cause]; });
+    if (points[holder] == 0) return "An LWLock: " + share + "% of the loss is waiting for it.";
     return "The LWLock: " + share +
            "% of the loss is waiting for it, behind new queries that need it "
            "exclusively. Their largest cost is " +

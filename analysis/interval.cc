@@ -76,7 +76,7 @@ Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outco
   Interval interval{.low = ratio * std::exp(-up), .high = ratio * std::exp(down)};
 
   // A collapse is a jump, which no derivative sees coming. A base with statistics may jump too.
-  if (base.has_features() || has_collapsed(candidate_outcome)) return interval;
+  if (base.has_statistics() || has_collapsed(candidate_outcome)) return interval;
   const std::optional<double> collapsed_tps =
       candidate.analytic().tps_after_near_collapse(work_scale, candidate_outcome.tps);
   if (collapsed_tps && *collapsed_tps < interval.low * base_outcome.tps) {

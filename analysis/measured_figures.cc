@@ -17,6 +17,9 @@ constexpr double kLogLeastRatio = -25;
 void check_figures(const Scenario& scenario) {
   constexpr std::string_view kWhy = "each fixes the statements' own work";
   scenario.refuse_both(kBaselineTps, kObservedTps, kWhy);
+  for (const Parameter* other : {&kBaselineTps, &kObservedTps, &kObservedCpuPct}) {
+    scenario.refuse_both(kBaselineElapsedS, *other, kWhy);
+  }
   scenario.refuse_both(kObservedCpuPct, kBaselineTps, kWhy);
   scenario.refuse_both(kObservedCpuPct, kObservedTps, kWhy);
   scenario.refuse_both(kObservedDeallocsPerS, kDistinctRatio, "each says how often misses come");
@@ -27,7 +30,7 @@ void check_figures(const Scenario& scenario) {
   if (scenario.has(kObservedDeallocsPerS) && !scenario.has(kRate) && !scenario.has(kObservedTps)) {
     throw InputError("observed_deallocs_per_s needs rate or observed_tps, the load behind it");
   }
-  if (scenario.has(kAnchor) && !scenario.has(kBaselineTps) && !scenario.has(kObservedTps) &&
+  if (scenario.has(kAnchor) && !scenario.has(kBaselineElapsedS) && !scenario.has(kBaselineTps) && !scenario.has(kObservedTps) &&
       !scenario.has(kObservedCpuPct) && !scenario.has(kObservedDeallocsPerS)) {
     throw InputError(
         "anchor says where a figure was measured; give baseline_tps or observed_tps too");
@@ -72,6 +75,11 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
   if (scenario.has(kObservedCpuPct)) {
     anchor = solve_cpu_anchor(Configuration(where, Side::kCandidate, context, effort),
                               scenario.number(kRate), scenario.number(kObservedCpuPct));
+  } else if (scenario.has(kBaselineElapsedS)) {
+    const Configuration server(where, Side::kBase, context, effort);
+    const double pieces = server.setup().workload.pieces_to_load * server.setup().clients;
+    if (pieces == 0) throw InputError("baseline_elapsed_s is for workload bulk-copy");
+    anchor = solve_anchor(server, pieces / scenario.number(kBaselineElapsedS), "the load's rate");
   } else if (scenario.has(kBaselineTps) || scenario.has(kObservedTps)) {
     const bool is_baseline = scenario.has(kBaselineTps);
     const Parameter& figure = is_baseline ? kBaselineTps : kObservedTps;

@@ -28,11 +28,11 @@ struct Pair {
 
 Pair run_at_full_load(const Scenario& scenario, const Anchor& anchor, const Configuration& base,
                       const Configuration& candidate) {
-  const auto run = [&](const Configuration& server, const Parameter& own_figure) {
-    return anchor.outcome && scenario.has(own_figure) ? *anchor.outcome
-                                                      : server.run(anchor.work_scale);
+  const auto run = [&](const Configuration& server, bool is_candidate) {
+    const bool is_anchored = scenario.has(kObservedTps) == is_candidate;
+    return anchor.outcome && is_anchored ? *anchor.outcome : server.run(anchor.work_scale);
   };
-  return {.base = run(base, kBaselineTps), .candidate = run(candidate, kObservedTps)};
+  return {.base = run(base, false), .candidate = run(candidate, true)};
 }
 
 double cpu_pct(const Setup& setup, const Outcome& outcome) {
@@ -51,7 +51,10 @@ void add_latency(const Outcome& outcome, const std::string& prefix, Prediction& 
 
 void add_waits(const Outcome& outcome, Prediction& prediction) {
   const Usage& usage = outcome.per_transaction;
-  const double active_ns = std::max({usage.active_ns, usage.asleep_ns.sum(), 1.0});
+  // Waits for flushes and row locks are none of the three kinds, and are left out.
+  const double other_waits_ns = usage.asleep_ns[Cause::kOwnWork];
+  const double active_ns =
+      std::max(std::max(usage.active_ns, usage.asleep_ns.sum()) - other_waits_ns, 1.0);
   const double lwlock_ns = usage.asleep_ns[Cause::kLwLockWaits] + usage.asleep_ns[Cause::kReaders];
   const double lwlock_pct = 100 * lwlock_ns / active_ns;
   const double spin_delay_pct = 100 * usage.asleep_ns[Cause::kSpinning] / active_ns;
@@ -124,6 +127,15 @@ void add_throughput(double baseline_capacity_tps, double capacity_tps, const Int
   }
 }
 
+void add_elapsed_times(const Setup& base, const Setup& candidate, Prediction& prediction) {
+  for (const auto& [setup, prefix] : {std::pair{&base, "baseline_"}, std::pair{&candidate, ""}}) {
+    if (!setup->workload.is_bulk_load()) continue;
+    prediction.figures[prefix + std::string("elapsed_s")] =
+        setup->workload.pieces_to_load * setup->clients /
+        prediction.figures.at(prefix + std::string("tps"));
+  }
+}
+
 void add_warnings(const std::vector<std::string>& warnings, Prediction& prediction) {
   for (const std::string& warning : warnings) {
     if (std::ranges::count(prediction.warnings, warning) == 0)
@@ -152,6 +164,8 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
                  tps_ratio_interval(base, full.base, candidate, full.candidate, anchor.work_scale),
                  rate_tps, prediction);
 
+  add_elapsed_times(base.setup(), candidate.setup(), prediction);
+
   const auto at_rate = [&](const Configuration& server, const Outcome& at_full_load) {
     const bool is_open =
         rate_tps && *rate_tps <= kHighestUtilization * anchor.tps_factor * at_full_load.tps;
@@ -161,10 +175,9 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
                    .candidate = at_rate(candidate, full.candidate)};
   add_details(shown, base, candidate, anchor.tps_factor, prediction);
 
-  const Features none;
   const Setup& setup = candidate.setup();
   const double bare_tps =
-      scenario.has(kAgainst) ? AnalyticModel(setup, none).tps(anchor.work_scale) : full.base.tps;
+      scenario.has(kAgainst) ? candidate.bare_tps(anchor.work_scale) : full.base.tps;
   add_diagnosis(setup, full.candidate, bare_tps, prediction);
 
   for (const auto* warnings : {&setup.warnings, &base.setup().warnings, &anchor.warnings,

@@ -87,6 +87,12 @@ struct Costs {
   double scrape_text_ns_per_byte = 0;
   double spill_write_ns_per_byte = 0;
   double spill_read_ns_per_byte = 0;
+  double explain_ns_per_byte = 0;
+  double udp_send_ns = 0;
+  double udp_receive_ns = 0;
+  double udp_transfers = 0;
+  double wal_record_ns = 0;
+  double copy_row_ns = 0;
 };
 
 struct CostDeclaration {

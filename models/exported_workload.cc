@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <functional>
-#include <ranges>
 
 #include "models/inference/unseen.h"
 #include "models/pgss/entry_table.h"
@@ -161,20 +160,9 @@ bool has_export(const Scenario& scenario, const Context& context) {
 
 std::vector<Family> rewritten_families(const Scenario& scenario) {
   std::vector<Family> families;
-  const std::string list = scenario.text(kRewritten);
-  if (list == "none") return families;
-  std::vector<std::string> known;
-  for (const FamilyFacts& facts : kFamilies) {
-    if (!facts.rewrite.empty()) known.emplace_back(facts.name);
-  }
-  for (const auto piece : std::views::split(list, '+')) {
-    const std::string name(piece.begin(), piece.end());
-    if (std::ranges::count(known, name) == 0) {
-      throw InputError("rewritten names no family " + quote(name) + "; did you mean " +
-                       nearest_name(name, known) + "?");
-    }
+  for (const std::string& name : kRewritten.words(scenario.text(kRewritten))) {
     const auto* const facts = std::ranges::find(kFamilies, name, &FamilyFacts::name);
-    families.push_back(static_cast<Family>(facts - kFamilies.begin()));
+    if (facts != kFamilies.end()) families.push_back(static_cast<Family>(facts - kFamilies.begin()));
   }
   return families;
 }

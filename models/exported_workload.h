@@ -31,7 +31,7 @@ bool has_export(const Scenario& scenario, const Context& context);
 /// were evicted are inferred from the info view and the rare entries.
 ExportedWorkload infer_workload(const Scenario& scenario, const Context& context);
 
-/// The families that the scenario's parameter `rewritten` names. Throws InputError.
+/// The families that the scenario's parameter `rewritten` names.
 std::vector<Family> rewritten_families(const Scenario& scenario);
 
 }  // namespace pgstatsim

@@ -29,6 +29,9 @@ class Hooks {
  public:
   virtual ~Hooks() = default;
 
+  /// Before the run, with each other feature of the server.
+  virtual void meet(Hooks& /*other*/) {}
+
   virtual sim::Task on_socket_operation(Worker& /*backend*/) { return {}; }
   virtual sim::Task on_parse(Worker& /*backend*/, Statement /*statement*/) { return {}; }
   virtual sim::Task on_plan(Worker& /*backend*/, Statement /*statement*/) { return {}; }
@@ -65,11 +68,16 @@ struct FeatureKind {
   /// Null if the scenario leaves the feature off. `setup` and `context` outlive the result.
   std::unique_ptr<const Feature> (*make)(const Scenario& scenario, const Setup& setup,
                                          const Context& context);
+
+  /// What remains of it in a server without statistics; for most, nothing.
+  std::unique_ptr<const Feature> (*make_bare)(const Scenario& scenario,
+                                              const Setup& setup) = nullptr;
 };
 
 /// Every feature, in the order in which their hooks run.
 const std::vector<FeatureKind>& feature_kinds();
 
 Features make_features(const Scenario& scenario, const Setup& setup, const Context& context);
+Features make_bare_features(const Scenario& scenario, const Setup& setup);
 
 }  // namespace pgstatsim

@@ -13,7 +13,9 @@ constexpr double kLongestInMeans = 200;
 double profile_execute_ns(const QueryGroup& group, const Costs& costs, double data_ns) {
   // BEGIN and COMMIT share the commit between them.
   if (group.command == Command::kTransactionControl) return costs.commit_ns / 2;
-  return costs.execute_ns + data_ns + (group.command == Command::kSelect ? 0 : costs.write_ns);
+  if (group.command == Command::kCopyData) return group.rows_written * costs.copy_row_ns;
+  return costs.execute_ns + data_ns +
+         (group.command == Command::kSelect ? 0 : group.rows_written * costs.write_ns);
 }
 
 Phases phases_of(const QueryGroup& group, const Setup& setup, double data_ns,

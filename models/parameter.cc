@@ -26,6 +26,16 @@ std::string lower_case(std::string_view text) {
   return result;
 }
 
+std::vector<std::string> split(std::string_view text, char separator) {
+  std::vector<std::string> pieces;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    pieces.emplace_back(trim(text.substr(start, end - start)));
+    start = end + 1;
+  }
+  return pieces;
+}
+
 [[noreturn]] void refuse(const Parameter& parameter, std::string_view text,
                          const std::string& wanted) {
   throw InputError(std::string(parameter.name) + " must be " + wanted + ", not " + quote(text));
@@ -80,13 +90,19 @@ std::string parse_choice(const Parameter& parameter, std::string_view text) {
 }  // namespace
 
 std::vector<std::string> Parameter::choice_list() const {
-  std::vector<std::string> words;
-  for (std::size_t start = 0; start < choices.size();) {
-    const std::size_t end = std::min(choices.find('|', start), choices.size());
-    words.emplace_back(choices.substr(start, end - start));
-    start = end + 1;
+  return choices.empty() ? std::vector<std::string>{} : split(choices, '|');
+}
+
+std::vector<std::string> Parameter::words(std::string_view text) const {
+  const std::vector<std::string> known = choice_list();
+  std::vector<std::string> given = split(lower_case(text), '+');
+  for (std::string& word : given) {
+    std::ranges::replace(word, '-', '_');
+    if (std::ranges::count(known, word) > 0) continue;
+    throw InputError(std::string(name) + " has no " + quote(word) + "; did you mean " +
+                     nearest_name(word, known) + "?");
   }
-  return words;
+  return given;
 }
 
 Parameter::Value Parameter::parse(std::string_view text) const {
@@ -103,6 +119,7 @@ Parameter::Value Parameter::parse(std::string_view text) const {
       if (trim(text).empty()) refuse(*this, text, "a name or a file");
       break;
     case Kind::kWords:
+      words(text);
       return lower_case(trim(text));
     case Kind::kOverrides:
       split_overrides(*this, text);

@@ -19,7 +19,7 @@ struct Parameter {
     kFlag,       ///< A switch that takes no value on the command line.
     kChoice,     ///< One of `choices`.
     kName,       ///< A name or the path of a file.
-    kWords,      ///< Joined by plus signs.
+    kWords,      ///< Some of `choices`, joined by plus signs.
     kOverrides,  ///< KEY=VALUE pairs for other parameters, separated by commas.
   };
   using Value = std::variant<double, bool, std::string>;
@@ -35,6 +35,9 @@ struct Parameter {
   std::string_view help;
 
   std::vector<std::string> choice_list() const;
+
+  /// Splits a value of kWords. Throws InputError.
+  std::vector<std::string> words(std::string_view text) const;
 
   /// Throws InputError unless `text` is a value of this parameter.
   Value parse(std::string_view text) const;

@@ -42,6 +42,9 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
         1 + (host_.costs.cold_backend_slowdown * crowded_share(setup, setup.clients - sleepers)));
   }
   for (const auto& feature : features) hooks_.push_back(feature->attach(host_));
+  for (const auto& hooks : hooks_) {
+    for (const auto& other : hooks_) hooks->meet(*other);
+  }
   for (int client = 0; client < setup.clients; ++client) {
     Backend& backend = backends_.emplace_back(host_, client, setup.seed);
     backend.life = serve(backend);
@@ -70,7 +73,8 @@ sim::Task Server::serve(Backend& backend) {
   const std::uint32_t steps = workload.statements_per_transaction();
   for (std::uint32_t step = 0; unsent_statements_ > 0; step = step + 1 == steps ? 0 : step + 1) {
     --unsent_statements_;
-    const Statement statement = source_.top_level(step, backend.client, backend.random);
+    ++backend.statements;
+    const Statement statement = source_.top_level(step, static_cast<int>(backend.client), backend.random);
     const QueryGroup& group = workload.groups[statement.group];
     const Phases& work = own_work_.by_group[statement.group];
     const double size = kFixedWorkShare + backend.random.exponential(1 - kFixedWorkShare);
@@ -94,8 +98,12 @@ sim::Task Server::serve(Backend& backend) {
       co_await run_nested(backend, count, size);
     }
     co_await each_feature(backend, &Hooks::on_execute, statement);
-    if (step + 1 == steps) co_await each_feature(backend, &Hooks::on_commit);
-    co_await each_feature(backend, &Hooks::on_socket_operation);
+    if (!workload.is_bulk_load()) {
+      if (step + 1 == steps || workload.commits_each_statement) {
+        co_await each_feature(backend, &Hooks::on_commit);
+      }
+      co_await each_feature(backend, &Hooks::on_socket_operation);
+    }
     co_await backend.run();
 
     const sim::Time active_since = std::max(idle_since, backend.arrived_at()) + idle_work;
@@ -141,7 +149,7 @@ sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction) {
 
 sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size) {
   for (; count > 0; --count) {
-    const Statement nested = source_.nested(backend.client, backend.random);
+    const Statement nested = source_.nested(static_cast<int>(backend.client), backend.random);
     spend_own_work(backend, size * own_work_.by_group[nested.group].execute_ns);
     co_await each_feature(backend, &Hooks::on_execute, nested);
   }

@@ -31,9 +31,8 @@ class Server {
  private:
   struct Backend : Worker {
     Backend(Host& host, int index, std::uint64_t seed)
-        : Worker(host), client(index), random(seed, static_cast<std::uint64_t>(index)) {}
+        : Worker(host), random(seed, static_cast<std::uint64_t>(index)) { client = static_cast<std::size_t>(index); }
 
-    int client;
     sim::Random random;
     sim::Time transaction_due{};
     sim::Task life;

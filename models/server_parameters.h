@@ -55,7 +55,8 @@ inline constexpr Parameter kWorkload{
     .name = "workload",
     .kind = kName,
     .default_rule = "one statement from the shapes",
-    .help = "select-only, tpcb-like, or a file with an export of the pg_stat_statements view."};
+    .help = "select-only, tpcb-like, bulk-copy, createtable, altertable, createfunction, or a file "
+"with an export of the pg_stat_statements view."};
 inline constexpr Parameter kInfo{
     .name = "info",
     .kind = kName,
@@ -85,6 +86,7 @@ inline constexpr Parameter kRewritten{
     .name = "rewritten",
     .kind = kWords,
     .default_value = "none",
+    .choices = "none|in_lists|multi_row_values|savepoints|set|do_blocks|temporary_tables|cursors|prepared_names|schemas|roles",
     .help = "Families of the export that a rewrite has merged, such as in_lists+do_blocks."};
 inline constexpr Parameter kScale{.name = "scale",
                                   .kind = kInteger,
@@ -92,7 +94,7 @@ inline constexpr Parameter kScale{.name = "scale",
                                   .default_rule = "100 for pgbench's workloads, else 1",
                                   .min = 1,
                                   .max = 1e6,
-                                  .help = "The data's working set, at 15 MB a unit."};
+                                  .help = "The data's working set, at 15 MB a unit; tpcb-like's branches."};
 inline constexpr Parameter kShapes{.name = "shapes",
                                    .kind = kInteger,
                                    .unit = "queries",
@@ -150,6 +152,12 @@ inline constexpr Parameter kBaselineTps{
     .min = 0.001,
     .max = 1e9,
     .help = "Measured throughput of the base. It sets the statements' own work."};
+inline constexpr Parameter kBaselineElapsedS{
+    .name = "baseline_elapsed_s",
+    .unit = "s",
+    .min = 0.001,
+    .max = 1e7,
+    .help = "For bulk-copy, in its place: how long each client's load took on the base."};
 inline constexpr Parameter kObservedTps{
     .name = "observed_tps",
     .unit = "TPS",
@@ -213,7 +221,7 @@ inline constexpr std::array kOfTheServer{
 
 /// These hold for both servers of a prediction, so `anchor` and `against` cannot change them.
 inline constexpr std::array kOfTheQuestion{
-    &kBaselineTps, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS,
+    &kBaselineTps, &kBaselineElapsedS, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS,
     &kAnchor,      &kAgainst,     &kRate,           &kStatements,
     &kModel,       &kSeed};
 

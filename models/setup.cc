@@ -3,6 +3,7 @@
 #include "models/exported_workload.h"
 #include "models/server_parameters.h"
 #include "models/wording.h"
+#include "workloads/ddl_loops.h"
 #include "workloads/synthetic.h"
 
 namespace pgstatsim {
@@ -18,10 +19,14 @@ Protocol protocol_named(const std::string& name) {
   return name == "extended" ? Protocol::kExtended : Protocol::kPrepared;
 }
 
-std::optional<Workload> built_in_workload(const std::string& name) {
+std::optional<Workload> built_in_workload(const Scenario& scenario) {
+  const std::string name = scenario.text(kWorkload);
+  const auto scale =
+      static_cast<std::uint64_t>(scenario.given_number(kScale).value_or(kPgbenchDefaultScale));
   if (name == "select-only") return select_only();
-  if (name == "tpcb-like") return tpcb_like();
-  return std::nullopt;
+  if (name == "tpcb-like") return tpcb_like(scale);
+  if (name == "bulk-copy") return bulk_copy(scale);
+  return ddl_loop(name, std::stod(scenario.text(kPgVersion)));
 }
 
 void check_workload_choice(const Scenario& scenario, const Context& context) {
@@ -35,10 +40,10 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
     throw InputError("distinct_pool has no effect without distinct_ratio; give that too");
   }
   const bool is_export = has_export(scenario, context);
-  if (scenario.has(kWorkload) && !is_export && !built_in_workload(scenario.text(kWorkload))) {
+  if (scenario.has(kWorkload) && !is_export && !built_in_workload(scenario)) {
     throw InputError("unknown workload " + quote(scenario.text(kWorkload)) +
                      ", and no file of that name; did you mean " +
-                     nearest_name(scenario.text(kWorkload), {"select-only", "tpcb-like"}) + "?");
+                     nearest_name(scenario.text(kWorkload), {"select-only", "tpcb-like", "bulk-copy", "createtable", "altertable", "createfunction"}) + "?");
   }
   for (const Parameter* of_export : {&kInfo, &kExportMax, &kRewritten}) {
     if (!scenario.has(*of_export) || is_export) continue;
@@ -66,10 +71,13 @@ void choose_workload(const Scenario& scenario, const Context& context, Setup& se
   } else if (!scenario.has(kWorkload)) {
     setup.workload = recurring_shapes(static_cast<std::uint64_t>(scenario.number(kShapes)),
                                       scenario.number(kZipf), shape);
-  } else if (auto built_in = built_in_workload(scenario.text(kWorkload))) {
+  } else if (auto built_in = built_in_workload(scenario)) {
     setup.workload = std::move(*built_in);
     restyle(setup.workload, scenario, shape);
-    default_scale = kPgbenchDefaultScale;
+    default_scale = setup.workload.commits_each_statement ? 1 : kPgbenchDefaultScale;
+    if (setup.workload.is_bulk_load() && scenario.number(kDistinctRatio) > 0) {
+      throw InputError("bulk-copy sends no queries, so it takes no distinct_ratio");
+    }
   } else {
     const ExportedWorkload exported = infer_workload(scenario, context);
     setup.workload = exported.workload;

@@ -20,6 +20,11 @@ struct VersionRules {
   bool normalizes_utilities = false;
   bool timestamps_entries = false;     ///< An insertion reads the clock.
   bool normalizes_parameters = false;  ///< $1 counts as a constant.
+  bool has_collector = true;
+  int statsfile_entry_bytes = 169;
+  bool has_logical_wal = false;
+  bool has_compact_wal = false;
+  bool logs_invalidations_early = false;  ///< At wal_level logical, after each command.
 };
 
 /// `name` must be one of pg_version's choices.

@@ -26,9 +26,15 @@ sim::Task Worker::post(Worker& other, Cause cause) {
     if (cpu().has_idle_vcpu()) spend_stalled(cause, costs().idle_kick_ns);
     co_await run();
   }
-  if (!std::exchange(other.awaits_post_, false)) {
+  if (std::exchange(other.awaits_post_, false)) {
+    co_await wake(other);
+  } else {
     other.is_posted_ = true;
-  } else if (host_.random.chance(costs().lock_wake_preemption_chance)) {
+  }
+}
+
+sim::Task Worker::wake(Worker& other) {
+  if (host_.random.chance(costs().lock_wake_preemption_chance)) {
     co_await unblock_urgently(other);
   } else {
     other.unblock();

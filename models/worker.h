@@ -37,11 +37,22 @@ class Worker : public sim::Thread {
   /// Posts the semaphore of `other`, at this worker's cost.
   sim::Task post(Worker& other, Cause cause);
 
+  /// Lets a blocked worker run. It may displace a running one, this one included.
+  sim::Task wake(Worker& other);
+
   /// Sleeps for `duration`, and until a vCPU is free again.
   sim::Task sleep(sim::Duration duration, Cause cause);
 
   /// How often it tries a spinlock before it sleeps. PostgreSQL adapts this as it goes.
   int spins_per_delay = 100;
+
+  /// Of a backend: its connection's number, and the statements that it has begun.
+  std::size_t client = 0;
+  std::uint64_t statements = 0;
+
+  double statements_per_ns() const {
+    return static_cast<double>(statements) / (sim::to_ns(busy_until() - sim::Time{}) + 1);
+  }
 
  private:
   double account(Cause cause, sim::Duration duration) {

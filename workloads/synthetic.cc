@@ -55,9 +55,21 @@ Workload recurring_shapes(std::uint64_t shapes, double zipf, const QueryGroup& s
 // Text lengths are those of the normalized statements.
 Workload select_only() { return {.groups = {{.text_bytes = 52}}}; }
 
-Workload tpcb_like() {
-  return script({transaction_control(5), write(67), select_only().groups.front(), write(66),
-                 write(67), write(100), transaction_control(3)});
+Workload tpcb_like(std::uint64_t scale) {
+  Workload workload = script({transaction_control(5), write(67), select_only().groups.front(),
+                              write(66), write(67), write(100), transaction_control(3)});
+  // Counted by benchmarks/wal_records.py, between checkpoints.
+  workload.writes = {.records = 6, .bytes = 410, .omitted_row_bytes = 109};
+  workload.locked_rows = scale;
+  workload.locking_step = 4;
+  return workload;
+}
+
+Workload bulk_copy(std::uint64_t scale) {
+  constexpr double kRowsPerScale = 100'000;
+  constexpr double kRowsPerPiece = 8192 / 18.8;
+  return {.groups = {{.command = Command::kCopyData, .rows_written = kRowsPerPiece}},
+          .pieces_to_load = kRowsPerScale * static_cast<double>(scale) / kRowsPerPiece};
 }
 
 Workload own_statements(std::uint32_t statements, int clients, const QueryGroup& shape) {

@@ -12,7 +12,10 @@ Workload recurring_shapes(std::uint64_t shapes, double zipf, const QueryGroup& s
 
 /// pgbench's built-in scripts.
 Workload select_only();
-Workload tpcb_like();
+Workload tpcb_like(std::uint64_t scale);
+
+/// The COPY of pgbench -i, in the pieces of 8 kB that a backend receives.
+Workload bulk_copy(std::uint64_t scale);
 
 /// Each client repeats BEGIN, `statements` queries like `shape` that are its own, and COMMIT.
 Workload own_statements(std::uint32_t statements, int clients, const QueryGroup& shape);

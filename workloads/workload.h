@@ -11,7 +11,7 @@ namespace pgstatsim {
 /// So many keys that none is ever drawn twice while it matters.
 inline constexpr std::uint64_t kEndlessKeys = std::uint64_t{1} << 40U;
 
-enum class Command : std::uint8_t { kSelect, kWrite, kUtility, kTransactionControl };
+enum class Command : std::uint8_t { kSelect, kWrite, kUtility, kTransactionControl, kCopyData };
 
 /// Queries that are alike but for their key: equally frequent, equally long, equally costly.
 struct QueryGroup {
@@ -25,11 +25,23 @@ struct QueryGroup {
   bool is_per_client = false;  ///< Client i always sends key i.
   double tree_size = 1;        ///< Its parse tree, relative to that of pgbench's select.
   std::optional<double> execute_ns = std::nullopt;  ///< Where measured; else the profile's.
+  double rows_written = 1;  ///< By a write, a utility or a piece of COPY data.
   Family family = Family::kOtherQueries;
 
   bool is_utility() const {
     return command == Command::kUtility || command == Command::kTransactionControl;
   }
+};
+
+/// What a transaction puts into the WAL at wal_level replica. All is zero where that is unknown.
+struct Writes {
+  double records = 0;
+  double bytes = 0;
+  double catalog_inserts_and_deletes = 0;
+  double catalog_updates = 0;
+  double invalidations = 0;
+  double invalidating_commands = 0;
+  double omitted_row_bytes = 0;  ///< The unchanged parts of updated rows.
 };
 
 /// What clients send.
@@ -41,6 +53,21 @@ struct Workload {
   /// be replaced by one from the remaining groups that are not nested.
   std::uint32_t script_length = 0;
 
+  bool commits_each_statement = false;
+  Writes writes = {};
+
+  /// That step of the script locks one of so many rows until the commit.
+  std::uint64_t locked_rows = 0;
+  std::uint32_t locking_step = 0;
+
+  /// For a bulk load, whose "transactions" are pieces of data: how many each client sends.
+  double pieces_to_load = 0;
+
+  bool is_bulk_load() const { return pieces_to_load > 0; }
+  double commits() const {
+    if (is_bulk_load()) return 0;
+    return commits_each_statement ? statements_per_transaction() : 1;
+  }
   std::uint32_t statements_per_transaction() const {
     return script_length == 0 ? 1 : script_length;
   }

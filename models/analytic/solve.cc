@@ -55,7 +55,8 @@ AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_sca
                        .network_ns = setup_.clients_are_remote ? costs.network_round_trip_ns : 0,
                        .transfer_ns = topology.mean_transfer_ns(pairs_),
                        .run_queue_ns = run_queue_ns,
-                       .cache_refill_ns = costs.cache_refill_ns * crowded_share_}};
+                       .cache_refill_ns = costs.cache_refill_ns * crowded_share_,
+.has_spare_vcpu = setup_.clients < topology.vcpus}};
   Load& load = state.load;
   const double surplus_clients = setup_.clients - topology.vcpus;
   double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_slowdown);
@@ -179,7 +180,7 @@ Outcome AnalyticModel::solve(const Drive& drive) const {
       (plain.serial_utilization() > kTrustedUtilization ||
        plain.on_vcpu_ns < kTrustedUtilization * (plain.on_vcpu_ns + plain.demand.idle_ns) ||
        (plain.cpu_utilization() < kTrustedUtilization &&
-        plain.demand.usage.asleep_ns.sum() > plain.load.network_ns / 2));
+        plain.demand.usage.asleep_ns[Cause::kLwLockWaits] > plain.load.network_ns / 2));
   if (is_lock_bound) {
     outcome.report.warnings.emplace_back(
         "a lock limits the throughput here, or nearly so, and there the analytic model can be off "

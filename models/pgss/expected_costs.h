@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/analytic/load.h"
+#include "models/analytic/lock_waits.h"
 #include "models/pgss/step_costs.h"
 #include "models/report.h"
 
@@ -12,7 +12,7 @@ class ExpectedCosts {
   /// `module` must outlive it.
   ExpectedCosts(const Module& module, const Churn& churn);
 
-  void add_demand(const Load& load, Demand& demand) const;
+  void add_demand(const Load& load, Demand& demand) const { add_steps(load, demand); }
   void report(const Load& load, Report& report) const;
 
  private:
@@ -21,22 +21,34 @@ class ExpectedCosts {
     double compaction_ns = 0;
   };
 
+  /// All for one statement sent.
+  struct Counts {
+    double visits = 0;
+    double stores = 0;
+    double counts = 0;
+    double local_counts = 0;
+    double plan_counts = 0;
+    double clock_reads = 0;
+    double warm_executions = 0;
+    double cold_executions = 0;
+    double hottest_counts = 0;
+    double squared_counts = 0;
+    MissShares entry_misses;  ///< Of an average visit.
+  };
+
+  /// The rate matters only where counters are kept locally.
+  Counts count_steps(double own_statements_per_ns) const;
+  Counts counts_under(const Load& load) const;
   Pauses pauses(const Load& load, const StepCosts& steps) const;
+
+  /// Returns the share of counts that a design skips.
+  double add_steps(const Load& load, Demand& demand) const;
+  double add_table_waits(const Load& load, const LwLockUse& use, Demand& demand) const;
+  double add_entry_waits(const Load& load, const SpinLockUse& use, Demand& demand) const;
 
   const Module& module_;
   SteadyState steady_;
-
-  // All for one statement sent.
-  double visits_ = 0;
-  double stores_ = 0;
-  double counts_ = 0;
-  double plan_counts_ = 0;
-  double clock_reads_ = 0;
-  double warm_executions_ = 0;
-  double cold_executions_ = 0;
-  double hottest_counts_ = 0;
-  double squared_counts_ = 0;
-  MissShares entry_misses_;  ///< Of an average visit.
+  Counts counts_;
 };
 
 }  // namespace pgstatsim::pgss

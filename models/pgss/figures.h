@@ -15,19 +15,11 @@ struct TableActivity {
   double compaction_pause_ns = 0;
   double entries = 0;
   double file_peak_bytes = 0;
+  double record_bytes = 0;  ///< Of the live texts.
+  double appended_bytes_per_statement = 0;
+  double skipped_share = 0;  ///< Of the counts, because a lock was busy.
 };
 
-inline void add_figures(const Module& module, const TableActivity& table, Report& report) {
-  report.figures.insert({
-      {"miss_ratio", table.miss_ratio},
-      {"deallocs_per_s", table.evictions_per_statement * table.statements_per_s},
-      {"compactions_per_s", table.compactions_per_statement * table.statements_per_s},
-      {"eviction_pause_ms", table.eviction_pause_ns / 1e6},
-      {"compaction_pause_ms", table.compaction_pause_ns / 1e6},
-      {"entries", table.entries},
-      {"text_file_peak_bytes", table.file_peak_bytes},
-      {"shared_memory_bytes", module.shared_memory_bytes()},
-  });
-}
+void add_figures(const Module& module, const TableActivity& table, Report& report);
 
 }  // namespace pgstatsim::pgss

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
 
 #include "models/pgss/entry_table.h"
 #include "models/pgss/parameters.h"
@@ -15,6 +16,8 @@ using namespace parameters;
 /// An inline text has track_activity_query_size bytes, and saves the file's offset and length.
 constexpr std::uint32_t kInlineTextBytes = 1024;
 constexpr double kFilePointerBytes = 16;
+/// A plan's offset, length, execution time and timestamp.
+constexpr double kPlanPointerBytes = 32;
 constexpr double kElementHeaderBytes = 16;
 constexpr double kBucketBytes = 8;
 constexpr double kDirectoryBytes = 2048;
@@ -34,6 +37,7 @@ struct Tracking {
 
 Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracking) {
   const VersionRules& rules = setup.rules;
+  if (group.command == Command::kCopyData) return {};
   const bool is_tracked = group.is_nested ? tracking.nested : tracking.top;
   if (group.is_utility()) {
     if (!is_tracked || !tracking.utility) return {};
@@ -61,24 +65,29 @@ Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracki
 
 Module::Module(const Scenario& scenario, const Setup& server_setup)
     : setup(server_setup),
+      design(scenario),
+      plans{.per_entry = scenario.number(kStoredPlans),
+            .text_bytes = static_cast<std::uint32_t>(scenario.number(kPlanBytes)),
+            .capture_ratio = scenario.number(kPlanCaptureRatio)},
       max(static_cast<int>(scenario.given_number(kMax).value_or(
           setup.export_max.value_or(setup.rules.default_max)))),
       has_text_file(scenario.has(kTextStorage) ? scenario.text(kTextStorage) == "file"
                                                : setup.rules.has_text_file),
-      entry_bytes(setup.rules.entry_bytes +
+      entry_bytes(setup.rules.entry_bytes + (plans.per_entry * kPlanPointerBytes) +
                   (has_text_file ? 0 : kInlineTextBytes - kFilePointerBytes)),
       traffic{.max = max, .groups = {}} {
   const Tracking tracking(scenario);
   double visits_per_statement = 0;
   for (const QueryGroup& group : setup.workload.groups) {
     const Path& path = paths.emplace_back(path_of(group, setup, tracking));
-    const double calls = path.stores() > 0 ? setup.calls_per_statement(group) : 0;
+    const double calls = path.stores() > 0 ? design.sample_rate * setup.calls_per_statement(group) : 0;
+    const std::uint32_t text_bytes = std::min(group.text_bytes, design.text_limit_bytes.value_or(group.text_bytes));
     traffic.groups.push_back(
         {.keys = static_cast<double>(group.keys),
          .calls_per_statement = calls,
          .counts_per_call = static_cast<double>(path.counts()),
          .text_bytes = static_cast<double>(
-             has_text_file ? group.text_bytes : std::min(group.text_bytes, kInlineTextBytes - 1))});
+             has_text_file ? text_bytes : std::min(text_bytes, kInlineTextBytes - 1))});
     visits_per_statement += calls;
   }
 
@@ -101,6 +110,17 @@ double Module::shared_memory_bytes() const {
          (kBucketBytes * std::bit_ceil(static_cast<unsigned>(max))) + kDirectoryBytes;
 }
 
+bool Module::has_plans(std::size_t group) const {
+  return plans.per_entry > 0 && paths[group].counts_execution &&
+         !setup.workload.groups[group].is_utility();
+}
+
+double Module::plan_captures(std::size_t group, const Churn& churn) const {
+  if (!has_plans(group)) return 0;
+  const double calls = traffic.groups[group].calls_per_statement;
+  return std::lerp(std::min(churn.insertions_per_statement[group], calls), calls, plans.capture_ratio);
+}
+
 SteadyState::SteadyState(const Module& module, const Churn& churn)
     : repeated_share(churn.repeated_share) {
   for (std::size_t index = 0; index < module.paths.size(); ++index) {
@@ -113,20 +133,32 @@ SteadyState::SteadyState(const Module& module, const Churn& churn)
       normalized_bytes += insertions * module.setup.workload.groups[index].text_bytes;
     }
     entries += churn.entries[index];
-    live_bytes += churn.entries[index] * (text_bytes + 1);
+    record_bytes += churn.entries[index] * (text_bytes + 1);
+    appended_bytes_per_statement += insertions * (text_bytes + 1);
+    if (!module.has_plans(index)) continue;
+    const double captures = module.plan_captures(index, churn);
+    plans_per_statement += captures;
+    // An entry that is evicted before its second capture has only one plan.
+    const double kept = std::min(module.plans.per_entry, captures / (insertions + 1e-300));
+    plan_bytes_per_entry += churn.entries[index] * std::max(kept, 1.0) * (module.plans.text_bytes + 1);
   }
-  file_peak_bytes = module.has_text_file ? live_bytes : 0;
-  if (miss_ratio == 0) return;
+  record_bytes += plan_bytes_per_entry;
+  plan_bytes_per_entry /= std::max(entries, 1.0);
+  appended_bytes_per_statement += plans_per_statement * (module.plans.text_bytes + 1);
+  live_bytes = record_bytes;
+  if (miss_ratio > 0) {
+    for (double* mean : {&inserted_bytes, &normalized_share, &normalized_bytes}) *mean /= miss_ratio;
+    evictions_per_statement = miss_ratio / victims_per_pass(module.max);
+    scan_misses = miss_shares(module.setup, module.area, 1 / evictions_per_statement);
+    // Between passes the table is half a pass short of full.
+    live_bytes -= (inserted_bytes + 1) * victims_per_pass(module.max) / 2;
+  }
 
-  for (double* mean : {&inserted_bytes, &normalized_share, &normalized_bytes}) *mean /= miss_ratio;
-  evictions_per_statement = miss_ratio / victims_per_pass(module.max);
-  scan_misses = miss_shares(module.setup, module.area, 1 / evictions_per_statement);
-  if (!module.has_text_file) return;
-
-  file_peak_bytes = TextFile::compaction_threshold_bytes(module.max, live_bytes / entries);
-  // Between passes the table is half a pass short of full.
-  live_bytes -= (inserted_bytes + 1) * victims_per_pass(module.max) / 2;
-  compactions_per_statement = miss_ratio * (inserted_bytes + 1) / (file_peak_bytes - live_bytes);
+  if (!module.has_text_file) appended_bytes_per_statement = 0;
+  file_peak_bytes = module.has_text_file ? record_bytes : 0;
+  if (appended_bytes_per_statement == 0) return;
+  file_peak_bytes = TextFile::compaction_threshold_bytes(module.max, record_bytes / entries);
+  compactions_per_statement = appended_bytes_per_statement / (file_peak_bytes - live_bytes);
 }
 
 }  // namespace pgstatsim::pgss

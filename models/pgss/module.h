@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/cache_footprint.h"
+#include "models/pgss/design.h"
 #include "models/pgss/traffic.h"
 #include "models/setup.h"
 
@@ -27,7 +28,20 @@ struct Module {
 
   double shared_memory_bytes() const;
 
+  /// For each statement sent, the plans that one group stores.
+  double plan_captures(std::size_t group, const Churn& churn) const;
+  bool has_plans(std::size_t group) const;
+
+  /// They share the text file.
+  struct Plans {
+    double per_entry = 0;
+    std::uint32_t text_bytes = 0;
+    double capture_ratio = 0;
+  };
+
   const Setup& setup;
+  Design design;
+  Plans plans;
   int max;
   bool has_text_file;
   double entry_bytes;
@@ -46,7 +60,11 @@ struct SteadyState {
   double normalized_bytes = 0;  ///< Their texts, on average over all insertions.
   double inserted_bytes = 0;    ///< The mean text of an insertion.
   double entries = 0;
-  double live_bytes = 0;
+  double record_bytes = 0;  ///< The live texts and plans of a full table.
+  double plan_bytes_per_entry = 0;
+  double plans_per_statement = 0;
+  double appended_bytes_per_statement = 0;
+  double live_bytes = 0;  ///< At a compaction.
   double repeated_share = 1;
   double file_peak_bytes = 0;
   double evictions_per_statement = 0;

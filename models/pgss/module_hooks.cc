@@ -11,6 +11,8 @@ namespace pgstatsim::pgss {
 namespace {
 
 constexpr std::string_view kInsertions = "insertions";
+constexpr std::string_view kSkippedCounts = "skipped counts";
+constexpr std::string_view kAppendedBytes = "appended bytes";
 constexpr std::string_view kEvictions = "evictions";
 constexpr std::string_view kCompactions = "compactions";
 
@@ -30,72 +32,117 @@ ModuleHooks::ModuleHooks(const Module& module, const SettledTable& start, const 
       is_settled_(start.is_settled),
       steps_(module, steady_, host.costs),
       transfer_ns_(module.setup.topology.transfer_from_any_ns(module.setup.busy_vcpus())),
-      lock_(module.setup.rules.has_atomic_lwlock),
+      lock_(module),
       table_(module.setup.starts_empty ? EntryTable(module.max) : start.table),
       file_(module.max),
-      entry_locks_(static_cast<std::size_t>(std::min<double>(module.max, module.traffic.keys()))) {
-  file_.compact(table_.record_bytes(), static_cast<double>(table_.size()));
+      entry_locks_(module) {
+  file_.compact(live_bytes(), static_cast<double>(table_.size()));
+  if (module.design.sample_rate < 1 || module.design.flush_interval_ns > 0) {
+    decisions_.resize(static_cast<std::size_t>(module.setup.clients));
+  }
+}
+
+ModuleHooks::Route ModuleHooks::decide(Worker& backend, Statement statement) {
+  Decision& decision = decisions_[backend.client];
+  if (decision.statement == backend.statements && decision.key == statement.key) {
+    return decision.route;
+  }
+  // A run is far shorter than a flush interval, so each call stands for a flush by chance.
+  const KeyTraffic& group = module_.traffic.groups[statement.group];
+  const bool is_own = module_.setup.workload.groups[statement.group].is_per_client;
+  const double shared_chance = module_.design.shared_call_share(
+      backend.statements_per_ns() * group.calls_per_statement / (is_own ? 1 : group.keys));
+  sim::Random& random = backend.host().random;
+  decision = {.statement = backend.statements, .key = statement.key, .calls = 1 / shared_chance};
+  if (!random.chance(shared_chance)) decision.route = Route::kLocal;
+  if (!random.chance(module_.design.sample_rate)) decision.route = Route::kUnsampled;
+  return decision.route;
+}
+
+sim::Task ModuleHooks::count_locally(Worker& backend) const {
+  backend.spend(Cause::kHits, backend.costs().lookup_ns + steps_.count_ns);
+  return {};
 }
 
 sim::Task ModuleHooks::on_parse(Worker& backend, Statement statement) {
   if (!module_.paths[statement.group].stores_at_parse) return {};
+  if (route_of(backend, statement) != Route::kShared) return {};
   return store(backend, {.statement = statement, .is_first = true});
 }
 
 sim::Task ModuleHooks::on_plan(Worker& backend, Statement statement) {
   const Path& path = module_.paths[statement.group];
   if (!path.counts_plan) return {};
+  const Route route = route_of(backend, statement);
+  if (route == Route::kUnsampled) return {};
   backend.spend(Cause::kClocks, 2 * backend.costs().clock_read_ns);
   backend.spend(Cause::kHits, steps_.instrument_ns / 2);
+  if (route == Route::kLocal) return count_locally(backend);
   return store(backend,
                {.statement = statement, .counts = true, .is_first = !path.stores_at_parse});
 }
 
 sim::Task ModuleHooks::on_execute(Worker& backend, Statement statement) {
   const Path& path = module_.paths[statement.group];
+  const Route route = route_of(backend, statement);
+  if (route == Route::kUnsampled) return {};
   backend.spend(Cause::kClocks, path.execution_clock_reads * backend.costs().clock_read_ns);
   backend.spend(Cause::kHits, steps_.execution_hooks_ns(path));
   if (!path.counts_execution) return {};
+  if (route == Route::kLocal) return count_locally(backend);
   return store(backend, {.statement = statement, .counts = true, .is_first = path.stores() == 1});
 }
 
 /// pgss_store.
 sim::Task ModuleHooks::store(Worker& backend, Visit visit) {
   const Costs& costs = backend.costs();
+  const bool may_skip = module_.design.skips_when_busy;
+  LwLock& lock = lock_.of(visit.statement.key);
   if (visit.is_first) backend.spend_stalled(Cause::kCacheMisses, steps_.displaced_data_ns);
   co_await backend.run();
   if (eviction_.is_due || compaction_.is_due) co_await stage_due_episode(backend);
 
-  co_await lock_.acquire(backend, LockMode::kShared);
+  bool holds_lock = !may_skip || lock.try_acquire(backend, LockMode::kShared);
+  if (!may_skip) co_await lock.acquire(backend, LockMode::kShared);
   const double line_ns = module_.paths[visit.statement.group].entry_misses.latency_ns(costs);
-  backend.spend(Cause::kHits, costs.lookup_ns);
-  if (visit.is_first) {
-    backend.spend_stalled(Cause::kCacheMisses, steps_.first_lookup_stall_ns(line_ns));
-  }
-  EntryTable::Slot slot = table_.find(visit.statement.key);
-  if (slot == EntryTable::kAbsent) {
-    co_await insert(backend, visit);
+  EntryTable::Slot slot = EntryTable::kAbsent;
+  if (holds_lock) {
+    backend.spend(Cause::kHits, costs.lookup_ns);
+    if (visit.is_first) {
+      backend.spend_stalled(Cause::kCacheMisses, steps_.first_lookup_stall_ns(line_ns));
+    }
     slot = table_.find(visit.statement.key);
+    if (slot == EntryTable::kAbsent) {
+      co_await insert(backend, visit, holds_lock);
+      if (holds_lock) slot = table_.find(visit.statement.key);
+    }
   }
+  if (may_skip) co_await backend.run();
   if (visit.counts) {
-    table_.count(slot);
-    co_await spin_locks_.pass(backend, entry_locks_[slot],
-                              {.work_ns = steps_.count_ns,
-                               .transfers = steps_.counter_transfers,
-                               .line_latency_ns = line_ns});
+    if (slot == EntryTable::kAbsent || (may_skip && entry_locks_.is_spinlock_held(slot))) {
+      ++backend.host().tally.counts[kSkippedCounts];
+    } else {
+      table_.count(slot, decisions_.empty() ? 1 : decisions_[backend.client].calls);
+      co_await entry_locks_.count(backend, slot,
+                                  {.work_ns = steps_.count_ns,
+                                   .transfers = steps_.counter_transfers,
+                                   .line_latency_ns = line_ns});
+    }
   }
   co_await backend.run();
-  co_await lock_.release(backend);
+  if (holds_lock) co_await lock.release(backend);
 }
 
-/// The miss path. It begins with the shared lock and ends with the exclusive one.
-sim::Task ModuleHooks::insert(Worker& backend, Visit visit) {
+/// The miss path. It begins with the shared lock and ends with the exclusive one, unless a design
+/// gives that up.
+sim::Task ModuleHooks::insert(Worker& backend, Visit visit, bool& holds_lock) {
   const auto [group, key] = visit.statement;
   const auto text_bytes = static_cast<std::uint32_t>(module_.traffic.groups[group].text_bytes);
+  LwLock& lock = lock_.of(key);
   bool holds_shared = true;
   if (!visit.counts || !module_.has_text_file) {
     co_await backend.run();
-    co_await lock_.release(backend);
+    co_await lock.release(backend);
     holds_shared = false;
   }
   if (!visit.counts) {
@@ -106,34 +153,63 @@ sim::Task ModuleHooks::insert(Worker& backend, Visit visit) {
 
   const std::uint64_t compactions_before = file_.compactions();
   bool must_compact = false;
-  if (module_.has_text_file) {
-    if (!holds_shared) co_await lock_.acquire(backend, LockMode::kShared);
+  // Whoever may give up writes its text only once it has the lock, or it would leave garbage.
+  const bool writes_first = module_.has_text_file && !module_.design.skips_when_busy;
+  if (writes_first) {
+    if (!holds_shared) co_await lock.acquire(backend, LockMode::kShared);
     co_await write_text(backend, text_bytes);
     must_compact = file_.needs_compaction();
-    co_await lock_.release(backend);
+  }
+  if (writes_first || holds_shared) {
+    co_await lock.release(backend);
     co_await backend.run();
   }
 
-  co_await lock_.acquire(backend, LockMode::kExclusive);
-  if (module_.has_text_file && file_.compactions() != compactions_before) {
+  if (module_.design.skips_when_busy) {
+    holds_lock = lock.try_acquire(backend, LockMode::kExclusive);
+    if (!holds_lock) co_return;
+  } else {
+    co_await lock.acquire(backend, LockMode::kExclusive);
+  }
+  if (module_.has_text_file && (!writes_first || file_.compactions() != compactions_before)) {
     co_await write_text(backend, text_bytes);
+    must_compact = must_compact || !writes_first;
   }
   // Eviction comes before the check for a duplicate, so the loser of a race can evict too.
-  if (table_.is_full()) co_await evict(backend);
+  while (table_.is_full()) co_await evict(backend, key);
   backend.spend(Cause::kInsertions, steps_.insert_ns);
-  backend.touch(Cause::kInsertions, table_header_, 0, backend.costs().insert_transfers);
+  backend.touch(Cause::kInsertions, lock_.header_of(key), 0, backend.costs().insert_transfers);
   if (module_.setup.rules.timestamps_entries)
     backend.spend(Cause::kClocks, backend.costs().clock_read_ns);
   if (table_.find(key) == EntryTable::kAbsent) {
-    entry_locks_[table_.insert(key, text_bytes)] = {.last_vcpu =
-                                                        static_cast<std::int16_t>(backend.vcpu())};
+    entry_locks_.renew(table_.insert(key, text_bytes), backend.vcpu());
     ++backend.host().tally.counts[kInsertions];
   }
-  if (must_compact && file_.needs_compaction()) co_await compact(backend);
+  if (must_compact && file_.needs_compaction()) co_await compact(backend, key);
+}
+
+sim::Task ModuleHooks::append_text(Worker& backend, Statement statement, std::uint32_t text_bytes) {
+  LwLock& lock = lock_.of(statement.key);
+  co_await backend.run();
+  co_await lock.acquire(backend, LockMode::kShared);
+  co_await write_text(backend, text_bytes);
+  co_await lock.release(backend);
+  co_await backend.run();
+  if (!file_.needs_compaction()) co_return;
+  // A staged compaction is free of charge here, and so must not stop anybody.
+  if (compaction_.is_staged) {
+    file_.compact(live_bytes(), static_cast<double>(table_.size()));
+    co_return;
+  }
+  co_await lock.acquire(backend, LockMode::kExclusive);
+  co_await compact(backend, statement.key);
+  co_await backend.run();
+  co_await lock.release(backend);
 }
 
 sim::Task ModuleHooks::write_text(Worker& backend, std::uint32_t text_bytes) {
   file_.append(text_bytes);
+  backend.host().tally.counts[kAppendedBytes] += text_bytes + 1;
   backend.spend(Cause::kTextWrites, steps_.open_ns);
   backend.spend_stalled(Cause::kTextWrites, backend.costs().file_open_transfers * transfer_ns_);
   co_await backend.run();
@@ -143,30 +219,45 @@ sim::Task ModuleHooks::write_text(Worker& backend, std::uint32_t text_bytes) {
   co_await backend.run();
 }
 
-sim::Task ModuleHooks::evict(Worker& backend) {
-  const EntryTable::Pass pass = table_.evict();
-  file_.set_mean_record_bytes(pass.mean_record_bytes);
-  if (!eviction_.is_staged) charge_eviction(backend, pass.repeated_share);
-  co_await backend.run();
-  ++eviction_.occurrences;
+sim::Task ModuleHooks::evict(Worker& backend, std::uint64_t key) {
+  co_await lock_.widen(backend, key);
+  if (table_.is_full()) {
+    const EntryTable::Pass pass = table_.evict();
+    file_.set_mean_record_bytes(pass.mean_record_bytes + steady_.plan_bytes_per_entry);
+    if (!eviction_.is_staged) charge_eviction(backend, pass.repeated_share);
+    co_await backend.run();
+    ++eviction_.occurrences;
+  }
+  co_await lock_.narrow(backend, key);
 }
 
-sim::Task ModuleHooks::compact(Worker& backend) {
-  if (!compaction_.is_staged)
-    charge_compaction(backend, file_.extent_bytes(), table_.record_bytes());
-  file_.compact(table_.record_bytes(), static_cast<double>(table_.size()));
-  co_await backend.run();
-  ++compaction_.occurrences;
+sim::Task ModuleHooks::compact(Worker& backend, std::uint64_t key) {
+  co_await lock_.widen(backend, key);
+  if (file_.needs_compaction()) {
+    if (!compaction_.is_staged) charge_compaction(backend, file_.extent_bytes(), live_bytes());
+    file_.compact(live_bytes(), static_cast<double>(table_.size()));
+    co_await backend.run();
+    ++compaction_.occurrences;
+  }
+  co_await lock_.narrow(backend, key);
+}
+
+double ModuleHooks::live_bytes() const {
+  return table_.record_bytes() + (steady_.plan_bytes_per_entry * static_cast<double>(table_.size()));
 }
 
 sim::Task ModuleHooks::stage_due_episode(Worker& backend) {
+  constexpr std::uint64_t kAnyKey = 0;
   const bool evicts = std::exchange(eviction_.is_due, false);
   const bool compacts = std::exchange(compaction_.is_due, false);
-  co_await lock_.acquire(backend, LockMode::kExclusive);
+  co_await lock_.of(kAnyKey).acquire(backend, LockMode::kExclusive);
+  co_await lock_.widen(backend, kAnyKey);
   if (evicts) charge_eviction(backend, steady_.repeated_share);
   if (compacts) charge_compaction(backend, steady_.file_peak_bytes, steady_.live_bytes);
   co_await backend.run();
-  co_await lock_.release(backend);
+  co_await lock_.narrow(backend, kAnyKey);
+  co_await backend.run();
+  co_await lock_.of(kAnyKey).release(backend);
   co_await backend.run();
 }
 
@@ -203,7 +294,15 @@ void ModuleHooks::report(const Tally& tally, Report& report) const {
       .eviction_pause_ns = mean_pause_ns(tally, Cause::kEviction, kEvictions),
       .compaction_pause_ns = mean_pause_ns(tally, Cause::kCompaction, kCompactions),
       .entries = static_cast<double>(table_.size()),
-      .file_peak_bytes = file_.peak_bytes()};
+      .file_peak_bytes = file_.peak_bytes(),
+      .record_bytes = live_bytes(),
+      .appended_bytes_per_statement = tally.count(kAppendedBytes) / tally.statements};
+  double counts_per_statement = 1e-300;
+  for (const KeyTraffic& group : module_.traffic.groups) {
+    counts_per_statement += group.calls_per_statement * group.counts_per_call;
+  }
+  activity.skipped_share =
+      std::min(1.0, tally.count(kSkippedCounts) / tally.statements / counts_per_statement);
   if (module_.setup.starts_empty) {
     report.figures["deallocs"] = tally.count(kEvictions);
     report.figures["compactions"] = tally.count(kCompactions);
@@ -215,9 +314,11 @@ void ModuleHooks::report(const Tally& tally, Report& report) const {
                                     kTimingMattersInErrors * std::sqrt(expected);
     if (!timing_matters) {
       activity.miss_ratio = steady_.miss_ratio;
+      activity.appended_bytes_per_statement = steady_.appended_bytes_per_statement;
       activity.evictions_per_statement = steady_.evictions_per_statement;
     }
     activity.entries = steady_.entries;
+    activity.record_bytes = steady_.record_bytes;
     activity.file_peak_bytes = steady_.file_peak_bytes;
     if (!is_settled_) {
       report.warnings.push_back(

@@ -3,10 +3,9 @@
 #include <vector>
 
 #include "models/feature.h"
-#include "models/locks/lwlock.h"
-#include "models/locks/spinlock.h"
 #include "models/pgss/settled_table.h"
 #include "models/pgss/step_costs.h"
+#include "models/pgss/table_locks.h"
 #include "models/pgss/text_file.h"
 
 namespace pgstatsim::pgss {
@@ -22,6 +21,9 @@ class ModuleHooks : public Hooks {
   std::vector<Episode*> episodes() override;
   void report(const Tally& tally, Report& report) const override;
 
+  /// For another feature: adds a text to the statement's entry, and compacts the file if need be.
+  sim::Task append_text(Worker& backend, Statement statement, std::uint32_t text_bytes);
+
  private:
   struct Visit {
     Statement statement;
@@ -29,11 +31,26 @@ class ModuleHooks : public Hooks {
     bool is_first = false;  ///< Of this statement, so the entry may have left the caches.
   };
 
+  /// What a design makes of one statement.
+  enum class Route : std::uint8_t { kUnsampled, kLocal, kShared };
+  struct Decision {
+    std::uint64_t statement = 0;
+    std::uint64_t key = 0;
+    Route route = Route::kShared;
+    double calls = 1;  ///< That it brings to the table.
+  };
+
+  Route route_of(Worker& backend, Statement statement) {
+    return decisions_.empty() ? Route::kShared : decide(backend, statement);
+  }
+  Route decide(Worker& backend, Statement statement);
+  sim::Task count_locally(Worker& backend) const;
   sim::Task store(Worker& backend, Visit visit);
-  sim::Task insert(Worker& backend, Visit visit);
+  sim::Task insert(Worker& backend, Visit visit, bool& holds_lock);
   sim::Task write_text(Worker& backend, std::uint32_t text_bytes);
-  sim::Task evict(Worker& backend);
-  sim::Task compact(Worker& backend);
+  sim::Task evict(Worker& backend, std::uint64_t key);
+  sim::Task compact(Worker& backend, std::uint64_t key);
+  double live_bytes() const;
   sim::Task stage_due_episode(Worker& backend);
   void charge_eviction(Worker& backend, double repeated_share) const;
   void charge_compaction(Worker& backend, double extent_bytes, double live_bytes) const;
@@ -44,12 +61,11 @@ class ModuleHooks : public Hooks {
   StepCosts steps_;
   double transfer_ns_;  // Of a line that any backend may have used last.
 
-  LwLock lock_;
+  TableLock lock_;
   EntryTable table_;
   TextFile file_;
-  SpinLocks spin_locks_;
-  std::vector<SpinLock> entry_locks_;
-  sim::CacheLine table_header_;
+  EntryLocks entry_locks_;
+  std::vector<Decision> decisions_;  // By client; empty if every statement goes to the table.
   sim::CacheLine file_inode_;
   Episode eviction_;
   Episode compaction_;

@@ -35,6 +35,7 @@ StepCosts::StepCosts(const Module& module, const SteadyState& steady, const Cost
       open_ns(cold_slowdown(steady.miss_ratio, costs) * costs.file_open_ns),
       costs_(costs),
       max_(module.max),
+      entries_(steady.miss_ratio > 0 || steady.plans_per_statement == 0 ? max_ : steady.entries),
       cold_(cold_slowdown(steady.miss_ratio, costs)),
       write_calls_ns_(cold_ * module.setup.rules.writes_per_text * costs.file_write_ns),
       scan_miss_ns_(steady.scan_misses.latency_ns(costs)) {}
@@ -45,11 +46,11 @@ double StepCosts::eviction_ns(double repeated_share) const {
 }
 
 double StepCosts::scan_stall_ns(double transfer_ns) const {
-  return max_ * costs_.eviction_transfers * std::max(transfer_ns, scan_miss_ns_);
+  return entries_ * costs_.eviction_transfers * std::max(transfer_ns, scan_miss_ns_);
 }
 
 double StepCosts::compaction_ns(double extent_bytes, double live_bytes) const {
-  return costs_.compaction_ns + (max_ * costs_.compaction_entry_ns) +
+  return costs_.compaction_ns + (entries_ * costs_.compaction_entry_ns) +
          ((extent_bytes + live_bytes) * costs_.compaction_ns_per_byte);
 }
 

@@ -51,6 +51,7 @@ class StepCosts {
  private:
   const Costs& costs_;
   double max_;
+  double entries_;  // At a pass or a compaction.
   double cold_;
   double write_calls_ns_;
   double scan_miss_ns_;

@@ -74,7 +74,7 @@ TEST(StatementSource, DrawsZipfGroupsAtTheirRates) {
 
 TEST(StatementSource, ReplacesAShareOfAScriptAndNestsStatements) {
   for (const double ratio : {0.25, 1.0}) {
-    Workload workload = tpcb_like();
+    Workload workload = tpcb_like(1);
     add_nested_statements(workload, 2, {});
     add_distinct_queries(workload, ratio, 1000, {});
     ASSERT_EQ(workload.groups.size(), 9U);

@@ -1,7 +1,8 @@
-#include "models/pgss/query_jumble.h"
+// Computing query ids. The core does it from version 14, and the module before.
 
 #include <array>
 
+#include "models/feature.h"
 #include "models/pgss/parameters.h"
 
 namespace pgstatsim {

@@ -1,7 +1,8 @@
-#include "models/pgss/stat_statements.h"
+// pg_stat_statements. Its parts are in models/pgss.
 
 #include <array>
 
+#include "models/feature.h"
 #include "models/pgss/churn_model.h"
 #include "models/pgss/expected_costs.h"
 #include "models/pgss/module_hooks.h"
@@ -57,7 +58,7 @@ class StatStatements : public Feature {
 FeatureKind stat_statements_kind() {
   static constexpr std::array kParameters{
       &kPreload,         &kMax,          &kTrack,    &kTrackPlanning, &kTrackUtility, &kTextStorage,
-      &kScrapeIntervalS, &kScrapeAgents, &kShowtext, &kWorkMemKb};
+      &kScrapeIntervalS, &kScrapeAgents, &kShowtext, &kWorkMemKb, &kDesign, &kSampleRate, &kLockPartitions, &kFlushIntervalMs, &kTextLimitBytes};
   return {.parameters = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& context) -> std::unique_ptr<const Feature> {
