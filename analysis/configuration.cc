@@ -19,7 +19,7 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
       is_simulated_(own.text(kModel) == "sim"),
       setup_(make_setup(own, context)),
       bare_features_(make_bare_features(own, setup_)),
- features_(is_bare ? make_bare_features(own, setup_) : make_features(own, setup_, context)),
+      features_(is_bare ? make_bare_features(own, setup_) : make_features(own, setup_, context)),
       analytic_(setup_, features_) {
   if (!own.has(kStatements)) return;
   if (!is_simulated_) {

@@ -23,10 +23,10 @@ constexpr std::array<std::string_view, kCauseNames.size()> kCauseWords{
     "waiting for the LWLock",
     "spinning on the lock of a hot entry",
     "reading the view, and waiting for its readers",
-"producing the texts of plans",
-"sending and collecting counters",
-"the extra records of logical WAL",
-"your own feature"};
+    "producing the texts of plans",
+    "sending and collecting counters",
+    "the extra records of logical WAL",
+    "your own feature"};
 
 std::string words_for(Cause cause) {
   return std::string(kCauseWords[static_cast<std::size_t>(cause)]);

@@ -30,8 +30,9 @@ void check_figures(const Scenario& scenario) {
   if (scenario.has(kObservedDeallocsPerS) && !scenario.has(kRate) && !scenario.has(kObservedTps)) {
     throw InputError("observed_deallocs_per_s needs rate or observed_tps, the load behind it");
   }
-  if (scenario.has(kAnchor) && !scenario.has(kBaselineElapsedS) && !scenario.has(kBaselineTps) && !scenario.has(kObservedTps) &&
-      !scenario.has(kObservedCpuPct) && !scenario.has(kObservedDeallocsPerS)) {
+  if (scenario.has(kAnchor) && !scenario.has(kBaselineElapsedS) && !scenario.has(kBaselineTps) &&
+      !scenario.has(kObservedTps) && !scenario.has(kObservedCpuPct) &&
+      !scenario.has(kObservedDeallocsPerS)) {
     throw InputError(
         "anchor says where a figure was measured; give baseline_tps or observed_tps too");
   }

@@ -71,7 +71,8 @@ sim::Task Collector::receive(Worker& process) {
 void Collector::report(const Tally& tally, const std::string& prefix, Report& report) const {
   const double sent = tally.count(count_name(false));
   report.figures[prefix + "_messages_per_s"] = 1e9 * sent / tally.elapsed_ns;
-  report.figures[prefix + "_dropped_pct"] = sent > 0 ? 100 * tally.count(count_name(true)) / sent : 0;
+  report.figures[prefix + "_dropped_pct"] =
+      sent > 0 ? 100 * tally.count(count_name(true)) / sent : 0;
 }
 
 void Collector::add_demand(const Load& load, double per_statement, Cause cause, Demand& demand) {
@@ -89,7 +90,8 @@ void Collector::add_demand(const Load& load, double per_statement, Cause cause, 
   const double collector_ns =
       (received_share(load, per_statement) * receiving_ns(load)) +
       (wakes * ((2 * costs.context_switch_ns) + (load.slowdown * costs.sleep_ns)));
-  demand.usage.cpu_ns[cause] += per_statement * (sender_ns + (load.has_spare_vcpu ? 0 : collector_ns));
+  demand.usage.cpu_ns[cause] +=
+      per_statement * (sender_ns + (load.has_spare_vcpu ? 0 : collector_ns));
   demand.add_serial(per_statement * queueing_ns(load), cause);
 }
 

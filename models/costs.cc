@@ -151,12 +151,17 @@ constexpr std::array kDeclarations{
              "Writing rows beyond work_mem to a temporary file."),
     cpu_time("spill_read_ns_per_byte", &Costs::spill_read_ns_per_byte, "ns/byte",
              "Reading them back, and removing the file."),
-    cpu_time("explain_ns_per_byte", &Costs::explain_ns_per_byte, "ns/byte", "Producing the text of a plan."),
-    cpu_time("udp_send_ns", &Costs::udp_send_ns, "ns", "Sending a datagram on loopback, without waking anybody."),
+    cpu_time("explain_ns_per_byte", &Costs::explain_ns_per_byte, "ns/byte",
+             "Producing the text of a plan."),
+    cpu_time("udp_send_ns", &Costs::udp_send_ns, "ns",
+             "Sending a datagram on loopback, without waking anybody."),
     cpu_time("udp_receive_ns", &Costs::udp_receive_ns, "ns", "Receiving it."),
-    other("udp_transfers", &Costs::udp_transfers, "line transfers", "Moves of the socket's queue that a sender's turn takes."),
-    cpu_time("wal_record_ns", &Costs::wal_record_ns, "ns", "Assembling and inserting a small WAL record."),
-    cpu_time("copy_row_ns", &Costs::copy_row_ns, "ns", "Making, sending and storing a row of pgbench -i."),
+    other("udp_transfers", &Costs::udp_transfers, "line transfers",
+          "Moves of the socket's queue that a sender's turn takes."),
+    cpu_time("wal_record_ns", &Costs::wal_record_ns, "ns",
+             "Assembling and inserting a small WAL record."),
+    cpu_time("copy_row_ns", &Costs::copy_row_ns, "ns",
+             "Making, sending and storing a row of pgbench -i."),
 };
 static_assert(sizeof(Costs) == kDeclarations.size() * sizeof(double), "a cost is not declared");
 

@@ -162,7 +162,8 @@ std::vector<Family> rewritten_families(const Scenario& scenario) {
   std::vector<Family> families;
   for (const std::string& name : kRewritten.words(scenario.text(kRewritten))) {
     const auto* const facts = std::ranges::find(kFamilies, name, &FamilyFacts::name);
-    if (facts != kFamilies.end()) families.push_back(static_cast<Family>(facts - kFamilies.begin()));
+    if (facts != kFamilies.end())
+      families.push_back(static_cast<Family>(facts - kFamilies.begin()));
   }
   return families;
 }

@@ -74,7 +74,8 @@ sim::Task Server::serve(Backend& backend) {
   for (std::uint32_t step = 0; unsent_statements_ > 0; step = step + 1 == steps ? 0 : step + 1) {
     --unsent_statements_;
     ++backend.statements;
-    const Statement statement = source_.top_level(step, static_cast<int>(backend.client), backend.random);
+    const Statement statement =
+        source_.top_level(step, static_cast<int>(backend.client), backend.random);
     const QueryGroup& group = workload.groups[statement.group];
     const Phases& work = own_work_.by_group[statement.group];
     const double size = kFixedWorkShare + backend.random.exponential(1 - kFixedWorkShare);

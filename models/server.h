@@ -31,7 +31,9 @@ class Server {
  private:
   struct Backend : Worker {
     Backend(Host& host, int index, std::uint64_t seed)
-        : Worker(host), random(seed, static_cast<std::uint64_t>(index)) { client = static_cast<std::size_t>(index); }
+        : Worker(host), random(seed, static_cast<std::uint64_t>(index)) {
+      client = static_cast<std::size_t>(index);
+    }
 
     sim::Random random;
     sim::Time transaction_due{};

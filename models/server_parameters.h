@@ -55,8 +55,9 @@ inline constexpr Parameter kWorkload{
     .name = "workload",
     .kind = kName,
     .default_rule = "one statement from the shapes",
-    .help = "select-only, tpcb-like, bulk-copy, createtable, altertable, createfunction, or a file "
-"with an export of the pg_stat_statements view."};
+    .help =
+        "select-only, tpcb-like, bulk-copy, createtable, altertable, createfunction, or a file "
+        "with an export of the pg_stat_statements view."};
 inline constexpr Parameter kInfo{
     .name = "info",
     .kind = kName,
@@ -86,15 +87,18 @@ inline constexpr Parameter kRewritten{
     .name = "rewritten",
     .kind = kWords,
     .default_value = "none",
-    .choices = "none|in_lists|multi_row_values|savepoints|set|do_blocks|temporary_tables|cursors|prepared_names|schemas|roles",
+    .choices =
+        "none|in_lists|multi_row_values|savepoints|set|do_blocks|temporary_tables|cursors|prepared_"
+        "names|schemas|roles",
     .help = "Families of the export that a rewrite has merged, such as in_lists+do_blocks."};
-inline constexpr Parameter kScale{.name = "scale",
-                                  .kind = kInteger,
-                                  .unit = "pgbench's scale",
-                                  .default_rule = "100 for pgbench's workloads, else 1",
-                                  .min = 1,
-                                  .max = 1e6,
-                                  .help = "The data's working set, at 15 MB a unit; tpcb-like's branches."};
+inline constexpr Parameter kScale{
+    .name = "scale",
+    .kind = kInteger,
+    .unit = "pgbench's scale",
+    .default_rule = "100 for pgbench's workloads, else 1",
+    .min = 1,
+    .max = 1e6,
+    .help = "The data's working set, at 15 MB a unit; tpcb-like's branches."};
 inline constexpr Parameter kShapes{.name = "shapes",
                                    .kind = kInteger,
                                    .unit = "queries",
@@ -222,7 +226,7 @@ inline constexpr std::array kOfTheServer{
 /// These hold for both servers of a prediction, so `anchor` and `against` cannot change them.
 inline constexpr std::array kOfTheQuestion{
     &kBaselineTps, &kBaselineElapsedS, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS,
-    &kAnchor,      &kAgainst,     &kRate,           &kStatements,
-    &kModel,       &kSeed};
+    &kAnchor,      &kAgainst,          &kRate,        &kStatements,     &kModel,
+    &kSeed};
 
 }  // namespace pgstatsim::parameters

@@ -41,9 +41,12 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
   }
   const bool is_export = has_export(scenario, context);
   if (scenario.has(kWorkload) && !is_export && !built_in_workload(scenario)) {
-    throw InputError("unknown workload " + quote(scenario.text(kWorkload)) +
-                     ", and no file of that name; did you mean " +
-                     nearest_name(scenario.text(kWorkload), {"select-only", "tpcb-like", "bulk-copy", "createtable", "altertable", "createfunction"}) + "?");
+    throw InputError(
+        "unknown workload " + quote(scenario.text(kWorkload)) +
+        ", and no file of that name; did you mean " +
+        nearest_name(scenario.text(kWorkload), {"select-only", "tpcb-like", "bulk-copy",
+                                                "createtable", "altertable", "createfunction"}) +
+        "?");
   }
   for (const Parameter* of_export : {&kInfo, &kExportMax, &kRewritten}) {
     if (!scenario.has(*of_export) || is_export) continue;

@@ -35,7 +35,8 @@ struct Setup {
 
   /// Whether each statement of `group` is parsed, rather than run from a prepared one.
   bool parses(const QueryGroup& group) const {
-    return !group.is_nested && group.command != Command::kCopyData && (protocol != Protocol::kPrepared || group.is_ad_hoc);
+    return !group.is_nested && group.command != Command::kCopyData &&
+           (protocol != Protocol::kPrepared || group.is_ad_hoc);
   }
   bool plans(const QueryGroup& group) const { return parses(group) && !group.is_utility(); }
 

@@ -30,7 +30,8 @@ enum class Cause : std::uint8_t {
 
 inline constexpr std::array<std::string_view, 16> kCauseNames{
     "own_work", "jumbling",   "clocks",       "hits",         "insertions", "text_writes",
-    "eviction", "compaction", "cache_misses", "lwlock_waits", "spinning",   "readers", "plans", "counters", "logical_wal", "custom"};
+    "eviction", "compaction", "cache_misses", "lwlock_waits", "spinning",   "readers",
+    "plans",    "counters",   "logical_wal",  "custom"};
 
 /// A number for each cause.
 struct ByCause {

@@ -24,14 +24,14 @@ const std::array kReleases{
                 [](VersionRules& rules) {
                   rules.has_text_file = true;
                   rules.default_max = 5000;
-rules.has_logical_wal = true;
+                  rules.has_logical_wal = true;
                 }},
     Release{.name = "9.5",
             .change =
                 [](VersionRules& rules) {
                   resize(rules, 160, 200);
                   rules.has_atomic_lwlock = true;
-rules.has_compact_wal = true;
+                  rules.has_compact_wal = true;
                 }},
     Release{.name = "9.6"},
     Release{.name = "10"},
@@ -43,19 +43,23 @@ rules.has_compact_wal = true;
                   resize(rules, 232, 272);
                   rules.parse_hook_honours_track = true;
                   rules.has_track_planning = true;
-rules.statsfile_entry_bytes = 177;
+                  rules.statsfile_entry_bytes = 177;
                 }},
     Release{.name = "14",
             .change =
                 [](VersionRules& rules) {
                   resize(rules, 232, 280);
                   rules.jumbles_in_core = true;
-rules.statsfile_entry_bytes = 185;
-rules.logs_invalidations_early = true;
+                  rules.statsfile_entry_bytes = 185;
+                  rules.logs_invalidations_early = true;
                   rules.counts_prepared_utilities = false;
                 }},
-    Release{.name = "15", .change = [](VersionRules& rules) { resize(rules, 312, 360);
-rules.has_collector = false; }},
+    Release{.name = "15",
+            .change =
+                [](VersionRules& rules) {
+                  resize(rules, 312, 360);
+                  rules.has_collector = false;
+                }},
     Release{.name = "16", .change = [](VersionRules& rules) { rules.normalizes_utilities = true; }},
     Release{.name = "17",
             .change =

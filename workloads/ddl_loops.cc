@@ -24,9 +24,15 @@ struct Loop {
 /// As benchmarks/wal_records.py counts them at wal_level replica, on versions 9.6, 13 and 18. The
 /// commands are those that 18 logs invalidations for.
 constexpr std::array<Loop, 3> kLoops{{
-    {"createtable", 2, 36, 18,
+    {"createtable",
+     2,
+     36,
+     18,
      {{{260, 28'007, 116, 3, 218}, {235, 24'611, 104, 4, 194}, {208, 23'532, 100, 4, 188}}}},
-    {"altertable", 21, 38, 37,
+    {"altertable",
+     21,
+     38,
+     37,
      {{{396, 40'885, 154, 22, 351}, {370, 37'209, 142, 23, 327}, {343, 35'854, 138, 23, 321}}}},
     {"createfunction", 2, 52, 2, {{{11, 1104, 4, 0, 6}, {11, 1122, 4, 0, 6}, {11, 1398, 4, 0, 6}}}},
 }};
@@ -35,7 +41,8 @@ constexpr std::array<Loop, 3> kLoops{{
 
 std::optional<Workload> ddl_loop(std::string_view name, double version) {
   // 12 dropped the hidden oid columns, and 14 began to insert several catalog rows at once.
-  const auto era = static_cast<std::size_t>(version >= 12) + static_cast<std::size_t>(version >= 14);
+  const auto era =
+      static_cast<std::size_t>(version >= 12) + static_cast<std::size_t>(version >= 14);
   for (const Loop& loop : kLoops) {
     if (loop.name != name) continue;
     const Counts& counts = loop.by_era[era];

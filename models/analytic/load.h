@@ -11,13 +11,13 @@ struct Load {
   double clients = 1;
   double vcpus = 1;  ///< That the clients can keep busy.
   double statements_per_ns = 0;
-  double statement_ns = 0;     ///< A statement's own time on a vCPU.
-  double network_ns = 0;       ///< Its time away from the server.
-  double slowdown = 1;         ///< Of computation, by sibling threads.
-  double transfer_ns = 0;      ///< To get a line from another busy vCPU.
-  double idle_chance = 1;      ///< That a woken process finds an idle vCPU.
-  double run_queue_ns = 0;     ///< What it waits otherwise.
-  double cache_refill_ns = 0;  ///< After a sleep.
+  double statement_ns = 0;      ///< A statement's own time on a vCPU.
+  double network_ns = 0;        ///< Its time away from the server.
+  double slowdown = 1;          ///< Of computation, by sibling threads.
+  double transfer_ns = 0;       ///< To get a line from another busy vCPU.
+  double idle_chance = 1;       ///< That a woken process finds an idle vCPU.
+  double run_queue_ns = 0;      ///< What it waits otherwise.
+  double cache_refill_ns = 0;   ///< After a sleep.
   bool has_spare_vcpu = false;  ///< For a background process.
 
   /// The chance that a line's last user, or a lock's holder, is not the asker's own vCPU.

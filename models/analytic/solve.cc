@@ -56,7 +56,7 @@ AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_sca
                        .transfer_ns = topology.mean_transfer_ns(pairs_),
                        .run_queue_ns = run_queue_ns,
                        .cache_refill_ns = costs.cache_refill_ns * crowded_share_,
-.has_spare_vcpu = setup_.clients < topology.vcpus}};
+                       .has_spare_vcpu = setup_.clients < topology.vcpus}};
   Load& load = state.load;
   const double surplus_clients = setup_.clients - topology.vcpus;
   double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_slowdown);

@@ -123,7 +123,8 @@ class CountingHooks : public Hooks {
     if (bytes == kSmallMessageBytes) {
       backend.touch(Cause::kCounters, database_entry_, work_ns, kEntryTransfers);
     } else {
-      backend.spend(Cause::kCounters, work_ns + (kEntryTransfers * backend.host().mean_transfer_ns));
+      backend.spend(Cause::kCounters,
+                    work_ns + (kEntryTransfers * backend.host().mean_transfer_ns));
     }
     return {};
   }
@@ -154,13 +155,14 @@ class CumulativeStatistics : public Feature {
     const double entry_ns = load.costs.lookup_ns + load.costs.count_ns +
                             (kEntryTransfers * load.transfer_ns * load.other_share());
     const double utilization = load.statements_per_ns * singles() * entry_ns * load.other_share();
-    demand.usage.cpu_ns[Cause::kCounters] +=
-        ((singles() + batched(load)) * entry_ns) + (singles() * queue_wait_ns(entry_ns, utilization));
+    demand.usage.cpu_ns[Cause::kCounters] += ((singles() + batched(load)) * entry_ns) +
+                                             (singles() * queue_wait_ns(entry_ns, utilization));
     demand.add_serial(singles() * entry_ns, Cause::kCounters);
   }
 
   void report(const Load& load, Report& report) const override {
-    if (counting_.has_collector) Collector::report(load, singles() + batched(load), "stats", report);
+    if (counting_.has_collector)
+      Collector::report(load, singles() + batched(load), "stats", report);
   }
 
   /// While it rewrites its file, the collector takes a vCPU and receives nothing.
@@ -216,10 +218,11 @@ FeatureKind cumulative_statistics_kind() {
   return {.parameters = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& /*context*/) -> std::unique_ptr<const Feature> {
-            const bool is_on =
-                scenario.has(kTrackCounts)
-                    ? scenario.is_on(kTrackCounts)
-                    : std::ranges::any_of(kParameters, [&](auto* one) { return scenario.has(*one); });
+            const bool is_on = scenario.has(kTrackCounts)
+                                   ? scenario.is_on(kTrackCounts)
+                                   : std::ranges::any_of(kParameters, [&](auto* one) {
+                                       return scenario.has(*one);
+                                     });
             if (is_on) return std::make_unique<CumulativeStatistics>(scenario, setup);
             if (scenario.text(kNetworkStats) == "off") return nullptr;
             throw InputError("network_stats needs track_counts on");

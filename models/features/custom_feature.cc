@@ -94,7 +94,9 @@ class CustomHooks : public Hooks {
     if (recipe.send_bytes > 0) collector_.emplace(host, Cause::kCustom);
   }
 
-  sim::Task on_socket_operation(Worker& backend) override { return fire_if(recipe_.at_socket, backend); }
+  sim::Task on_socket_operation(Worker& backend) override {
+    return fire_if(recipe_.at_socket, backend);
+  }
   sim::Task on_execute(Worker& backend, Statement statement) override {
     return fire_if(recipe_.at_statement && !workload_.groups[statement.group].is_nested, backend);
   }
@@ -106,7 +108,8 @@ class CustomHooks : public Hooks {
 
  private:
   sim::Task fire_if(bool is_its_moment, Worker& backend) {
-    return is_its_moment && backend.host().random.chance(recipe_.share) ? fire(backend) : sim::Task{};
+    return is_its_moment && backend.host().random.chance(recipe_.share) ? fire(backend)
+                                                                        : sim::Task{};
   }
 
   sim::Task fire(Worker& backend) {
@@ -159,10 +162,12 @@ class CustomFeature : public Feature {
     demand.usage.cpu_ns[Cause::kCustom] += firings_ * load.slowdown * recipe_.cpu_ns;
     add_lock(load, demand);
     if (recipe_.write_bytes > 0) {
-      const double turn_ns = (load.slowdown * recipe_.write_ns(load.costs)) +
-                             (recipe_.write_transfers(load.costs) * load.transfer_ns * load.other_share());
+      const double turn_ns =
+          (load.slowdown * recipe_.write_ns(load.costs)) +
+          (recipe_.write_transfers(load.costs) * load.transfer_ns * load.other_share());
       const double utilization = load.statements_per_ns * firings_ * turn_ns * load.other_share();
-      demand.usage.cpu_ns[Cause::kCustom] += firings_ * (turn_ns + queue_wait_ns(turn_ns, utilization));
+      demand.usage.cpu_ns[Cause::kCustom] +=
+          firings_ * (turn_ns + queue_wait_ns(turn_ns, utilization));
       demand.add_serial(firings_ * turn_ns, Cause::kCustom);
     }
     if (recipe_.send_bytes > 0) Collector::add_demand(load, firings_, Cause::kCustom, demand);

@@ -56,9 +56,14 @@ class StatStatements : public Feature {
 }  // namespace
 
 FeatureKind stat_statements_kind() {
-  static constexpr std::array kParameters{
-      &kPreload,         &kMax,          &kTrack,    &kTrackPlanning, &kTrackUtility, &kTextStorage,
-      &kScrapeIntervalS, &kScrapeAgents, &kShowtext, &kWorkMemKb, &kDesign, &kSampleRate, &kLockPartitions, &kFlushIntervalMs, &kTextLimitBytes};
+  static constexpr std::array kParameters{&kPreload,         &kMax,
+                                          &kTrack,           &kTrackPlanning,
+                                          &kTrackUtility,    &kTextStorage,
+                                          &kScrapeIntervalS, &kScrapeAgents,
+                                          &kShowtext,        &kWorkMemKb,
+                                          &kDesign,          &kSampleRate,
+                                          &kLockPartitions,  &kFlushIntervalMs,
+                                          &kTextLimitBytes};
   return {.parameters = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& context) -> std::unique_ptr<const Feature> {

@@ -61,8 +61,9 @@ class StoredPlans : public Feature {
     demand.usage.cpu_ns[Cause::kPlans] +=
         captures * load.slowdown * bytes * load.costs.explain_ns_per_byte;
     demand.usage.cpu_ns[Cause::kTextWrites] +=
-        captures * ((load.slowdown * steps.open_ns) + (load.costs.file_open_transfers * transfer_ns) +
-                    turn_ns + queue_wait_ns(turn_ns, utilization));
+        captures *
+        ((load.slowdown * steps.open_ns) + (load.costs.file_open_transfers * transfer_ns) +
+         turn_ns + queue_wait_ns(turn_ns, utilization));
     demand.add_serial((captures * turn_ns) + demand.paused_ns, Cause::kTextWrites);
   }
 
@@ -77,19 +78,20 @@ class StoredPlans : public Feature {
 
 FeatureKind stored_plans_kind() {
   static constexpr std::array kParameters{&kStoredPlans, &kPlanBytes, &kPlanCaptureRatio};
-  return {.parameters = kParameters,
-          .make = [](const Scenario& scenario, const Setup& setup,
-                     const Context& /*context*/) -> std::unique_ptr<const Feature> {
-            if (!scenario.has(kStoredPlans) &&
-                (scenario.has(kPlanBytes) || scenario.has(kPlanCaptureRatio))) {
-              throw InputError("plan_bytes and plan_capture_ratio need stored_plans; give that too");
-            }
-            if (scenario.number(kStoredPlans) == 0) return nullptr;
-            if (!scenario.is_on(kPreload) || !pgss::Module(scenario, setup).has_text_file) {
-              throw InputError("stored_plans needs the module loaded, with its texts in a file");
-            }
-            return std::make_unique<StoredPlans>(scenario, setup);
-          }};
+  return {
+      .parameters = kParameters,
+      .make = [](const Scenario& scenario, const Setup& setup,
+                 const Context& /*context*/) -> std::unique_ptr<const Feature> {
+        if (!scenario.has(kStoredPlans) &&
+            (scenario.has(kPlanBytes) || scenario.has(kPlanCaptureRatio))) {
+          throw InputError("plan_bytes and plan_capture_ratio need stored_plans; give that too");
+        }
+        if (scenario.number(kStoredPlans) == 0) return nullptr;
+        if (!scenario.is_on(kPreload) || !pgss::Module(scenario, setup).has_text_file) {
+          throw InputError("stored_plans needs the module loaded, with its texts in a file");
+        }
+        return std::make_unique<StoredPlans>(scenario, setup);
+      }};
 }
 
 }  // namespace pgstatsim

@@ -94,7 +94,8 @@ class Hypotheses {
 
   double endless_calls_at(double quantile) const {
     for (const Hypothesis& one : all_) {
-      if ((quantile -= one.weight) <= 0) return one.endless_calls;
+      quantile -= one.weight;
+      if (quantile <= 0) return one.endless_calls;
     }
     return all_.back().endless_calls;
   }

@@ -78,6 +78,12 @@ double Survival::least_usage_at(double time) const {
   return kNewcomerUsage * std::exp(-kDecayPerPass * life);
 }
 
+/// The part of the real window that is not simulated is like the later half of this one.
+double Survival::insertions_like(double time) const {
+  if (time >= window_) return 0;
+  return time > window_ / 2 ? (2 * stretch_) - 1 : 1;
+}
+
 Survival::Rate Survival::simulate(double calls_per_key) const {
   const double from = window_ * (1 - kStretchShare);
   const double until = window_ * (1 + kStretchShare);
@@ -95,14 +101,14 @@ Survival::Rate Survival::simulate(double calls_per_key) const {
     double calls = 0;
     double inserted_at = 0;
     for (double now = random.exponential(gap); now < until;) {
-      const bool is_inserted = usage < least_usage && usage < least_usage_at(now);
-      if (is_inserted) {
+      if (usage < least_usage && usage < least_usage_at(now)) {
+        insertions += insertions_like(now);
         inserted_at = now;
-        // The part of the real window that is not simulated is like the later half of this.
-        insertions += now < window_ ? 1 + (now > window_ / 2 ? 2 * (stretch_ - 1) : 0) : 0;
+        calls = 0;
+        usage = kNewcomerUsage - 1;
       }
-      calls = is_inserted ? 1 : calls + 1;
-      usage = is_inserted ? kNewcomerUsage : usage + 1;
+      ++calls;
+      ++usage;
       const double next = now + random.exponential(gap);
       if (next > from) {
         const double evicted_at = now + (std::log(usage / least_usage) / kDecayPerPass);

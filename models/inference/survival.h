@@ -32,6 +32,7 @@ class Survival {
 
  private:
   Rate simulate(double calls_per_key) const;
+  double insertions_like(double time) const;
   double least_usage_at(double time) const;
 
   double window_;   // The part that is simulated.

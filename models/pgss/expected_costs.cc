@@ -18,8 +18,9 @@ ExpectedCosts::Counts ExpectedCosts::count_steps(double own_statements_per_ns) c
     const QueryGroup& group = module_.setup.workload.groups[index];
     const double calls = module_.design.sample_rate * module_.setup.calls_per_statement(group);
     const auto keys = static_cast<double>(group.keys);
-    const double shared = calls * module_.design.shared_call_share(
-                                      own_statements_per_ns * calls / (group.is_per_client ? 1 : keys));
+    const double shared =
+        calls * module_.design.shared_call_share(own_statements_per_ns * calls /
+                                                 (group.is_per_client ? 1 : keys));
     const double visits = path.stores() > 0 ? shared : 0;
     sum.visits += visits;
     all_misses.add(path.entry_misses, visits);
@@ -77,7 +78,8 @@ double ExpectedCosts::add_steps(const Load& load, Demand& demand) const {
 
   // A miss takes the lock once more exclusively, and once more shared if it normalized in between.
   const double relocks = module_.has_text_file ? misses * steady_.normalized_share : 0;
-  const double word_ns = add_lock_word(load, (each.stores + misses + relocks) / module_.design.partitions, demand);
+  const double word_ns =
+      add_lock_word(load, (each.stores + misses + relocks) / module_.design.partitions, demand);
   const double line_ns = each.entry_misses.latency_ns(costs);
   const double lookups_ns = each.stores * load.slowdown * costs.lookup_ns;
   cpu_ns[Cause::kHits] += each.local_counts * load.slowdown * (costs.lookup_ns + steps.count_ns);
@@ -124,15 +126,17 @@ double ExpectedCosts::add_steps(const Load& load, Demand& demand) const {
                            ((1 - steady_.normalized_share) * count_ns)}},
       demand);
   skipped_share += add_entry_waits(load,
-               {.hold_ns = hold_ns,
-                .hottest_per_statement = each.hottest_counts,
-                .sum_of_squares = each.squared_counts},
-               demand) / std::max(each.counts, 1e-300);
+                                   {.hold_ns = hold_ns,
+                                    .hottest_per_statement = each.hottest_counts,
+                                    .sum_of_squares = each.squared_counts},
+                                   demand) /
+                   std::max(each.counts, 1e-300);
   return module_.design.skips_when_busy ? std::min(skipped_share, 1.0) : 0;
 }
 
 /// Returns the share of counts that would find the lock busy.
-double ExpectedCosts::add_table_waits(const Load& load, const LwLockUse& use, Demand& demand) const {
+double ExpectedCosts::add_table_waits(const Load& load, const LwLockUse& use,
+                                      Demand& demand) const {
   const double partitions = module_.design.partitions;
   LwLockUse each = use;
   for (Holds* holds : {&each.brief_shared, &each.long_shared, &each.exclusive}) {
@@ -152,7 +156,8 @@ double ExpectedCosts::add_table_waits(const Load& load, const LwLockUse& use, De
 }
 
 /// Returns the counts a statement that would find their entry's spinlock held.
-double ExpectedCosts::add_entry_waits(const Load& load, const SpinLockUse& use, Demand& demand) const {
+double ExpectedCosts::add_entry_waits(const Load& load, const SpinLockUse& use,
+                                      Demand& demand) const {
   const double hottest = use.hottest_per_statement;
   if (module_.design.entry_lock == Design::EntryLock::kAtomics) {
     const double turn_ns = use.hold_ns + (kAtomicsPerCount * load.costs.atomic_ns);
@@ -187,9 +192,9 @@ void ExpectedCosts::report(const Load& load, Report& report) const {
                .compaction_pause_ns = compaction_ns,
                .entries = steady_.entries,
                .file_peak_bytes = steady_.file_peak_bytes,
-.record_bytes = steady_.record_bytes,
-.appended_bytes_per_statement = steady_.appended_bytes_per_statement,
-.skipped_share = module_.design.skips_when_busy ? add_steps(load, unused) : 0},
+               .record_bytes = steady_.record_bytes,
+               .appended_bytes_per_statement = steady_.appended_bytes_per_statement,
+               .skipped_share = module_.design.skips_when_busy ? add_steps(load, unused) : 0},
               report);
 }
 

@@ -80,8 +80,10 @@ Module::Module(const Scenario& scenario, const Setup& server_setup)
   double visits_per_statement = 0;
   for (const QueryGroup& group : setup.workload.groups) {
     const Path& path = paths.emplace_back(path_of(group, setup, tracking));
-    const double calls = path.stores() > 0 ? design.sample_rate * setup.calls_per_statement(group) : 0;
-    const std::uint32_t text_bytes = std::min(group.text_bytes, design.text_limit_bytes.value_or(group.text_bytes));
+    const double calls =
+        path.stores() > 0 ? design.sample_rate * setup.calls_per_statement(group) : 0;
+    const std::uint32_t text_bytes =
+        std::min(group.text_bytes, design.text_limit_bytes.value_or(group.text_bytes));
     traffic.groups.push_back(
         {.keys = static_cast<double>(group.keys),
          .calls_per_statement = calls,
@@ -118,7 +120,8 @@ bool Module::has_plans(std::size_t group) const {
 double Module::plan_captures(std::size_t group, const Churn& churn) const {
   if (!has_plans(group)) return 0;
   const double calls = traffic.groups[group].calls_per_statement;
-  return std::lerp(std::min(churn.insertions_per_statement[group], calls), calls, plans.capture_ratio);
+  return std::lerp(std::min(churn.insertions_per_statement[group], calls), calls,
+                   plans.capture_ratio);
 }
 
 SteadyState::SteadyState(const Module& module, const Churn& churn)
@@ -140,14 +143,16 @@ SteadyState::SteadyState(const Module& module, const Churn& churn)
     plans_per_statement += captures;
     // An entry that is evicted before its second capture has only one plan.
     const double kept = std::min(module.plans.per_entry, captures / (insertions + 1e-300));
-    plan_bytes_per_entry += churn.entries[index] * std::max(kept, 1.0) * (module.plans.text_bytes + 1);
+    plan_bytes_per_entry +=
+        churn.entries[index] * std::max(kept, 1.0) * (module.plans.text_bytes + 1);
   }
   record_bytes += plan_bytes_per_entry;
   plan_bytes_per_entry /= std::max(entries, 1.0);
   appended_bytes_per_statement += plans_per_statement * (module.plans.text_bytes + 1);
   live_bytes = record_bytes;
   if (miss_ratio > 0) {
-    for (double* mean : {&inserted_bytes, &normalized_share, &normalized_bytes}) *mean /= miss_ratio;
+    for (double* mean : {&inserted_bytes, &normalized_share, &normalized_bytes})
+      *mean /= miss_ratio;
     evictions_per_statement = miss_ratio / victims_per_pass(module.max);
     scan_misses = miss_shares(module.setup, module.area, 1 / evictions_per_statement);
     // Between passes the table is half a pass short of full.

@@ -243,7 +243,8 @@ sim::Task ModuleHooks::compact(Worker& backend, std::uint64_t key) {
 }
 
 double ModuleHooks::live_bytes() const {
-  return table_.record_bytes() + (steady_.plan_bytes_per_entry * static_cast<double>(table_.size()));
+  return table_.record_bytes() +
+         (steady_.plan_bytes_per_entry * static_cast<double>(table_.size()));
 }
 
 sim::Task ModuleHooks::stage_due_episode(Worker& backend) {

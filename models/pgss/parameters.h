@@ -62,7 +62,8 @@ inline constexpr Parameter kDesign{
     .name = "design",
     .kind = Parameter::Kind::kWords,
     .default_value = "stock",
-    .choices = "stock|sampling|partitions|entry_lwlock|atomics|skip_when_busy|local_counters|text_limit",
+    .choices =
+        "stock|sampling|partitions|entry_lwlock|atomics|skip_when_busy|local_counters|text_limit",
     .help = "Proposed changes to the module, such as partitions+atomics. None is validated."};
 inline constexpr Parameter kSampleRate{.name = "sample_rate",
                                        .unit = "share",

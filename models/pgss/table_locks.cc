@@ -36,7 +36,9 @@ sim::Task TableLock::release_others(Worker& backend, std::uint64_t key) {
 EntryLocks::EntryLocks(const Module& module)
     : kind_(module.design.entry_lock),
       spin_locks_(static_cast<std::size_t>(std::min<double>(module.max, module.traffic.keys()))),
-      stripes_(kind_ == Design::EntryLock::kSpinLock ? 0 : std::min(spin_locks_.size(), kMostStripes)) {}
+      stripes_(kind_ == Design::EntryLock::kSpinLock ? 0
+                                                     : std::min(spin_locks_.size(), kMostStripes)) {
+}
 
 sim::Task EntryLocks::count_otherwise(Worker& backend, EntryTable::Slot slot,
                                       CriticalSection section) {

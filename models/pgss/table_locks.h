@@ -55,8 +55,9 @@ class EntryLocks {
   bool is_spinlock_held(EntryTable::Slot slot) const { return spin_locks_[slot].is_held; }
 
   sim::Task count(Worker& backend, EntryTable::Slot slot, CriticalSection section) {
-    return kind_ == Design::EntryLock::kSpinLock ? spinning_.pass(backend, spin_locks_[slot], section)
-                                                 : count_otherwise(backend, slot, section);
+    return kind_ == Design::EntryLock::kSpinLock
+               ? spinning_.pass(backend, spin_locks_[slot], section)
+               : count_otherwise(backend, slot, section);
   }
 
  private:

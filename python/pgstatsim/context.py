@@ -16,7 +16,14 @@ from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
 if TYPE_CHECKING:
     from pgstatsim.readers.export import Export
 
-_BUILT_IN_WORKLOADS = ("select-only", "tpcb-like")
+_BUILT_IN_WORKLOADS = (
+    "select-only",
+    "tpcb-like",
+    "bulk-copy",
+    "createtable",
+    "altertable",
+    "createfunction",
+)
 _MAX_MACHINE_FILE_BYTES = 1 << 20
 # The core takes text lengths as 32-bit numbers, and PostgreSQL keeps none of 1 GB.
 _MAX_TEXT_BYTES = 1 << 30

@@ -16,7 +16,7 @@ FORMAT_VERSION = 1
 _WHOLE_FIGURES = frozenset(
     {"cores", "clients", "entries", "deallocs", "compactions"}
     | {"text_file_peak_bytes", "shared_memory_bytes"}
-    | {"scrape_memory_bytes", "scrape_temp_bytes_per_day"}
+    | {"scrape_memory_bytes", "scrape_temp_bytes_per_day", "dump_file_bytes", "statsfile_bytes"}
 )
 
 
@@ -77,6 +77,25 @@ class Prediction:
     scrape_temp_bytes_per_day: int | None = None
     rare_query_life_s: float | None = None
     rare_query_seen_pct: float | None = None
+
+    text_file_growth_bytes_per_s: float = 0
+    dump_file_bytes: int = 0
+    lost_calls_pct: float = 0
+    lost_text_pct: float = 0
+    stats_delay_ms: float = 0
+
+    baseline_elapsed_s: float | None = None
+    elapsed_s: float | None = None
+    stats_messages_per_s: float | None = None
+    stats_dropped_pct: float | None = None
+    statsfile_bytes: int | None = None
+    statsfile_written_bytes_per_s: float | None = None
+    wal_bytes_per_transaction: float | None = None
+    wal_bytes_per_s: float | None = None
+    wal_extra_pct: float | None = None
+    custom_messages_per_s: float | None = None
+    custom_dropped_pct: float | None = None
+    custom_written_bytes_per_s: float | None = None
 
     warnings: tuple[str, ...]
 

@@ -14,7 +14,12 @@ from pgstatsim.text_layout import (
     warning_lines,
 )
 
-_CAUSE_LABELS = {"hits": "hits on entries", "lwlock_waits": "LWLock waits"}
+_CAUSE_LABELS = {
+    "hits": "hits on entries",
+    "lwlock_waits": "LWLock waits",
+    "logical_wal": "logical WAL",
+    "custom": "your feature",
+}
 _EVIDENCE = {
     "calibrated": "calibrated on that machine",
     "published": "fitted to published runs",
@@ -61,6 +66,11 @@ def _verdict(p: Prediction) -> list[str]:
 
 def _comparison(p: Prediction) -> list[str]:
     pairs: list[tuple[str, float | None, float | None]] = [("TPS", p.baseline_tps, p.tps)]
+    if p.elapsed_s is not None:
+        pairs = [
+            ("Elapsed, s", p.baseline_elapsed_s, p.elapsed_s),
+            ("8 kB pieces a second", p.baseline_tps, p.tps),
+        ]
     if "rate" in p.scenario:
         pairs += [
             ("Capacity, TPS", p.baseline_capacity_tps, p.capacity_tps),
@@ -107,8 +117,12 @@ def _table_activity(p: Prediction) -> list[str]:
             ("Entries", f"{p.entries:,}, in {size(p.shared_memory_bytes)} of shared memory"),
         ]
     if p.text_file_peak_bytes:
-        rows.append(("Text file", f"up to {size(p.text_file_peak_bytes)}"))
-    return table([*rows, *_scrapes(p)], text_columns=2)
+        growth = p.text_file_growth_bytes_per_s
+        grows = f", growing by {size(growth)} a second" if growth else ""
+        rows.append(("Text file", f"up to {size(p.text_file_peak_bytes)}{grows}"))
+    if p.dump_file_bytes:
+        rows.append(("Dump at shutdown", size(p.dump_file_bytes)))
+    return table([*rows, *_scrapes(p), *_lost_statistics(p), *_other_features(p)], text_columns=2)
 
 
 def _scrapes(p: Prediction) -> list[tuple[str, str]]:
@@ -125,6 +139,37 @@ def _scrapes(p: Prediction) -> list[tuple[str, str]]:
         seen = p.rare_query_seen_pct
         chance = "" if seen is None else f"; a scrape sees {number(seen, 2)}% of them"
         rows.append(("Rare queries", f"stay for {number(p.rare_query_life_s, 2)} s{chance}"))
+    return rows
+
+
+def _lost_statistics(p: Prediction) -> list[tuple[str, str]]:
+    losses = (
+        (p.lost_calls_pct, "% of calls"),
+        (p.lost_text_pct, "% of text"),
+        (p.stats_delay_ms, " ms of freshness"),
+    )
+    lost = ", ".join(f"{number(amount, 2)}{unit}" for amount, unit in losses if amount)
+    return [("Statistics lost", lost)] if lost else []
+
+
+def _other_features(p: Prediction) -> list[tuple[str, str]]:
+    rows = [
+        (label, f"{number(per_s)} messages a second, {fixed(dropped_pct or 0)}% dropped")
+        for label, per_s, dropped_pct in (
+            ("Collector", p.stats_messages_per_s, p.stats_dropped_pct),
+            ("Your receiver", p.custom_messages_per_s, p.custom_dropped_pct),
+        )
+        if per_s is not None
+    ]
+    if p.statsfile_bytes is not None:
+        written = size(p.statsfile_written_bytes_per_s or 0)
+        rows.append(("Statsfile", f"{size(p.statsfile_bytes)}, written at {written} a second"))
+    if p.wal_bytes_per_transaction is not None:
+        extra = f"; logical adds {fixed(p.wal_extra_pct)}%" if p.wal_extra_pct else ""
+        amounts = size(p.wal_bytes_per_transaction), size(p.wal_bytes_per_s or 0)
+        rows.append(("WAL", f"{amounts[0]} a transaction, {amounts[1]} a second{extra}"))
+    if p.custom_written_bytes_per_s:
+        rows.append(("Your file", f"grows by {size(p.custom_written_bytes_per_s)} a second"))
     return rows
 
 

@@ -103,12 +103,21 @@ def to_core(scenario: Scenario) -> _core.Scenario:
 
 def _by_name(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     named: dict[str, object] = {}
-    for spelling, value in pairs:
+    for spelling, value in _with_custom_spelt_out(pairs):
         name = _core.find_parameter(_printable(spelling)).name
         if name in named:
             raise InputError(f"{name} is given twice; keep one")
         named[name] = value
     return named
+
+
+def _with_custom_spelt_out(pairs: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
+    """A feature of the user's own reads best as one table."""
+    for name, value in pairs:
+        if name == "custom" and isinstance(value, Mapping):
+            yield from ((f"custom_{key}", item) for key, item in value.items())
+        else:
+            yield name, value
 
 
 def _to_text(parameter: _core.Parameter, value: object) -> str:

@@ -84,9 +84,9 @@ class Server:
             raise
         self.sql("CREATE EXTENSION pg_stat_statements")
 
-    def stop(self) -> None:
+    def stop(self, mode: str = "immediate") -> None:
         if (self.data_dir / "postmaster.pid").exists():
-            self._run("pg_ctl", "stop", "--wait", "--mode=immediate")
+            self._run("pg_ctl", "stop", "--wait", f"--mode={mode}")
 
     def _run(self, program: str, *args: str, stdin: str = "") -> str:
         owner = self._owner

@@ -70,6 +70,13 @@ def test_scrapes_are_met_within_a_factor_of_2(cases_of):
             assert 0.5 < case.predicted / case.measured < 2
 
 
+def test_the_other_statistics(cases_of):
+    assert max(abs(case.error) for case in cases_of("lab_wal", "wal_extra_pct")) <= 5
+    assert max(abs(case.error) for case in cases_of("lab_statsfile", "statsfile_bytes")) <= 5
+    # The mail's own noise is 8 points.
+    assert all(0 <= case.predicted < 8 for case in cases_of("logical-wal-benchmark", "loss_pct"))
+
+
 def test_text_storage(cases_of):
     assert max(abs(case.error) for case in cases_of("lab_text_storage", "loss_pct")) <= 3
     inline_larger, file_small, file_larger = cases_of("external-texts-benchmark", "loss_pct")

@@ -21,6 +21,7 @@ FORMAT_VERSION = 1
 
 _MOST_PRINTED_POINTS = 100_000
 _SHOWN = ("tps", "loss_pct", "loss_pct_low", "loss_pct_high", "miss_ratio", "deallocs_per_s")
+_SHOWN_IF_ANY = ("lost_calls_pct", "lost_text_pct", "stats_delay_ms", "elapsed_s", "wal_extra_pct")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -31,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--plot", metavar="FILE", help="Draw it, as PNG, SVG or PDF.")
     add("--plot-kind", default="lines", metavar="lines|heat", help="Default: lines.")
     add("--plot-value", default="loss_pct", metavar="COLUMN", help="Default: loss_pct.")
+    add("--rank", action="store_true", help="Print the rows by throughput, the highest first.")
     add("--threads", type=int, metavar="N", help="Default: one for each core.")
     add("--scheduler", metavar="ADDRESS", help="Run it on the Dask cluster with this scheduler.")
     add_scenario_flags(parser)
@@ -44,6 +46,8 @@ def run(options: argparse.Namespace) -> int:
     grid = make_grid(options.scenario, flags)
     if options.output is None and grid.size > _MOST_PRINTED_POINTS:
         raise InputError(f"{grid.size:,} points are too many to print; give --output")
+    if options.rank and options.output is not None:
+        raise InputError("rank orders the printed rows, and output writes them in order; give one")
     if options.plot is not None:
         from pgstatsim.plots import check_plot_path, save_figure
         from pgstatsim.sweeping.plot import check_plot, new_figure, plot_sweep
@@ -60,6 +64,9 @@ def run(options: argparse.Namespace) -> int:
         kind, value = options.plot_kind, options.plot_value
         plot_sweep(sweep.to_frame(), kind=kind, value=value, ax=figure.add_subplot())
         save_figure(figure, Path(options.plot))
+    if options.rank:
+        tps_index = sweep.columns.index("tps")
+        sweep.rows.sort(key=lambda row: 0 if row[-1] else -float(str(row[tps_index])))
     if sweep.failed_points:
         failed = count(sweep.failed_points, "point")
         sweep.warnings.append(f"{failed} failed, the first because {sweep.first_failure}")
@@ -104,17 +111,19 @@ def _describe(sweep: SweepRun, output: str | None) -> str:
         line = f"Wrote {count(sweep.grid.size, 'row')} to {output}{resumed}."
         return join_sections([paragraph(line)], warning_lines(sweep.warnings))
     records = [dict(zip(sweep.columns, row, strict=True)) for row in sweep.rows]
+    losses = [name for name in _SHOWN_IF_ANY if any(float(str(one[name])) > 0 for one in records)]
+    shown = (*_SHOWN[:4], *losses) if losses else _SHOWN
     rows = [
         (
             *(str(record[name]) for name in sweep.grid.axes),
             *(
                 "-" if _is_missing(record[name]) else number(float(str(record[name])))
-                for name in _SHOWN
+                for name in shown
             ),
         )
         for record in records
     ]
     own = (text for record in records for text in str(record["warnings"]).split(" | ") if text)
     warnings = list(dict.fromkeys((*sweep.warnings, *own)))[:10]
-    heading = (*sweep.grid.axes, *_SHOWN)
+    heading = (*sweep.grid.axes, *shown)
     return join_sections(table([heading, *rows], text_columns=0), warning_lines(warnings))

@@ -15,7 +15,13 @@ from pgstatsim.scenario import Scenario, Value, as_scenario
 MOST_POINTS = 10_000_000
 
 #: These say what was measured, so each of their values gets an anchor of its own.
-FIGURES = ("baseline_tps", "observed_tps", "observed_cpu_pct", "observed_deallocs_per_s")
+FIGURES = (
+    "baseline_tps",
+    "baseline_elapsed_s",
+    "observed_tps",
+    "observed_cpu_pct",
+    "observed_deallocs_per_s",
+)
 _OF_THE_ANCHOR = (*FIGURES, "model")
 
 

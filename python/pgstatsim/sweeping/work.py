@@ -18,6 +18,8 @@ FIGURE_COLUMNS = (
     *("wait_lwlock_pct", "wait_spin_delay_pct", "miss_ratio", "deallocs", "deallocs_per_s"),
     *("eviction_pause_ms", "compaction_pause_ms", "text_file_peak_bytes", "shared_memory_bytes"),
     *("scrape_ms", "scrape_stall_ms", "rare_query_life_s"),
+    *("lost_calls_pct", "lost_text_pct", "stats_delay_ms", "dump_file_bytes", "elapsed_s"),
+    *("stats_dropped_pct", "statsfile_bytes", "wal_bytes_per_s", "wal_extra_pct"),
 )
 TEXT_COLUMNS = ("evidence", "warnings", "error")
 

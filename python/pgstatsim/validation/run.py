@@ -92,7 +92,7 @@ def _check_stored(sources: Iterable[str] | str | None) -> Validation:
     from pgstatsim.validation.verdicts import judge_mails, verdict_sources
 
     known = load_sources()
-    names = [*(source.name for source in known), *verdict_sources()]
+    names = list(dict.fromkeys([*(source.name for source in known), *verdict_sources()]))
     if sources is None:
         sources = names
     prefixes = (sources,) if isinstance(sources, str) else tuple(sources)
