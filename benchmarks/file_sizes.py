@@ -37,7 +37,8 @@ def main(bindir):
         server.run_client("pgbench", "-t100")
         server.sql(f"CREATE EXTENSION {MODULE}")
         counts = server.sql(
-            f"SELECT count(*), count(*) FILTER (WHERE query ~* '^(select|insert|update)') FROM {MODULE}"
+            "SELECT count(*), count(*) FILTER (WHERE query ~* '^(select|insert|update)') "
+            f"FROM {MODULE}"
         )
         server.stop()
         size = (server.folder / "pg_stat" / f"{MODULE}.stat").stat().st_size

@@ -25,7 +25,9 @@ double received_share(const Load& load, double per_statement) {
 }  // namespace
 
 Collector::Collector(Host& host, Cause cause)
-    : cause_(cause), process_(host), life_(receive(process_)) {}
+    : cause_(cause), process_(host), life_(receive(process_)) {
+  process_.run_only_briefly();
+}
 
 std::string_view Collector::count_name(bool of_dropped) const {
   if (cause_ == Cause::kCustom) return of_dropped ? "custom drops" : "custom messages";

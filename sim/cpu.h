@@ -77,6 +77,7 @@ class Cpu {
   std::vector<int> idle_;
   std::vector<int> homes_;
   std::vector<double> slowdown_by_busy_;
+  std::vector<const Thread*> brief_threads_;
   Ring<Thread*> run_queue_;
   std::size_t threads_ = 0;
   Process ticker_;
@@ -106,8 +107,15 @@ class Thread : public Process {
   Duration compute(double work_ns) { return stall(from_ns(work_ns * sibling_slowdown())); }
 
   double sibling_slowdown() const {
-    return cpu_.slowdown_by_busy_[cpu_.busy_vcpus() + (on_vcpu_ ? 0 : 1)];
+    int busy = cpu_.busy_vcpus() + (on_vcpu_ ? 0 : 1);
+    for (const Thread* brief : cpu_.brief_threads_) {
+      busy -= static_cast<int>(brief != this && brief->on_vcpu_ && cpu_.has_idle_vcpu());
+    }
+    return cpu_.slowdown_by_busy_[busy];
   }
+
+  /// Work is slowed by whoever runs when it begins, which is wrong for a thread that ends at once.
+  void run_only_briefly() { cpu_.brief_threads_.push_back(this); }
 
   /// Adds a fixed time on the vCPU, such as a wait for memory.
   Duration stall(Duration duration) {

@@ -117,16 +117,19 @@ class CountingHooks : public Hooks {
 
  private:
   sim::Task publish(Worker& backend, double bytes) {
-    if (collector_) return collector_->send(backend, bytes);
+    if (collector_) {
+      co_await collector_->send(backend, bytes);
+      co_return;
+    }
     const double work_ns = backend.costs().lookup_ns + backend.costs().count_ns;
     // Network counters all go to their database's entry.
     if (bytes == kSmallMessageBytes) {
+      co_await backend.run();
       backend.touch(Cause::kCounters, database_entry_, work_ns, kEntryTransfers);
     } else {
       backend.spend(Cause::kCounters,
                     work_ns + (kEntryTransfers * backend.host().mean_transfer_ns));
     }
-    return {};
   }
 
   const Counting& counting_;

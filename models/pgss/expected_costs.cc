@@ -66,15 +66,17 @@ double ExpectedCosts::add_steps(const Load& load, Demand& demand) const {
   const double misses = steady_.miss_ratio;
   const double transfer_ns = load.transfer_ns * load.other_share();
 
-  double skipped_share = 0;
+  double paused = 0;
   const auto [eviction_ns, compaction_ns] = pauses(load, steps);
   cpu_ns[Cause::kEviction] += steady_.evictions_per_statement * eviction_ns;
   cpu_ns[Cause::kCompaction] += steady_.compactions_per_statement * compaction_ns;
   for (const Holds holds : {Holds{steady_.evictions_per_statement, eviction_ns},
                             Holds{steady_.compactions_per_statement, compaction_ns}}) {
     if (!module_.design.skips_when_busy) add_pauses(load, holds, demand);
-    skipped_share += load.statements_per_ns * holds.total_ns() * load.other_share();
+    paused += load.statements_per_ns * holds.total_ns() * load.other_share();
   }
+  // Nothing is inserted during a pause, which puts off the next.
+  double skipped_share = paused / (1 + paused);
 
   // A miss takes the lock once more exclusively, and once more shared if it normalized in between.
   const double relocks = module_.has_text_file ? misses * steady_.normalized_share : 0;

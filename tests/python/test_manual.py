@@ -69,7 +69,8 @@ def test_the_reference_page_is_up_to_date():
 
 
 def test_every_key_of_a_prediction_is_explained():
-    page = (ROOT / "docs" / "predict.md").read_text()
+    names = ("predict", "features", "designs")
+    page = "".join((ROOT / "docs" / f"{name}.md").read_text() for name in names)
     keys = pgstatsim.predict(model="analytic").to_dict()
     assert [
         key for key in keys if f"`{key.replace('baseline_latency', 'latency')}`" not in page
