@@ -8,7 +8,7 @@
 #include <optional>
 
 #include "models/collector.h"
-#include "models/feature.h"
+#include "models/features/kinds.h"
 
 namespace pgstatsim {
 namespace {

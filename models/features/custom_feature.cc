@@ -6,7 +6,7 @@
 
 #include "models/analytic/lock_waits.h"
 #include "models/collector.h"
-#include "models/feature.h"
+#include "models/features/kinds.h"
 #include "models/locks/lwlock.h"
 #include "models/locks/spinlock.h"
 

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "models/feature.h"
+#include "models/features/kinds.h"
 #include "models/pgss/parameters.h"
 
 namespace pgstatsim {

@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "models/feature.h"
+#include "models/features/kinds.h"
 #include "models/pgss/churn_model.h"
 #include "models/pgss/module_hooks.h"
 #include "models/pgss/parameters.h"

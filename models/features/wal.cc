@@ -5,7 +5,7 @@
 #include <array>
 #include <cmath>
 
-#include "models/feature.h"
+#include "models/features/kinds.h"
 #include "models/locks/commit_locks.h"
 
 namespace pgstatsim {

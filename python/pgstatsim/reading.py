@@ -72,7 +72,7 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
 
     if text.name.endswith(".toml"):
         return _of_scenario(text.name)
-    if text.head.lstrip().startswith("{") and "pgstatsim-machine" in text.head:
+    if '"pgstatsim-machine"' in text.head:
         return _of_profile(text)
     if column is None and (view := exported_view(text.head)):
         return _of_export(text) if view == "pg_stat_statements" else _of_info(text)
@@ -139,20 +139,17 @@ def _of_info(text: TextFile) -> Reading:
 
 
 def _of_profile(text: TextFile) -> Reading:
-    import json
-
     from pgstatsim import _core
 
-    content = text.read(_MAX_MACHINE_FILE_BYTES)
-    # The core checks it just as a prediction would.
-    _core.Context().add_profile(text.name, content)
-    profile = json.loads(content)
-    hardware = profile.get("hardware", {})
+    context = _core.Context()
+    context.add_profile(text.name, text.read(_MAX_MACHINE_FILE_BYTES))
+    machine = _core.find_machine(context, text.name)
     contents = {
-        "machine": profile.get("name"),
-        **{key: profile.get(key) for key in ("description", "evidence", "based_on")},
-        "cpus": hardware.get("vcpus"),
-        "threads_per_core": hardware.get("threads_per_core"),
+        "machine": machine.name,
+        "description": machine.description or None,
+        "evidence": machine.evidence,
+        "cpus": machine.vcpus,
+        "threads_per_core": machine.threads_per_core,
     }
     return Reading(text.name, "machine_profile", contents)
 

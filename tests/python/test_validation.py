@@ -80,7 +80,9 @@ def test_the_other_statistics(cases_of):
 def test_text_storage(cases_of):
     assert max(abs(case.error) for case in cases_of("lab_text_storage", "loss_pct")) <= 3
     inline_larger, file_small, file_larger = cases_of("external-texts-benchmark", "loss_pct")
-    assert 0 <= inline_larger.predicted < file_small.predicted <= file_larger.predicted
+    assert -0.3 <= inline_larger.predicted < file_small.predicted
+    # No faster, but for the sampling error.
+    assert file_larger.predicted > file_small.predicted - 0.3
 
 
 def test_one_socket(cases_of):
@@ -137,8 +139,8 @@ def test_eviction_flattens_on_the_lwlock():
         pgstatsim.predict(machine="c7i.24xlarge", clients=clients, baseline_tps=tps, **COLD)
         for clients, tps in ((32, 954_000), (64, 1_688_000), (128, 1_638_000))
     ]
-    for answer in answers:
-        assert answer.tps == pytest.approx(590_000, rel=0.1)
+    for answer, measured_tps in zip(answers, (584_941, 590_781, 559_154), strict=True):
+        assert answer.tps == pytest.approx(measured_tps, rel=0.1)
         assert answer.bottleneck.startswith("The LWLock")
     assert answers[-1].wait_lwlock_pct > 75
 

@@ -14,6 +14,7 @@ from pgstatsim.comparison.samples import samples_of
 from pgstatsim.errors import InputError
 from pgstatsim.readers.run import Runs
 from pgstatsim.scenario import Scenario
+from pgstatsim.text_layout import count
 
 # Noise that the user states is taken as known, which so many degrees of freedom amount to.
 _KNOWN_NOISE_DEGREES = 1e9
@@ -52,6 +53,9 @@ def compare(
     _check_options(len(candidates), margin, noise, control, ignored)
     base_runs, *others = _read_sides((base, *candidates), column)
     warnings = [warning for side in (base_runs, *others) for warning in side.warnings]
+    for side in (base_runs, *others):
+        if unusable := sum(not run.usable for run in side.runs):
+            warnings.append(f"{side.name} has {count(unusable, 'run')} set aside; repeat as many")
     given = None if noise is None else _core.RunNoise(noise / 100, _KNOWN_NOISE_DEGREES)
     if control is not None:
         given = _noise_of_control(control, base_runs, column, ignored, warnings)

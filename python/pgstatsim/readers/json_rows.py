@@ -6,6 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import chain, islice
 
 from pgstatsim.errors import InputError
 from pgstatsim.readers.columns import column_name
@@ -19,6 +20,7 @@ _MARK = re.compile(rf'{_STRING}|["{{}}\[\]]', re.DOTALL)
 # Perhaps under psql's heading, or after the echoed query.
 _START = re.compile(r'^[ \t]*(?:\[\s*)?\{\s*"[^"\n]*"\s*:', re.MULTILINE)
 _MOST_LINES_BEFORE = 12
+_ROWS_THAT_NAME_COLUMNS = 20
 
 _name_of = lru_cache(maxsize=256)(column_name)
 
@@ -40,13 +42,12 @@ class JsonRows:
     def __init__(self, text: TextFile, key_column: str) -> None:
         self._text = text
         self._records = (found for found in self._objects() if key_column in found[1])
-        self._first = next(self._records, None)
-        self.columns = list(self._first[1]) if self._first else []
+        # Some tools leave out the keys whose value is null.
+        self._firsts = list(islice(self._records, _ROWS_THAT_NAME_COLUMNS))
+        self.columns = list(dict.fromkeys(name for _, record in self._firsts for name in record))
 
     def rows(self) -> Iterator[Row]:
-        if self._first:
-            yield self._first[0], list(self._first[1].values())
-        for line, record in self._records:
+        for line, record in chain(self._firsts, self._records):
             yield line, [record.get(column, "") for column in self.columns]
 
     def _objects(self) -> Iterator[tuple[int, dict[str, str]]]:

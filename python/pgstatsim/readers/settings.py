@@ -26,7 +26,9 @@ _LINE = re.compile(
     r"\s*([A-Za-z_][\w.]*)(?:\s*=\s*|\s+)('(?:[^'\\]|\\.|'')*+'|[^\s#'=]+)\s*(?:#.*)?"
 )
 _TABLE_HEADING = re.compile(
-    r"^[^#=\n]*\bname\b\W+setting\b|\[ RECORD 1 \]|\"setting\"\s*:", re.MULTILINE | re.IGNORECASE
+    r"^(?=[^#=\n]*\bname\b)[^#=\n]*(?:[,;|\t│]\W*setting\b|\bsetting\W*[,;|\t│])"
+    r"|^setting *[|│]|\"setting\"\s*:",
+    re.MULTILINE | re.IGNORECASE,
 )
 _WELL_KNOWN = re.compile(
     rf"^[#\s]*(?:{_MODULE}\.\w+|shared_preload_libraries|work_mem|shared_buffers|max_connections"
@@ -46,7 +48,7 @@ class Settings:
 
 
 def looks_like_settings(head: str) -> bool:
-    return bool(_WELL_KNOWN.search(head) or _TABLE_HEADING.search(head.replace("[ RECORD", "")))
+    return bool(_WELL_KNOWN.search(head) or _TABLE_HEADING.search(head))
 
 
 def read_settings(source: Source) -> Settings:
@@ -79,7 +81,8 @@ def _table_rows(name: str, text: str) -> Iterator[_Setting]:
         raise InputError.at(name, f"the settings have no name column; {how}")
     name_index, value_index = table.columns.index("name"), table.columns.index("setting")
     for line, cells in table:
-        yield line, cells[name_index].strip(), cells[value_index].strip()
+        if cells[name_index].strip():
+            yield line, cells[name_index].strip(), cells[value_index].strip()
 
 
 def _conf_lines(name: str, text: str) -> Iterator[_Setting]:

@@ -1,20 +1,16 @@
 #include "models/feature.h"
 
+#include "models/features/kinds.h"
+
 namespace pgstatsim {
 
-// Each is a file in models/features. Their hooks run in this order.
-FeatureKind query_jumble_kind();
-FeatureKind stat_statements_kind();
-FeatureKind stored_plans_kind();
-FeatureKind cumulative_statistics_kind();
-FeatureKind custom_feature_kind();
-FeatureKind wal_kind();
-
 const std::vector<FeatureKind>& feature_kinds() {
-  static const std::vector<FeatureKind> kKinds{
-      query_jumble_kind(),          stat_statements_kind(), stored_plans_kind(),
-      cumulative_statistics_kind(), custom_feature_kind(),  wal_kind(),
-  };
+  static const std::vector<FeatureKind> kKinds = [] {
+    std::vector<FeatureKind> kinds;
+    kinds.reserve(kFeatureKinds.size());
+    for (const auto describe : kFeatureKinds) kinds.push_back(describe());
+    return kinds;
+  }();
   return kKinds;
 }
 
