@@ -21,7 +21,7 @@ constexpr std::array<std::string_view, kCauseNames.size()> kCauseWords{
     "compacting the text file",
     "cache misses on the entries",
     "waiting for the LWLock",
-    "spinning on the lock of a hot entry",
+    "spinning on one hot lock, such as an entry's",
     "reading the view, and waiting for its readers",
     "producing the texts of plans",
     "sending and collecting counters",

@@ -90,6 +90,11 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
   }
   if (scenario.has(kAnchor)) anchor.outcome.reset();
   anchor.distinct_ratio = distinct_ratio;
+  if (distinct_ratio > 0 && !scenario.has(kDistinctPool)) {
+    anchor.warnings.emplace_back(
+        "the misses behind the dealloc rate are taken to be queries that never recur; if they do "
+        "recur, a larger max may end them, and an export of the view tells which");
+  }
   return anchor;
 }
 

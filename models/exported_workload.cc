@@ -74,6 +74,9 @@ class Inference {
                        "; give the max of the server that it came from");
     }
     result_.is_partial = looks_like_a_selection(entries);
+    if (scenario.has(kTextBytes) && entries.front().text_bytes && !scenario.has(kDistinctRatio)) {
+      result_.warnings.push_back(name_ + " has its own texts, so text_bytes has no effect");
+    }
   }
 
   ExportedWorkload run(const std::optional<InfoExport>& info) && {
@@ -81,7 +84,7 @@ class Inference {
     if (info && info->deallocs > 0) {
       add_evicted(*info);
     } else {
-      take_as_it_is(info.has_value());
+      take_as_it_is(info);
     }
     return std::move(result_);
   }
@@ -106,6 +109,10 @@ class Inference {
           "a table that has evicted is at least 95% full, so " + name_ +
           " shows only a part of the workload, and the rest is a guess; export every row");
     }
+    if (result_.is_partial && round_max_ && rows_ >= 1000) {
+      result_.warnings.push_back("or else " + name_ + " is a full table of max " +
+                                 format_number(*round_max_) + "; if so, give that as export_max");
+    }
     if (info.deallocs < kFewestPassesToInfer) {
       result_.warnings.push_back("with only " + format_number(std::ceil(info.deallocs)) +
                                  " deallocs behind it, " + name_ +
@@ -117,15 +124,25 @@ class Inference {
             : inference::by_continuing_ranks(entries_, info.deallocs, max);
     result_.workload = workload_from_export(completed.entries, text_bytes_);
     result_.all_calls = top_level_calls(completed.entries);
+    check_against_count(completed.entries, info.deallocs * pgss::victims_per_pass(max));
     result_.endless_share_low = completed.endless_calls_low / result_.all_calls;
     result_.endless_share_high = completed.endless_calls_high / result_.all_calls;
   }
 
-  void take_as_it_is(bool has_info) {
+  void check_against_count(const ViewExport& completed, double evicted) {
+    double calls = 0;
+    for (const ExportedEntry& entry : completed) calls += entry.keys * entry.calls;
+    if (calls >= 0.7 * evicted) return;
+    result_.warnings.push_back("the rows of " + name_ +
+                               " cannot explain so many deallocs, so the misses come out too few; "
+                               "export the view and the info view together");
+  }
+
+  void take_as_it_is(const std::optional<InfoExport>& info) {
     result_.workload = workload_from_export(entries_, text_bytes_);
     const std::optional<int> full_at = result_.max ? result_.max : round_max_;
     const bool may_be_full = full_at && is_nearly_full(rows_, *full_at);
-    result_.evictions_are_unknown = !has_info && (may_be_full || result_.is_partial);
+    result_.evictions_are_unknown = !info && (may_be_full || result_.is_partial);
     if (result_.is_partial) {
       result_.warnings.push_back(
           name_ + " looks like a selection of " + format_number(rows_) +
@@ -135,7 +152,8 @@ class Inference {
                                  " and shows only survivors, so evictions are unknown and the loss "
                                  "may be far higher; give "
                                  "info, an export of pg_stat_statements_info");
-    } else if (rows_ >= 100 && 2 * std::ranges::count(entries_, 1, &ExportedEntry::calls) > rows_) {
+    } else if (!(info && info->kept_entries) && rows_ >= 100 &&
+               2 * std::ranges::count(entries_, 1, &ExportedEntry::calls) > rows_) {
       result_.warnings.push_back("most entries of " + name_ +
                                  " were called once, so the table is still filling; export again "
                                  "once it has begun to evict");
@@ -180,7 +198,7 @@ ExportedWorkload infer_workload(const Scenario& scenario, const Context& context
   const std::string key = "export " + std::to_string(info ? info->deallocs : -1) + " " +
                           std::to_string(info ? info->window_s.value_or(0) : 0) + " " +
                           std::to_string(scenario.given_number(kExportMax).value_or(0)) + " " +
-                          std::to_string(scenario.number(kTextBytes)) + " " +
+                          std::to_string(scenario.given_number(kTextBytes).value_or(0)) + " " +
                           scenario.text(kWorkload);
   ExportedWorkload result =
       *context.memo->recall(key, [&] { return Inference(scenario, entries).run(info); });

@@ -1,5 +1,7 @@
 #include "analysis/planning/advise.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
 #include "models/pgss/parameters.h"
@@ -13,6 +15,12 @@ using namespace parameters;
 
 /// With only a limit on pauses, throughput may stay as it is, give or take the sampling error.
 constexpr double kSameLossPoints = 0.5;
+
+bool tells_workload(const Scenario& scenario) {
+  return std::ranges::any_of(
+      std::array{&kWorkload, &kShapes, &kOwnStatements, &kDistinctRatio, &kObservedDeallocsPerS},
+      [&](const Parameter* parameter) { return scenario.has(*parameter); });
+}
 
 void add_warnings(const WhatIf& server, const Budget& budget, Advice& advice) {
   const Scenario& scenario = server.scenario();
@@ -58,9 +66,10 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Context& con
     advice.diagnosis = worst.cause;
     advice.remedies =
         rank_remedies(propose_remedies(server, advice.now, advice.census, advice.by_max, budget),
-                      server, advice.now, worst);
+                      server, advice.now, worst, budget);
   } else {
-    const bool is_unknown = advice.census && advice.census->evictions_are_unknown;
+    const bool is_unknown =
+        advice.census ? advice.census->evictions_are_unknown : !tells_workload(scenario);
     advice.diagnosis = is_unknown ? "unknown" : "not_this_module";
   }
   add_warnings(server, budget, advice);

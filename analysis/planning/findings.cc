@@ -39,7 +39,7 @@ std::vector<Finding> find_causes(const Prediction& prediction, const Budget& bud
   const double churn_pct = pct["insertions"] + pct["text_writes"] + pct["eviction"] +
                            pct["lwlock_waits"] - waits_in_compactions;
   const double bookkeeping_pct =
-      pct["jumbling"] + pct["clocks"] + pct["hits"] + pct["cache_misses"] + pct["plans"];
+      pct["jumbling"] + pct["clocks"] + pct["hits"] + pct["cache_misses"];
 
   std::vector<std::pair<double, Finding>> by_severity;
   const auto add = [&](const char* cause, double time_pct, double time_severity, double pause_ms) {

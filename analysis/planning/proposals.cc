@@ -17,6 +17,8 @@ constexpr double kLargestSensibleMax = 1e6;
 
 /// Further doublings of the table for the last of the gain only lengthen its pauses.
 constexpr double kEnoughOfTheGain = 0.85;
+constexpr double kSlowClockNs = 150;
+constexpr double kFastClockNs = 30;
 constexpr double kSlowScrapeIntervalS = 60;
 
 std::string whole(double value) { return std::to_string(std::llround(value)); }
@@ -76,6 +78,13 @@ class Proposer {
     }
   }
 
+  void add_clock() {
+    if (server_.setup().machine.costs.clock_read_ns < kSlowClockNs) return;
+    add({"give the host a fast clock source such as tsc; pg_test_timing shows its cost",
+         "upgrade",
+         {{"clock_read_ns", whole(kFastClockNs)}}});
+  }
+
   void add_rewrites(const Census& census) {
     std::vector<const FamilyFacts*> guilty;
     for (const FamilyShare& share : census.families) {
@@ -106,7 +115,6 @@ class Proposer {
            kApplicationChange,
            {{"distinct_ratio", "0"}}});
     }
-    // Fewer clients also help the statements' own work, which is none of the module's doing.
     if (now_.loss_points.at("spinning") + now_.loss_points.at("lwlock_waits") < 2) return;
     int best_clients = server_.setup().clients;
     double best_tps = figure_of(server_.estimated({}), "capacity_tps");
@@ -188,6 +196,7 @@ std::vector<Remedy> propose_remedies(const WhatIf& server, const Prediction& now
   Proposer proposer(server, now, budget);
   proposer.add_table_sizes(scan);
   proposer.add_tracking();
+  proposer.add_clock();
   if (census) proposer.add_rewrites(*census);
   proposer.add_client_changes();
   proposer.add_scraping();

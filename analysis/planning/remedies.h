@@ -24,6 +24,7 @@ std::vector<Remedy> propose_remedies(const WhatIf& server, const Prediction& now
 
 /// Predicts each, and keeps those that help, the best against `worst` first.
 std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const WhatIf& server,
-                                  const Prediction& now, const Finding& worst);
+                                  const Prediction& now, const Finding& worst,
+                                  const Budget& budget);
 
 }  // namespace pgstatsim::planning

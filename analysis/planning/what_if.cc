@@ -1,6 +1,7 @@
 #include "analysis/planning/what_if.h"
 
 #include <algorithm>
+#include <cmath>
 
 #include "analysis/measured_figures.h"
 #include "models/exported_workload.h"
@@ -17,6 +18,8 @@ constexpr double kHourlyPerS = 1.0 / 3600;
 
 /// A server this close to the capacity of the model's was working flat out.
 constexpr double kSaturatedShare = 0.9;
+
+constexpr double kLargestOverload = 3;
 
 /// Remedies differ by less than a prediction's usual sampling error.
 constexpr Effort kEffortToRank{.target_error = 0.002};
@@ -57,6 +60,11 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context)
     throw InputError("advice is for the steady state against a server without statistics; leave " +
                      std::string(other->name) + " out");
   }
+  for (const char* name : {"stored_plans", "track_counts", "network_stats", "tables",
+                           "extra_counters", "custom_fires", "wal_level"}) {
+    if (!scenario.has(find_parameter(name))) continue;
+    throw InputError(std::string("advice is on pg_stat_statements alone; use predict for ") + name);
+  }
   take_load_from_export();
   Anchor anchor = find_anchor(scenario_, context, kEffortToRank);
   anchor.outcome.reset();
@@ -73,14 +81,23 @@ void WhatIf::take_load_from_export() {
   const double tps = std::max(exported.all_calls / *exported.window_s, kRate.min);
   const bool is_anchored =
       scenario_.has(kBaselineTps) || scenario_.has(kObservedTps) || scenario_.has(kObservedCpuPct);
-  if (is_anchored || tps < kSaturatedShare * estimated({}).figures.at("tps")) {
+  const double load_share = is_anchored ? 0 : tps / estimated({}).figures.at("tps");
+  if (load_share < kSaturatedShare) {
     scenario_.set_number(kRate, tps);
     return;
   }
   scenario_.set_number(kObservedTps, tps);
-  anchor_.warnings.push_back("the export shows " + format_number(tps) +
-                             " statements a second, about all that this machine can do, so the "
-                             "server is taken to be at full load; if it was not, name its machine");
+  anchor_.warnings.push_back(
+      "the export shows " + format_number(tps) +
+      " statements a second, no less than this machine can do, so the server "
+      "is taken to be at full load; if it was not, give its machine and clients");
+  if (load_share > kLargestOverload) {
+    anchor_.warnings.push_back(
+        "with their execution times the statements would need " +
+        format_number(std::round(load_share)) +
+        " times this machine, so those times are scaled down; if they mostly wait, give "
+        "observed_cpu_pct and rate");
+  }
 }
 
 int WhatIf::max() const { return pgss::Module(scenario_, setup_).max; }

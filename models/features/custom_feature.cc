@@ -224,6 +224,9 @@ FeatureKind custom_feature_kind() {
               throw InputError(std::string(parameter->name) +
                                " has no effect without custom_fires; give that too");
             }
+            if (scenario.has(kHoldNs) && !scenario.has(kLock)) {
+              throw InputError("custom_hold_ns has no effect without custom_lock; give that too");
+            }
             if (scenario.text(kFires) == "never") return nullptr;
             return std::make_unique<CustomFeature>(scenario, setup);
           }};

@@ -182,6 +182,11 @@ def _subtract_earlier(files: Files, scenario: Scenario, named: list[str]) -> Non
         names = str(scenario["info"]), str(scenario["earlier_info"])
         deallocs, window_s, _ = files.infos[names[0]]
         info = subtract_info(Info(int(deallocs), window_s), read_info(names[1]), names)
+        if difference.least_deallocs > 2 * (info.deallocs + 1):
+            raise InputError(
+                f"more entries have gone between the snapshots than {info.deallocs:,} deallocs "
+                "explain; check that queryid kept all its digits, and that nothing was reset"
+            )
         files.infos[names[0]] = info.deallocs, info.window_s, difference.kept_entries
         return
     files.infos[workload] = difference.least_deallocs, None, difference.kept_entries

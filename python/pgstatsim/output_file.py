@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -65,6 +65,17 @@ def check_writable(path: str | os.PathLike[str]) -> None:
         raise InputError.at(os.fspath(path), "cannot be written: there is no such folder")
     if not os.access(target if target.exists() else target.parent, os.W_OK):
         raise InputError.at(os.fspath(path), "cannot be written: Permission denied")
+
+
+def check_no_input(path: str | os.PathLike[str], inputs: Iterable[object]) -> None:
+    """Refuse to replace a file that one of `inputs` names."""
+    for name in inputs:
+        with suppress(OSError, ValueError):
+            if isinstance(name, str | os.PathLike) and Path(path).samefile(name):
+                break
+    else:
+        return
+    raise InputError.at(os.fspath(path), "is an input too, and would be lost; name another file")
 
 
 def make_folder(path: str | os.PathLike[str]) -> Path:

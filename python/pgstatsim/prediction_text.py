@@ -56,7 +56,7 @@ def _verdict(p: Prediction) -> list[str]:
         )
     return [
         paragraph(verdict),
-        paragraph(f"Bottleneck: {p.bottleneck}"),
+        paragraph(f"Bottleneck{' against no statistics' if against else ''}: {p.bottleneck}"),
         paragraph(
             f"{p.machine}, {count(p.cores, 'vCPU')}, {count(p.clients, 'client')}; "
             f"costs {_EVIDENCE[p.evidence]}."

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
@@ -17,6 +18,7 @@ FORMAT_VERSION = 1
 Value: TypeAlias = bool | int | float | str
 
 _MAX_FILE_BYTES = 1 << 20
+_CONNECTION_STRING = re.compile(r"^postgres(?:ql)?:/|\bpassword\s*=")
 
 
 class Scenario(Mapping[str, Value]):
@@ -103,7 +105,7 @@ def to_core(scenario: Scenario) -> _core.Scenario:
 
 def _by_name(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     named: dict[str, object] = {}
-    for spelling, value in _with_custom_spelt_out(pairs):
+    for spelling, value in with_custom_spelt_out(pairs):
         name = _core.find_parameter(_printable(spelling)).name
         if name in named:
             raise InputError(f"{name} is given twice; keep one")
@@ -111,7 +113,7 @@ def _by_name(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     return named
 
 
-def _with_custom_spelt_out(pairs: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
+def with_custom_spelt_out(pairs: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
     """A feature of the user's own reads best as one table."""
     for name, value in pairs:
         if name == "custom" and isinstance(value, Mapping):
@@ -128,6 +130,14 @@ def _to_text(parameter: _core.Parameter, value: object) -> str:
         )
     if parameter.kind == "overrides" and isinstance(value, list | tuple):
         return ",".join(_to_text(parameter, item) for item in value)
+    if parameter.kind == "words" and isinstance(value, list | tuple):
+        return "+".join(map(str, value))
+    # Neither is repeated: a table may hold query texts, and a connection string a password.
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        wanted = "a name or the path of a file" if parameter.kind == "name" else "one value"
+        raise InputError(f"{parameter.name} must be {wanted}, not a {type(value).__name__}")
+    if parameter.kind == "name" and _CONNECTION_STRING.search(str(value)):
+        raise InputError(f"{parameter.name} takes no connection string; capture makes its file")
     text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     if text != _printable(text):
         raise InputError(f"{parameter.name} is not valid UTF-8: {_printable(text)}")

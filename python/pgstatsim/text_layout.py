@@ -52,7 +52,10 @@ def paragraph(text: str) -> str:
 
 
 def warning_lines(warnings: Iterable[str]) -> list[str]:
-    return [paragraph(f"Warning: {warning}.") for warning in warnings]
+    return [
+        paragraph(f"Warning: {warning}{'' if warning.endswith('?') else '.'}")
+        for warning in warnings
+    ]
 
 
 def join_sections(*sections: Sequence[str]) -> str:

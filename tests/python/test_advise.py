@@ -50,6 +50,49 @@ def test_deallocs_and_waits_alone_are_no_diagnosis():
     assert (advice.diagnosis, advice.remedies) == ("not_this_module", ())
 
 
+def test_nothing_is_concluded_from_what_was_not_given():
+    dashboard = {"rate": 30_000, "observed_cpu_pct": 40, "model": "analytic"}
+    assert pgstatsim.advise(**dashboard).diagnosis == "unknown"
+    advice = pgstatsim.advise(**dashboard, observed_deallocs_per_s=4, max=100_000)
+    assert "cannot be told from their rate" in str(advice)
+    assert any(remedy.action.startswith("lower") for remedy in advice.remedies)
+
+
+def test_a_pool_is_no_remedy_where_it_helps_without_the_module_too(tmp_path):
+    advice = pgstatsim.advise(**flooded(tmp_path), machine="c7i.4xlarge", rate=150_000)
+    assert "clients" not in advice.remedies[0].changes
+
+
+def test_a_slow_clock():
+    advice = pgstatsim.advise(shapes=100, clock_read_ns=2000, model="analytic")
+    assert (advice.diagnosis, advice.remedies[0].changes) == ("bookkeeping", {"clock_read_ns": 30})
+
+
+@pytest.mark.parametrize("secret", [[{"query": "hunter2"}], "postgres://me:hunter2@db/app"])
+def test_a_wrong_kind_of_workload_is_not_repeated(secret):
+    with pytest.raises(pgstatsim.InputError) as refusal:
+        pgstatsim.advise(workload=secret)
+    assert "hunter2" not in str(refusal.value)
+
+
+def test_no_output_replaces_an_input(cli, tmp_path):
+    view = flooded(tmp_path)["workload"]
+    assert "an input too" in cli("advise", "--workload", view, "--html", view).refusal
+    assert "an input too" in cli("sweep", "--workload", view, "--output", view).refusal
+
+
+def test_snapshots_whose_ids_were_rounded_are_refused(tmp_path):
+    later = write_export(tmp_path / "later.csv", recurring(300, 9000))
+    earlier = write_export(tmp_path / "earlier.csv", recurring(300, 5000))
+    earlier.write_text(earlier.read_text().replace("92233720368547757", "92233720368547700"))
+    files = {
+        "info": write_info(tmp_path / "later_info.csv", 5, 600),
+        "earlier_info": write_info(tmp_path / "earlier_info.csv", 5, 300),
+    }
+    with pytest.raises(pgstatsim.InputError, match="all its digits"):
+        pgstatsim.advise(workload=later, earlier_workload=earlier, **files)
+
+
 def test_a_top_list_is_never_the_whole_workload(tmp_path):
     rows = [(f"SELECT c{rank} FROM t", 1_000_000 // rank) for rank in range(1, 21)]
     view = write_export(tmp_path / "top.csv", rows)
@@ -125,6 +168,7 @@ def test_the_report_keeps_texts_as_text_and_shows_them_only_when_asked(cli, tmp_
     [
         (("--budget-pct", "nan"), "budget_pct must be"),
         (("--against", "max=100"), "leave against out"),
+        (("--network-stats", "socket"), "use predict"),
         (("--observed-cpu-pct", 50), "needs rate"),
         (("--observed-deallocs-per-s", 50, "--rate", 100), "out of reach"),
         (("--rewritten", "in_lists"), "belongs to an export"),

@@ -27,7 +27,7 @@ def _remedies(advice: Advice) -> list[str]:
     if not advice.remedies:
         return []
     now = ("now", "", number(advice.now.deallocs_per_s, 2), number(advice.now.longest_pause_ms, 2))
-    heading = ("takes", "capacity", "deallocs/s", "pause ms")
+    heading = ("takes", "capacity", "deallocs/s", "worst pause ms")
     figures = table([heading, now, *wording.remedy_rows(advice)])
     width = WIDTH - len(figures[0]) - 2
     lines = [f"{'Remedies, the best first':<{width}}  {figures[0]}", f"{'':<{width}}  {figures[1]}"]

@@ -10,19 +10,24 @@ _CAUSES = {
     "compaction": "Compaction: rewriting the text file stops every statement",
     "readers": "Readers: scrapes of the view hold up new queries",
     "hot_entry": "A hot entry: backends spin on the lock of one query's counters",
-    "bookkeeping": "Bookkeeping: timing and counting weigh on statements this short",
+    "bookkeeping": "Bookkeeping: timing and counting are a large part of each statement",
 }
 
 
 def verdict(advice: Advice) -> str:
     if advice.diagnosis == "not_this_module":
+        if advice.budget_pct is not None and advice.now.capacity_loss_pct > advice.budget_pct:
+            return (
+                "Not this module: no one cause does notable harm at this load, though the loss of "
+                "capacity is above your budget."
+            )
         return (
             "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
         )
     if advice.diagnosis == "unknown":
         return (
-            "Unknown: the rows given do no notable harm, but they do not show whether the table "
-            "evicts. Export the whole view and the info view."
+            "Unknown: what was given shows no notable harm, but not whether the table evicts. "
+            "Give the whole view with the info view, or --observed-deallocs-per-s."
         )
     return _finding(advice.findings[0], advice)
 
@@ -105,6 +110,10 @@ def table_size(advice: Advice) -> list[str]:
     ]
     if not limits:
         return sentences
+    if advice.max_pause_ms is not None:
+        short = [size.max for size in advice.by_max if size.longest_pause_ms <= advice.max_pause_ms]
+        if short and short[-1] < advice.by_max[-1].max:
+            sentences.append(f"Pauses stay within the limit up to a max of about {short[-1]:,}.")
     if advice.budget_pct is None:
         limits.append("today's throughput")
     if found := advice.smallest_max:
@@ -127,6 +136,9 @@ def _end_of_evictions(advice: Advice) -> str:
     inference = advice.inference
     if inference and inference.is_partial:
         return "Whether any max stops the evictions cannot be told from a part of the view."
+    scenario = advice.prediction.scenario
+    if "observed_deallocs_per_s" in scenario and "distinct_pool" not in scenario:
+        return "Whether a larger max stops the evictions cannot be told from their rate alone."
     if advice.max_without_evictions is not None:
         about = "about " if inference else ""
         return f"Evictions stop once max is {about}{advice.max_without_evictions:,} or more."

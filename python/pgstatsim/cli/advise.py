@@ -6,7 +6,7 @@ import argparse
 
 from pgstatsim.cli.parser import print_answer
 from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
-from pgstatsim.output_file import check_writable
+from pgstatsim.output_file import check_no_input, check_writable
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,10 +23,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     from pgstatsim.advice.run import advise
 
+    scenario = read_scenario(options, options.scenario)
     if options.html is not None:
         check_writable(options.html)
+        check_no_input(options.html, (options.scenario, *scenario.values()))
     advice = advise(
-        read_scenario(options, options.scenario),
+        scenario,
         budget_pct=options.budget_pct,
         max_pause_ms=options.max_pause_ms,
         show_queries=options.show_queries,

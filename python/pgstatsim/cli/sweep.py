@@ -12,6 +12,7 @@ from pgstatsim import _core
 from pgstatsim.cli.parser import print_json
 from pgstatsim.cli.scenario_flags import add_scenario_flags, given_flags
 from pgstatsim.errors import InputError
+from pgstatsim.output_file import check_no_input
 from pgstatsim.text_layout import count, join_sections, number, paragraph, table, warning_lines
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ FORMAT_VERSION = 1
 
 _MOST_PRINTED_POINTS = 100_000
 _SHOWN = ("tps", "loss_pct", "loss_pct_low", "loss_pct_high", "miss_ratio", "deallocs_per_s")
+_SHOWN_AT_A_RATE = ("capacity_tps", "capacity_loss_pct", "cpu_pct", "latency_p99_ms", *_SHOWN[4:])
 _SHOWN_IF_ANY = ("lost_calls_pct", "lost_text_pct", "stats_delay_ms", "elapsed_s", "wal_extra_pct")
 
 
@@ -32,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--plot", metavar="FILE", help="Draw it, as PNG, SVG or PDF.")
     add("--plot-kind", default="lines", metavar="lines|heat", help="Default: lines.")
     add("--plot-value", default="loss_pct", metavar="COLUMN", help="Default: loss_pct.")
-    add("--rank", action="store_true", help="Print the rows by throughput, the highest first.")
+    add("--rank", action="store_true", help="Print the rows by capacity, the highest first.")
     add("--threads", type=int, metavar="N", help="Default: one for each core.")
     add("--scheduler", metavar="ADDRESS", help="Run it on the Dask cluster with this scheduler.")
     add_scenario_flags(parser)
@@ -46,6 +48,8 @@ def run(options: argparse.Namespace) -> int:
     grid = make_grid(options.scenario, flags)
     if options.output is None and grid.size > _MOST_PRINTED_POINTS:
         raise InputError(f"{grid.size:,} points are too many to print; give --output")
+    if options.output is not None:
+        check_no_input(options.output, [options.scenario])
     if options.rank and options.output is not None:
         raise InputError("rank orders the printed rows, and output writes them in order; give one")
     if options.plot is not None:
@@ -65,7 +69,7 @@ def run(options: argparse.Namespace) -> int:
         plot_sweep(sweep.to_frame(), kind=kind, value=value, ax=figure.add_subplot())
         save_figure(figure, Path(options.plot))
     if options.rank:
-        tps_index = sweep.columns.index("tps")
+        tps_index = sweep.columns.index("capacity_tps")
         sweep.rows.sort(key=lambda row: 0 if row[-1] else -float(str(row[tps_index])))
     if sweep.failed_points:
         failed = count(sweep.failed_points, "point")
@@ -112,7 +116,8 @@ def _describe(sweep: SweepRun, output: str | None) -> str:
         return join_sections([paragraph(line)], warning_lines(sweep.warnings))
     records = [dict(zip(sweep.columns, row, strict=True)) for row in sweep.rows]
     losses = [name for name in _SHOWN_IF_ANY if any(float(str(one[name])) > 0 for one in records)]
-    shown = (*_SHOWN[:4], *losses) if losses else _SHOWN
+    main = _SHOWN_AT_A_RATE if "rate" in sweep.grid.scenario else _SHOWN
+    shown = (*main[:4], *losses) if losses else main
     rows = [
         (
             *(str(record[name]) for name in sweep.grid.axes),

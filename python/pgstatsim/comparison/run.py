@@ -53,9 +53,11 @@ def compare(
     _check_options(len(candidates), margin, noise, control, ignored)
     base_runs, *others = _read_sides((base, *candidates), column)
     warnings = [warning for side in (base_runs, *others) for warning in side.warnings]
-    for side in (base_runs, *others):
-        if unusable := sum(not run.usable for run in side.runs):
-            warnings.append(f"{side.name} has {count(unusable, 'run')} set aside; repeat as many")
+    warnings += (
+        f"{side.name} has {count(unusable, 'run')} set aside; repeat as many"
+        for side in (base_runs, *others)
+        if (unusable := sum(not run.usable for run in side.runs))
+    )
     given = None if noise is None else _core.RunNoise(noise / 100, _KNOWN_NOISE_DEGREES)
     if control is not None:
         given = _noise_of_control(control, base_runs, column, ignored, warnings)

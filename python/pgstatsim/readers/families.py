@@ -13,6 +13,7 @@ from pgstatsim.readers import statements
 _CODES = {facts.name: code for code, facts in enumerate(_core.FAMILIES)}
 # What tells the family comes early, and texts may have megabytes.
 _READ_CHARS = 4000
+_LOOSELY_READ_CHARS = 200
 _FEWEST_TWINS = 3
 
 _UTILITIES = re.compile(
@@ -22,25 +23,22 @@ _UTILITIES = re.compile(
       | (?P<cursors> declare | fetch | move | close ) \b
       | (?P<prepared_names> deallocate | prepare \s+ transaction
                           | (?:commit|rollback) \s+ prepared ) \b""",
-    re.IGNORECASE | re.VERBOSE,
+    re.VERBOSE,
 )
 _NAME = r'(?:"[^"]++"|[\w$]++)'
 _TEMPORARY = re.compile(
     rf"(?:^create\s+(?:(?:local|global)\s+)?temp(?:orary)?\s+(?:table|view|sequence)\s+"
     rf"(?:if\s+not\s+exists\s+)?|\binto\s+temp(?:orary)?\s+(?:table\s+)?|\bpg_temp\w*\.)({_NAME})",
-    re.IGNORECASE,
 )
 _RELATION = re.compile(
     rf"\b(?:from|join|into|update|table(?:\s+if\s+exists)?|truncate(?!\s+table)|analyze|copy|on)\s+"
     rf"(?:({_NAME})\.)?({_NAME})",
-    re.IGNORECASE,
 )
 _VALUE = r"(?:\$\d++|\?)(?:::[\w ]++)?"
 _IN_LIST = re.compile(
     rf"(?:\bin\s*\(|\barray\s*\[)\s*{_VALUE}(?:\s*,\s*{_VALUE})++|\bin\s*\((?:\s*\([$?][^()]*+\)\s*,)++",
-    re.IGNORECASE,
 )
-_ROWS = re.compile(r"\bvalues\s*(?:\((?:[^()]++|\([^()]*+\))*+\)\s*,\s*)++", re.IGNORECASE)
+_ROWS = re.compile(r"\bvalues\s*(?:\((?:[^()]++|\([^()]*+\))*+\)\s*,\s*)++")
 _INCIDENTAL = re.compile(r"'[^']*+'|\b[0-9a-f]*\d[0-9a-f]*\b|\d++")
 _SQL_WORDS_KEPT = {"savepoints": 1, "cursors": 1, "prepared_names": 1, "set": 2}
 
@@ -50,7 +48,12 @@ def _hash(text: str) -> int:
 
 
 def _stem(name: str) -> int:
-    return _hash(_INCIDENTAL.sub("#", name.strip('"').lower()))
+    return _hash(_INCIDENTAL.sub("#", name.strip('"')))
+
+
+def _may_name_a_relation(text: str) -> bool:
+    """Far quicker than the search, which a long list of columns would otherwise get."""
+    return len(text) < _READ_CHARS or any(word in text for word in ("from", "into", "update"))
 
 
 def _without_schema(relation: re.Match[str]) -> str:
@@ -72,7 +75,7 @@ class FamilySorter:
     def add(self, query: str, *, query_id: str, owner: str, uses_local_blocks: bool) -> None:
         """`query` and `query_id` are empty where unknown. `owner` stands for role and database."""
         start = statements.start_of_statement(query)
-        text = query[start : start + _READ_CHARS]
+        text = query[start : start + _READ_CHARS].lower()
         family, skeleton = self._by_text(
             text, is_utility=bool(text) and statements.is_utility(text)
         )
@@ -82,10 +85,12 @@ class FamilySorter:
             skeleton = query_id or f"row {len(self._families)}"
         elif family.startswith("other"):
             skeleton += query[start + _READ_CHARS :]
-        relation = _RELATION.search(text)
+        relation = _RELATION.search(text) if _may_name_a_relation(text) else None
         self._families.append(_CODES[family])
         self._skeletons.append(_hash(skeleton))
-        self._loose_skeletons.append(_hash(_INCIDENTAL.sub("", text)) if relation else 0)
+        self._loose_skeletons.append(
+            _hash(_INCIDENTAL.sub("", text[:_LOOSELY_READ_CHARS])) if relation else 0
+        )
         self._stems.append(_stem(relation[2]) if relation else 0)
         self._owners.append(_hash(owner))
         self._lengths.append(len(query))
@@ -115,13 +120,15 @@ class FamilySorter:
     def _by_text(self, text: str, *, is_utility: bool) -> tuple[str, str]:
         if is_utility and (utility := _UTILITIES.match(text)):
             family = str(utility.lastgroup)
-            words = text.lower().split()[: _SQL_WORDS_KEPT.get(family)]
+            words = text.split()[: _SQL_WORDS_KEPT.get(family)]
             return family, _INCIDENTAL.sub("", " ".join(words))
-        if temporary := _TEMPORARY.search(text):
+        if "temp" in text and (temporary := _TEMPORARY.search(text)):
             self._temporary_stems.add(_stem(temporary[1]))
             return "temporary_tables", text
         for family, pattern in (("multi_row_values", _ROWS), ("in_lists", _IN_LIST)):
-            if not is_utility and (found := pattern.search(text)):
+            if not is_utility and ("(" in text or "[" in text) and (found := pattern.search(text)):
                 return family, _INCIDENTAL.sub("", text[: found.start()])
         family = "other_utilities" if is_utility else "other_queries"
-        return family, _RELATION.sub(_without_schema, text) if "." in text else text
+        return family, _RELATION.sub(_without_schema, text) if "." in text and _may_name_a_relation(
+            text
+        ) else text

@@ -8,6 +8,7 @@ _PLANNED = re.compile(r"(?:select|insert|update|delete|merge|with|values|table)\
 # psql and COPY's text format spell control characters with a backslash.
 _PREAMBLE = re.compile(r"(?:[\s(;]|\\[nrt]|--.*?(?:\n|\\n|\Z))*+")
 _COMMENT_EDGE = re.compile(r"/\*|\*/")
+_FIRST_PARAMETER = re.compile(r"[^$]*+(?<!\w)\$\d")
 _TOKEN = re.compile(
     r"""
       (?P<parameter> (?<![\w$]) \$\d )
@@ -46,6 +47,9 @@ def has_constants(query: str, *, question_marks: bool) -> bool:
 
     That is $n or, with `question_marks`, the ? that stood for a constant before version 10.
     """
+    # Most texts have nothing that could hide one, and scanning a long text is slow.
+    if not any(mark in query for mark in ("'", '"', "/*", "--")) and _FIRST_PARAMETER.match(query):
+        return True
     position = 0
     while token := _TOKEN.search(query, position):
         position = token.end()

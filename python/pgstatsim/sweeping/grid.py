@@ -10,7 +10,7 @@ from itertools import islice, product
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
-from pgstatsim.scenario import Scenario, Value, as_scenario
+from pgstatsim.scenario import Scenario, Value, as_scenario, with_custom_spelt_out
 
 MOST_POINTS = 10_000_000
 
@@ -66,11 +66,13 @@ def make_grid(
     scenario: Scenario | str | os.PathLike[str] | None, parameters: Mapping[str, object]
 ) -> Grid:
     """A parameter whose value is a list, or anything else with several items, is an axis."""
+    parameters = dict(with_custom_spelt_out(parameters.items()))
     lists = {
         name: list(islice(value, MOST_POINTS + 1))
         for name, value in parameters.items()
         if isinstance(value, Iterable)
         and not isinstance(value, str | bytes | Mapping)
+        and getattr(value, "ndim", 1) == 1
         and _core.find_parameter(name).kind != "overrides"
     }
     if (size := math.prod(map(len, lists.values()))) > MOST_POINTS:

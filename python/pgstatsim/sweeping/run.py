@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 from pgstatsim import _core
 from pgstatsim.context import read_files
 from pgstatsim.errors import InputError
+from pgstatsim.output_file import check_no_input
 from pgstatsim.progress import Progress
 from pgstatsim.scenario import Scenario, Value
 from pgstatsim.sweeping import work
@@ -84,6 +85,8 @@ class SweepRun:
         progress: bool,
     ) -> None:
         """The rows end up in `output`, or else in `rows`."""
+        if output is not None:
+            check_no_input(output, (v for one in self.grid.file_scenarios() for v in one.values()))
         first_anchor = self._anchor_of(next(self.grid.points()))
         if isinstance(first_anchor, str) and not self.grid.anchor_positions():
             raise InputError(first_anchor)
