@@ -42,9 +42,11 @@ class Proposer {
       const double now_pct = figure_of(server_.estimated({}), "capacity_loss_pct");
       const double best_pct = loss_pct(std::ranges::min(larger, {}, loss_pct));
       const double wanted_pct = std::max(std::lerp(now_pct, best_pct, kEnoughOfTheGain), best_pct);
-      add_max(*std::ranges::find_if(
-                  larger, [&](const TableSize& size) { return loss_pct(size) <= wanted_pct; }),
-              "raise", "scrapes and pauses get longer");
+      const TableSize& enough = *std::ranges::find_if(
+          larger, [&](const TableSize& size) { return loss_pct(size) <= wanted_pct; });
+      const double file_mb = std::ceil(figure_of(enough.prediction, "text_file_peak_bytes") / 1e6);
+      add_max(enough, "raise",
+              "scrapes get longer, with up to " + format_number(file_mb) + " MB of text to load");
     }
     if (longest_pause_ms(now_) < notable_pause_ms(budget_)) return;
     // The largest that brings the pauses down far enough, or else a fifth.
@@ -161,7 +163,7 @@ class Proposer {
  private:
   void add(Remedy remedy) { remedies_.push_back(std::move(remedy)); }
 
-  void add_max(const TableSize& size, const std::string& verb, const char* drawback) {
+  void add_max(const TableSize& size, const std::string& verb, const std::string& drawback) {
     add({verb + " pg_stat_statements.max to " + whole(size.max),
          "restart",
          {{"max", whole(size.max)}},

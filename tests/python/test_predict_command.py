@@ -94,7 +94,7 @@ def test_bad_flags_get_one_line(cli, flags, message):
     ("content", "message"),
     [
         ("clints = 4", "did you mean clients?"),
-        ("clients = [1, 2]", "clients must be a whole number"),
+        ("clients = [1, 2]", "clients must be one value"),
         ("clients = true", "clients must be a whole number"),
         ("max = 100\nmax = 200\n", "line 2"),
         ("max = 100\npg_stat_statements.max = 200", "max is given twice"),
