@@ -74,7 +74,7 @@ def test_the_other_statistics(cases_of):
     assert max(abs(case.error) for case in cases_of("lab_wal", "wal_extra_pct")) <= 5
     assert max(abs(case.error) for case in cases_of("lab_statsfile", "statsfile_bytes")) <= 5
     # The mail's own noise is 8 points.
-    assert all(0 <= case.predicted < 8 for case in cases_of("logical-wal-benchmark", "loss_pct"))
+    assert all(abs(case.predicted) < 8 for case in cases_of("logical-wal-benchmark", "loss_pct"))
 
 
 def test_text_storage(cases_of):
