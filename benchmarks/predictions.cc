@@ -26,6 +26,14 @@ Scenario churn(std::string_view model) {
       {"machine", "c7i.24xlarge"}, {"clients", "256"}, {"distinct_ratio", "0.1"}, {"model", model}};
 }
 
+/// A middling server, with one parameter changed to see how the time of a statement grows.
+Scenario sized(std::string_view name, std::string_view value) {
+  Scenario scenario{{"machine", "c7i.24xlarge"}, {"cores", "8"},      {"clients", "256"},
+                    {"distinct_ratio", "0.1"},   {"shapes", "10000"}, {"zipf", "1"}};
+  scenario.set(name, value);
+  return scenario;
+}
+
 Scenario zipf(std::string_view model) {
   return {{"shapes", "1000000"}, {"zipf", "1.1"}, {"baseline_tps", "200000"}, {"model", model}};
 }
@@ -36,6 +44,16 @@ BENCHMARK_CAPTURE(whole_prediction, churn_analytic, churn("analytic"))
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(whole_prediction, zipf_analytic, zipf("analytic"))->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(simulated_statements, churn, churn("sim"))->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(simulated_statements, middling, sized("max", "5000"))
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(simulated_statements, tenfold_clients, sized("clients", "2560"))
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(simulated_statements, tenfold_cores, sized("cores", "80"))
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(simulated_statements, tenfold_max, sized("max", "50000"))
+    ->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(simulated_statements, tenfold_shapes, sized("shapes", "100000"))
+    ->Unit(benchmark::kMillisecond);
 
 }  // namespace
 }  // namespace pgstatsim

@@ -1,11 +1,13 @@
 #include "models/pgss/entry_table.h"
 
 #include <cmath>
+#include <span>
 
 namespace pgstatsim::pgss {
 namespace {
 
 constexpr double kStickyDecay = 0.5;
+constexpr double kBandRatio = 1.025;
 
 /// After one execution with its planning, usage is at most this.
 constexpr double kNewcomerUsage = 3;
@@ -48,20 +50,50 @@ EntryTable::Pass EntryTable::evict() {
                   .repeated_share = static_cast<double>(repeated) / static_cast<double>(count)};
 
   // Two selections give the same median and the same victims as PostgreSQL's full sort.
-  auto victims = static_cast<std::ptrdiff_t>(victims_per_pass(static_cast<int>(count)));
-  const auto median = usages_.begin() + static_cast<std::ptrdiff_t>(count / 2);
-  const auto last_victim = usages_.begin() + (victims - 1);
-  std::ranges::nth_element(usages_, median);
-  median_usage_ = *median;
-  std::nth_element(usages_.begin(), last_victim, last_victim < median ? median : usages_.end());
+  const auto victims = static_cast<std::size_t>(victims_per_pass(static_cast<int>(count)));
+  median_usage_ = usage_at_rank(count / 2, median_usage_);
+  last_victim_usage_ = usage_at_rank(victims - 1, last_victim_usage_);
+  remove_lowest(static_cast<std::ptrdiff_t>(victims));
+  return pass;
+}
 
+/// It differs little from the last pass's, so a narrow band around `guess` usually holds it.
+double EntryTable::usage_at_rank(std::size_t rank, double guess) {
+  const double low = guess / kBandRatio;
+  const double high = guess * kBandRatio;
+  candidates_.resize(usages_.size());
+  std::size_t below = 0;
+  std::size_t within = 0;
+  // Without branches, which would be mispredicted.
+  for (const double usage : usages_) {
+    candidates_[within] = usage;
+    const auto is_below = static_cast<std::size_t>(usage < low);
+    below += is_below;
+    within += static_cast<std::size_t>(usage <= high) - is_below;
+  }
+  if (rank < below || rank >= below + within) {
+    candidates_ = usages_;
+    below = 0;
+  } else {
+    candidates_.resize(within);
+  }
+  const auto wanted = candidates_.begin() + static_cast<std::ptrdiff_t>(rank - below);
+  std::ranges::nth_element(candidates_, wanted);
+  return *wanted;
+}
+
+void EntryTable::remove_lowest(std::ptrdiff_t victims) {
+  lowest_.resize(usages_.size());
+  std::size_t found = 0;
+  for (Slot slot = 0; slot < usages_.size(); ++slot) {
+    lowest_[found] = slot;
+    found += static_cast<std::size_t>(usages_[slot] <= last_victim_usage_);
+  }
   tied_.clear();
-  for (Slot slot = 0; slot < count; ++slot) {
-    const Entry& entry = entries_[slot];
-    if (entry.usage > *last_victim) continue;
-    if (entry.usage == *last_victim) {
+  for (const Slot slot : std::span(lowest_).first(found)) {
+    if (usages_[slot] == last_victim_usage_) {
       // Not the hash of the buckets, or survivors would crowd some of them.
-      tied_.emplace_back(sim::scramble(~entry.key), slot);
+      tied_.emplace_back(sim::scramble(~entries_[slot].key), slot);
     } else {
       remove(slot);
       --victims;
@@ -69,7 +101,6 @@ EntryTable::Pass EntryTable::evict() {
   }
   std::ranges::nth_element(tied_, tied_.begin() + (victims - 1));
   for (std::ptrdiff_t index = 0; index < victims; ++index) remove(tied_.begin()[index].second);
-  return pass;
 }
 
 void EntryTable::link(Slot slot) {

@@ -72,6 +72,8 @@ class EntryTable {
     return sim::scramble(key) & (buckets_.size() - 1);
   }
   std::size_t next(std::size_t bucket) const { return (bucket + 1) & (buckets_.size() - 1); }
+  double usage_at_rank(std::size_t rank, double guess);
+  void remove_lowest(std::ptrdiff_t victims);
   void link(Slot slot);
   void remove(Slot slot);
 
@@ -79,8 +81,13 @@ class EntryTable {
   std::vector<Entry> entries_;
   std::vector<Slot> free_slots_;
   std::vector<Slot> buckets_ = std::vector<Slot>(16, kAbsent);  // Linear probing, at most 1/3 full.
-  std::vector<double> usages_;                                  // Scratch space of a pass.
-  std::vector<std::pair<std::uint64_t, Slot>> tied_;            // The same.
+  // Scratch space of a pass.
+  std::vector<double> usages_;
+  std::vector<double> candidates_;
+  std::vector<Slot> lowest_;
+  std::vector<std::pair<std::uint64_t, Slot>> tied_;
+
+  double last_victim_usage_ = 2;
   double median_usage_ = 10;
   double record_bytes_ = 0;
 };

@@ -7,34 +7,24 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from importlib import import_module
 
 from pgstatsim import _core
-from pgstatsim.cli import (
-    advise,
-    calibrate,
-    capture,
-    compare,
-    inspect,
-    machines,
-    measure,
-    predict,
-    sweep,
-    validate,
-)
 from pgstatsim.cli.parser import Parser
 from pgstatsim.errors import InputError, ServerError
 
+# Each is a module of this package, which is imported only if it is the one to run.
 _COMMANDS = {
-    "predict": predict,
-    "sweep": sweep,
-    "capture": capture,
-    "advise": advise,
-    "compare": compare,
-    "measure": measure,
-    "calibrate": calibrate,
-    "validate": validate,
-    "inspect": inspect,
-    "machines": machines,
+    "predict": "What statistics cost on a server with a workload, and why.",
+    "sweep": "How that changes with some parameters.",
+    "capture": "Save a live server's statistics for advise.",
+    "advise": "Whether pg_stat_statements hurts a server, and what to change.",
+    "compare": "Whether a difference between runs is real.",
+    "measure": "What real servers say, with little noise.",
+    "calibrate": "The costs of this machine.",
+    "validate": "How far the predictions can be trusted.",
+    "inspect": "What is read from a file.",
+    "machines": "The shipped machine profiles.",
 }
 _BAD_INPUT = 2
 _SERVER_FAILED = 3
@@ -67,6 +57,8 @@ def _complain(message: str, error: BaseException) -> None:
 
 
 def _run(arguments: Sequence[str]) -> int:
+    if arguments and not arguments[0].startswith("-"):
+        return _run_command(arguments[0], arguments[1:])
     parser = Parser(
         prog="pgstatsim",
         description="Predicts what PostgreSQL's statistics cost.",
@@ -74,18 +66,19 @@ def _run(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"pgstatsim {_core.VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, command in _COMMANDS.items():
-        subparser = subparsers.add_parser(name, help=command.__doc__, description=command.__doc__)
-        command.add_arguments(subparser)
-        subparser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
-
-    if arguments and not arguments[0].startswith("-"):
-        name = arguments[0]
-        if name not in _COMMANDS:
-            nearest = _core.nearest_name(ascii(name)[1:-1], list(_COMMANDS))
-            raise InputError(f"unknown command {name!r}; did you mean {nearest}?")
-        options = subparsers.choices[name].parse_options(arguments[1:])
-        return int(_COMMANDS[name].run(options))
+    for name, summary in _COMMANDS.items():
+        subparsers.add_parser(name, help=summary)
     parser.parse_options(arguments)
     parser.print_help()
     return 0
+
+
+def _run_command(name: str, arguments: Sequence[str]) -> int:
+    if name not in _COMMANDS:
+        nearest = _core.nearest_name(ascii(name)[1:-1], list(_COMMANDS))
+        raise InputError(f"unknown command {name!r}; did you mean {nearest}?")
+    command = import_module(f"pgstatsim.cli.{name}")
+    parser = Parser(prog=f"pgstatsim {name}", description=command.__doc__)
+    command.add_arguments(parser)
+    parser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
+    return int(command.run(parser.parse_options(arguments)))
