@@ -11,7 +11,7 @@ StatementSource::GroupLottery::GroupLottery(const Workload& workload, bool neste
     weights.push_back(group.calls_per_transaction);
     total_calls += group.calls_per_transaction;
   }
-  lots = decltype(lots)(weights.begin(), weights.end());
+  lots = sim::AliasTable(weights);
 }
 
 StatementSource::StatementSource(const Workload& workload)

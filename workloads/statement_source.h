@@ -1,10 +1,9 @@
 #pragma once
 
-#include <boost/random/discrete_distribution.hpp>
 #include <cstdint>
 #include <vector>
 
-#include "sim/random.h"
+#include "sim/alias_table.h"
 #include "workloads/workload.h"
 
 namespace pgstatsim {
@@ -36,11 +35,11 @@ class StatementSource {
   struct GroupLottery {
     GroupLottery(const Workload& workload, bool nested);
     std::uint32_t draw(sim::Random& random) const {
-      return groups[groups.size() == 1 ? 0 : lots(random)];
+      return groups[groups.size() == 1 ? 0 : lots.draw(random)];
     }
 
     std::vector<std::uint32_t> groups;
-    boost::random::discrete_distribution<std::uint32_t> lots;
+    sim::AliasTable lots;
     double total_calls = 0;
   };
 
