@@ -86,7 +86,8 @@ def _rival_loss_pct(case: Case, rival: str) -> float:
 def _label_losses(axes: Axes, title: str, cases: Sequence[Case]) -> None:
     top = 1.08 * max(max(case.measured_loss_pct or 0, case.loss_pct_high or 0) for case in cases)
     axes.set(title=title, xlabel="Measured loss of TPS, %", ylabel="Predicted loss of TPS, %")
-    axes.set(xlim=(-0.05 * top, top), ylim=(-0.05 * top, top))
+    bottom = min(0, *(case.measured_loss_pct or 0 for case in cases)) - 0.04 * top
+    axes.set(xlim=(bottom, top), ylim=(bottom, top))
 
 
 def _draw_others(axes: Axes, cases: Sequence[Case]) -> None:
