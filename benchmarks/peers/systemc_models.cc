@@ -54,6 +54,7 @@ void run_lock(Tally& tally) {
     sc_core::sc_spawn([&] {
       while (tally.turns < kTurns) {
         tally.wait_about(kContenders / kUtilization);
+        // NOLINTNEXTLINE(performance-unnecessary-copy-initialization): the clock moves on.
         const sc_core::sc_time asked = sc_core::sc_time_stamp();
         lock.lock();
         tally.wait_about(1);
