@@ -85,7 +85,9 @@ TEST_P(InferredWorkload, MissesAsTheTrueOneAtOtherSizes) {
   for (const int max : {kExportMax / 5, kExportMax, 4 * kExportMax}) {
     const double expected = settled_miss_ratio(truth, max);
     // Where a larger table ends nearly all misses, those of the export are the yardstick.
-    const double tolerance = (GetParam().passes < 100 ? 0.15 : 0.1) * std::max(expected, at_export);
+    // The export counts the misses of a filling table too, which a steady one lacks.
+    const double tolerance =
+        (GetParam().passes < 100 ? 0.15 : 0.12) * std::max(expected, at_export);
     EXPECT_NEAR(settled_miss_ratio(inferred, max), expected, tolerance) << "at max " << max;
   }
 }

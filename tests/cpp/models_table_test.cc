@@ -106,18 +106,25 @@ double miss_ratio_of(const Churn& churn) {
                          churn.insertions_per_statement.end(), 0.0);
 }
 
+/// Over the passes that settle_table measures, since a table goes on improving very slowly.
 double replayed_miss_ratio(const Workload& workload, int max) {
+  constexpr int kReplays = 8;
   const StatementSource source(workload);
   sim::Random random(7, 0);
-  EntryTable table(max);
-  const auto statements_for = [&](int misses) {
-    double statements = 0;
-    for (; misses > 0; ++statements)
-      misses -= static_cast<int>(store(table, source.top_level(0, 0, random).key, true));
-    return statements;
-  };
-  statements_for(250 * victims_per_pass(max));
-  return 20'000 / statements_for(20'000);
+  const int measured_misses = 100 * victims_per_pass(max);
+  double measured_statements = 0;
+  for (int replay = 0; replay < kReplays; ++replay) {
+    EntryTable table(max);
+    const auto statements_for = [&](int misses) {
+      double statements = 0;
+      for (; misses > 0; ++statements)
+        misses -= static_cast<int>(store(table, source.top_level(0, 0, random).key, true));
+      return statements;
+    };
+    statements_for(max + (200 * victims_per_pass(max)));
+    measured_statements += statements_for(measured_misses);
+  }
+  return kReplays * measured_misses / measured_statements;
 }
 
 TEST(SteadyState, BulkHitsAndTheFormulaAgreeWithAReplay) {
