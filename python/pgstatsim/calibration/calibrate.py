@@ -26,12 +26,12 @@ from pgstatsim.output_file import check_writable, make_folder, write_text
 from pgstatsim.progress import Progress
 from pgstatsim.scenario import Scenario
 from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
+from pgstatsim.validation.cases import NORMAL_QUANTILE_95
 from pgstatsim.validation.fitting import Fit, as_json, fit_profile, prior_profile
 from pgstatsim.validation.measurements import Measurement
 
 _DEFAULT_SECONDS = 450
 _FOLDS = 5
-_NORMAL_QUANTILE_95 = 1.6449
 _NOTABLE_ERROR_POINTS = 3
 
 
@@ -126,7 +126,7 @@ def _result(
 def _fitted_costs(fit: Fit) -> list[CalibratedCost]:
     costs = []
     for name, log_error in fit.log_errors.items():
-        cost, reach = fit.profile["costs"][name], math.exp(_NORMAL_QUANTILE_95 * log_error)
+        cost, reach = fit.profile["costs"][name], math.exp(NORMAL_QUANTILE_95 * log_error)
         costs.append(
             CalibratedCost(
                 name=name,

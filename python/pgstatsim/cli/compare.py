@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 from pathlib import Path
 
-from pgstatsim.cli.parser import print_json
+from pgstatsim.cli.parser import add_margin_flag, print_json
 from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
 from pgstatsim.comparison.grouping import FIELDS
 from pgstatsim.comparison.result import deciding_deltas
@@ -20,13 +20,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("base", metavar="BASE", help="A file or folder of runs, or - for standard input.")
     add("candidates", metavar="CANDIDATE", nargs="+", help="The same.")
-    add(
-        "--margin",
-        type=float,
-        default=2,
-        metavar="PCT",
-        help="Smaller changes count as equivalent. Default: 2.",
-    )
+    add_margin_flag(parser)
     add(
         "--paired",
         action=argparse.BooleanOptionalAction,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from pgstatsim.cli.parser import print_json
+from pgstatsim.cli.parser import print_answer
 from pgstatsim.reading import read
 
 
@@ -22,9 +22,5 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    reading = read(options.file, column=options.column)
-    if options.json:
-        print_json(reading.to_dict())
-    else:
-        print(reading)
+    print_answer(read(options.file, column=options.column), options)
     return 0

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import argparse
 
-from pgstatsim.cli.parser import print_answer
+from pgstatsim.cli.parser import add_margin_flag, print_answer
 from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
 from pgstatsim.live.measurable import MEASURABLE
 
@@ -35,13 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help="A fixed measuring time. Default: until the verdict is in.",
     )
-    add(
-        "--margin",
-        type=float,
-        default=2,
-        metavar="PCT",
-        help="Smaller changes count as equivalent. Default: 2.",
-    )
+    add_margin_flag(parser)
     add(
         "--method",
         default="auto",

@@ -34,6 +34,16 @@ class Parser(argparse.ArgumentParser):
         return self.parse_args(arguments)
 
 
+def add_margin_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--margin",
+        type=float,
+        default=2,
+        metavar="PCT",
+        help="Smaller changes count as equivalent. Default: 2.",
+    )
+
+
 class Answer(Protocol):
     def to_dict(self) -> dict[str, Any]: ...
 

@@ -13,7 +13,7 @@ from pgstatsim.comparison.result import Comparison, Delta, delta_of
 from pgstatsim.comparison.samples import samples_of
 from pgstatsim.errors import InputError
 from pgstatsim.readers.run import Runs
-from pgstatsim.scenario import Scenario
+from pgstatsim.scenario import Scenario, as_scenario
 from pgstatsim.text_layout import count
 
 # Noise that the user states is taken as known, which so many degrees of freedom amount to.
@@ -84,7 +84,7 @@ def compare(
         for question, judgement in zip(questions, judgements, strict=True)
     ]
     if scenario is not None:
-        loaded = scenario if isinstance(scenario, Scenario) else Scenario.load(scenario)
+        loaded = as_scenario(scenario, {})
         deltas = [
             with_prediction_for_runs(delta, judgement, question.group, loaded, warnings)
             for delta, judgement, question in zip(deltas, judgements, questions, strict=True)

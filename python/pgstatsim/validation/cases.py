@@ -11,7 +11,7 @@ from dataclasses import dataclass, field, replace
 from pgstatsim import _core
 from pgstatsim.validation.measurements import DATA_FOLDER, Measurement, Source
 
-_NORMAL_QUANTILE_95 = 1.6449
+NORMAL_QUANTILE_95 = 1.6449
 _RIVALS = {
     "constant": _core.predict_by_constant_cost,
     "scalability_law": _core.predict_by_scalability_law,
@@ -109,7 +109,7 @@ def case_of(row: Measurement, predicted: float, prediction: _core.Prediction) ->
         loss_pct=figures["loss_pct"],
         loss_pct_low=figures["loss_pct_low"],
         loss_pct_high=figures["loss_pct_high"],
-        is_in_interval=abs(miss) <= math.hypot(reach, _NORMAL_QUANTILE_95 * noise),
+        is_in_interval=abs(miss) <= math.hypot(reach, NORMAL_QUANTILE_95 * noise),
     )
 
 
