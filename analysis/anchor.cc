@@ -14,6 +14,7 @@ namespace {
 constexpr double kLogLeastScale = -4;
 constexpr double kLogMostScale = 30;
 constexpr int kMostRuns = 12;
+constexpr double kNotableMiss = 0.05;
 
 /// Below this, a change of the work moves the throughput too little to be told from it.
 constexpr double kLeastSensitivity = 0.25;
@@ -70,6 +71,7 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
   double sensitivity = 1;
   double last_log_scale = 0;
   double last_miss = 0;
+  bool is_reached = false;
   for (int run = 0; run < kMostRuns; ++run) {
     Outcome outcome = server.run(std::exp(log_scale));
     const double miss = std::log(outcome.tps / tps);
@@ -81,7 +83,8 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
               .tps_factor = tps / outcome.tps,
               .outcome = std::move(outcome)};
     }
-    if (std::abs(miss) <= tolerance || (miss < 0 && log_scale <= kLogLeastScale)) break;
+    is_reached = std::abs(miss) <= tolerance;
+    if (is_reached || (miss < 0 && log_scale <= kLogLeastScale)) break;
 
     (miss > 0 ? too_little : too_much) = log_scale;
     if (run > 0)
@@ -94,7 +97,13 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
       log_scale = (too_little + too_much) / 2;
     }
   }
-  if (ceiling_tps < 0.98 * tps) refuse(server, tps, ceiling_tps, name);
+  if (!is_reached && ceiling_tps < 0.98 * tps) refuse(server, tps, ceiling_tps, name);
+  if (!is_reached && best_miss > kNotableMiss) {
+    best.warnings.push_back(
+        "no own work gives " + std::string(name) + " to within " +
+        format_number(std::floor(100 * best_miss)) +
+        "%, so the throughputs are scaled by the rest; anchor at fewer clients");
+  }
 
   if (server.has_statistics() &&
       sensitivity_to_work(server.analytic(), best.work_scale) < kLeastSensitivity) {
@@ -108,7 +117,7 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
 Anchor solve_cpu_anchor(const Configuration& server, double rate_tps, double cpu_pct) {
   const auto busy_pct = [&](double log_scale) {
     const Drive drive{.work_scale = std::exp(log_scale), .rate_tps = rate_tps};
-    const double cpu_ns = server.analytic().solve(drive).per_transaction.cpu_ns.sum();
+    const double cpu_ns = server.estimate(drive).per_transaction.cpu_ns.sum();
     return 100 * rate_tps * cpu_ns / 1e9 / server.setup().topology.vcpus;
   };
   if (busy_pct(kLogLeastScale) > cpu_pct) {

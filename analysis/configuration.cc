@@ -31,10 +31,12 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
 Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {
   const Drive drive{
       .work_scale = work_scale, .rate_tps = rate_tps, .statement_limit = statement_limit_};
-  Outcome outcome = is_simulated_
-                        ? simulate(setup_, features_, drive, effort_, context_.check_interrupt)
-                        : analytic_.solve(drive);
-  for (const auto& feature : features_) feature->add_periodic_work(drive, outcome);
+  if (!is_simulated_) return estimate(drive);
+  return finished(simulate(setup_, features_, drive, effort_, context_.check_interrupt), drive);
+}
+
+Outcome Configuration::finished(Outcome outcome, const Drive& drive) const {
+  for (const auto& feature : features_) feature->finish_outcome(drive, outcome);
   return outcome;
 }
 

@@ -17,10 +17,14 @@ class Configuration {
   ~Configuration() = default;
 
   const Setup& setup() const { return setup_; }
+  const Features& features() const { return features_; }
   bool has_statistics() const { return features_.size() > bare_features_.size(); }
   bool is_simulated() const { return is_simulated_; }
 
   Outcome run(double work_scale, std::optional<double> rate_tps = std::nullopt) const;
+
+  /// The same by the analytic model, whichever the scenario names.
+  Outcome estimate(const Drive& drive) const { return finished(analytic_.solve(drive), drive); }
 
   const AnalyticModel& analytic() const { return analytic_; }
 
@@ -31,6 +35,8 @@ class Configuration {
 
  private:
   Configuration(const Scenario& own, bool is_bare, const Context& context, const Effort& effort);
+
+  Outcome finished(Outcome outcome, const Drive& drive) const;
 
   const Context& context_;
   Effort effort_;

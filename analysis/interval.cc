@@ -4,6 +4,8 @@
 #include <cmath>
 #include <vector>
 
+#include "analysis/model_error.h"
+
 namespace pgstatsim {
 namespace {
 
@@ -44,10 +46,6 @@ bool has_collapsed(const Outcome& outcome) {
 }
 
 }  // namespace
-
-double model_error(double floor, double slope, double tps_ratio) {
-  return std::hypot(floor, slope * (1 - std::min(tps_ratio, 1 / tps_ratio)));
-}
 
 Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outcome,
                             const Configuration& candidate, const Outcome& candidate_outcome,

@@ -16,8 +16,4 @@ Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outco
                             const Configuration& candidate, const Outcome& candidate_outcome,
                             double work_scale);
 
-/// The standard deviation of the model's own error in log TPS, for a server that keeps
-/// `tps_ratio` of its base's throughput.
-double model_error(double floor, double slope, double tps_ratio);
-
 }  // namespace pgstatsim

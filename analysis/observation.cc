@@ -27,7 +27,7 @@ std::vector<Expectation> expect_all(const std::vector<Observation>& observations
                [&](std::size_t index, const InterruptCheck& check_interrupt) {
                  Context own = context;
                  own.check_interrupt = check_interrupt;
-                 predictions[index] = predict(*scenarios[index], own, effort);
+                 predictions[index] = predict_scenario(*scenarios[index], own, effort);
                });
 
   std::vector<Expectation> expectations;

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <functional>
 
-#include "sim/errors.h"
+#include "sim/interrupt.h"
 
 namespace pgstatsim {
 

@@ -40,8 +40,21 @@ double cpu_pct(const Setup& setup, const Outcome& outcome) {
       100.0, 100 * outcome.tps * outcome.per_transaction.cpu_ns.sum() / 1e9 / setup.topology.vcpus);
 }
 
+void add_warnings(const std::vector<std::string>& warnings, Prediction& prediction) {
+  for (const std::string& warning : warnings) {
+    if (std::ranges::count(prediction.warnings, warning) == 0)
+      prediction.warnings.push_back(warning);
+  }
+}
+
 void add_latency(const Outcome& outcome, const std::string& prefix, Prediction& prediction) {
   if (!outcome.transaction_latency) return;
+  if (outcome.transaction_latency->total() == 0) {
+    add_warnings({"no transaction ended within the run, so there are no latencies; for those, "
+                  "give enough statements"},
+                 prediction);
+    return;
+  }
   for (const auto& [name, share] :
        {std::pair{"p50", 0.5}, std::pair{"p99", 0.99}, std::pair{"p999", 0.999}}) {
     prediction.figures[prefix + "latency_" + name + "_ms"] =
@@ -136,16 +149,10 @@ void add_elapsed_times(const Setup& base, const Setup& candidate, Prediction& pr
   }
 }
 
-void add_warnings(const std::vector<std::string>& warnings, Prediction& prediction) {
-  for (const std::string& warning : warnings) {
-    if (std::ranges::count(prediction.warnings, warning) == 0)
-      prediction.warnings.push_back(warning);
-  }
-}
-
 }  // namespace
 
-Prediction predict(const Scenario& scenario, const Context& context, const Effort& effort) {
+Prediction predict_scenario(const Scenario& scenario, const Context& context,
+                            const Effort& effort) {
   return predict_from(find_anchor(scenario, context, effort), scenario, context, effort);
 }
 
@@ -187,7 +194,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const double sampling_points =
       100 * full.candidate.tps / full.base.tps *
       std::hypot(full.base.relative_error, full.candidate.relative_error);
-  prediction.figures["sampling_error_pct"] = sampling_points;
+  prediction.figures["sampling_error_points"] = sampling_points;
   if (sampling_points > kNotableSamplingPoints) {
     prediction.warnings.push_back(
         "the run reached its cap with a sampling error of " +

@@ -14,9 +14,7 @@ std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scena
     context.check_interrupt();
     SweptPoint& point = points.emplace_back();
     try {
-      Scenario changed = scenario;
-      for (const auto& [name, value] : own) changed.set(name, value);
-      Prediction prediction = predict_from(anchor, changed, context);
+      Prediction prediction = predict_from(anchor, scenario.changed_by(own), context);
       for (const std::string& name : figures) {
         const auto found = prediction.figures.find(name);
         point.figures.push_back(found == prediction.figures.end()

@@ -38,7 +38,7 @@ def plan_text_ns(bindir):
     """At that level auto_explain makes each plan's text, and the log drops it."""
     with tempfile.TemporaryDirectory() as folder:
         (delta,) = pgstatsim.measure(
-            settings="shared_preload_libraries=auto_explain,auto_explain.log_level=debug5",
+            shared="shared_preload_libraries=auto_explain,auto_explain.log_level=debug5",
             base="auto_explain.log_min_duration=1h",
             candidate="auto_explain.log_min_duration=0",
             workload="select-only",

@@ -8,7 +8,7 @@ namespace {
 
 /// A whole prediction from nothing, so the table is settled anew each time.
 void whole_prediction(benchmark::State& state, const Scenario& scenario) {
-  for ([[maybe_unused]] auto turn : state) benchmark::DoNotOptimize(predict(scenario));
+  for ([[maybe_unused]] auto turn : state) benchmark::DoNotOptimize(predict_scenario(scenario));
 }
 
 void simulated_statements(benchmark::State& state, const Scenario& scenario) {

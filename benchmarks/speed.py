@@ -79,7 +79,7 @@ def rows(_program):
             flags = (f"--{name.replace('_', '-')}={v}" for name, v in row.scenarios[0].items())
             elapsed_s, _, output = command("predict", "--json", *flags)
             seconds.append(elapsed_s)
-            errors.append(json.loads(output)["sampling_error_pct"])
+            errors.append(json.loads(output)["sampling_error_points"])
     print(
         f"{len(seconds)} c7i rows: median {median(seconds):.2f} s, worst {max(seconds):.2f} s; "
         f"sampling error at most {max(errors):.2f}, above 0.5 in {sum(e > 0.5 for e in errors)}"

@@ -6,7 +6,8 @@
 #include <vector>
 
 #include "models/wording.h"
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
+#include "sim/interrupt.h"
 
 namespace pgstatsim {
 namespace {

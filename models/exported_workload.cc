@@ -197,6 +197,8 @@ ExportedWorkload infer_workload(const Scenario& scenario, const Context& context
   }
   const std::string key = "export " + std::to_string(info ? info->deallocs : -1) + " " +
                           std::to_string(info ? info->window_s.value_or(0) : 0) + " " +
+                          std::to_string(info ? info->kept_entries.value_or(-1) : -1) +
+                          (scenario.has(kDistinctRatio) ? " mixed " : " ") +
                           std::to_string(scenario.given_number(kExportMax).value_or(0)) + " " +
                           std::to_string(scenario.given_number(kTextBytes).value_or(0)) + " " +
                           scenario.text(kWorkload);

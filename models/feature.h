@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -17,10 +18,18 @@ namespace pgstatsim {
 /// If a run would see too few of them, the run sets `is_staged`. The feature then does the episode
 /// free of charge when its time comes, and at full cost when the run sets `is_due`.
 struct Episode {
+  struct Occurrence {
+    std::size_t client = 0;
+    sim::Time start{};
+    sim::Duration length{};
+  };
+
+  Cause cause;
   double interval_statements = 0;
   bool is_staged = false;
   bool is_due = false;
   std::uint64_t occurrences = 0;
+  std::optional<Occurrence> last = std::nullopt;  ///< That was charged for.
 };
 
 /// A feature's part in one simulated server. A backend calls these where PostgreSQL calls its
@@ -37,6 +46,9 @@ class Hooks {
   virtual sim::Task on_plan(Worker& /*backend*/, Statement /*statement*/) { return {}; }
   virtual sim::Task on_execute(Worker& /*backend*/, Statement /*statement*/) { return {}; }
   virtual sim::Task on_commit(Worker& /*backend*/) { return {}; }
+
+  /// At the end of a run of a fixed length, perhaps in mid-transaction.
+  virtual sim::Task on_disconnect(Worker& /*backend*/) { return {}; }
 
   virtual std::vector<Episode*> episodes() { return {}; }
 
@@ -56,14 +68,17 @@ class Feature {
   virtual void add_demand(const Load& load, Demand& demand) const = 0;
   virtual void report(const Load& /*load*/, Report& /*report*/) const {}
 
-  /// For both: adds what comes by the clock and seconds apart, and so can be taken on its own.
-  virtual void add_periodic_work(const Drive& /*drive*/, Outcome& /*outcome*/) const {}
+  /// For both: adds figures that follow from the others, and work that comes seconds apart.
+  virtual void finish_outcome(const Drive& /*drive*/, Outcome& /*outcome*/) const {}
 };
 
 using Features = std::vector<std::unique_ptr<const Feature>>;
 
 struct FeatureKind {
   std::span<const Parameter* const> parameters;
+
+  /// Those of them that `advise` takes, whose subject is pg_stat_statements alone.
+  std::span<const Parameter* const> advisable = {};
 
   /// Null if the scenario leaves the feature off. `setup` and `context` outlive the result.
   std::unique_ptr<const Feature> (*make)(const Scenario& scenario, const Setup& setup,

@@ -25,7 +25,7 @@ void apply_costs(const Costs& costs, sim::Topology& topology) {
   topology.complex_transfer_ns = costs.complex_transfer_ns;
   topology.socket_transfer_ns = costs.socket_transfer_ns;
   topology.cross_socket_transfer_ns = costs.cross_socket_transfer_ns;
-  topology.smt_slowdown = 1 + costs.smt_slowdown;
+  topology.smt_factor = 1 + costs.smt_slowdown;
 }
 
 }  // namespace pgstatsim

@@ -4,7 +4,7 @@
 
 #include "models/machine_file.h"
 #include "models/wording.h"
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 namespace {
@@ -37,6 +37,16 @@ std::string family_of_twin(const std::string& twin) {
   return twin;
 }
 
+/// Managed services put "db." before the instance type.
+std::string instance_in(const std::string& name) {
+  return name.starts_with("db.") ? name.substr(3) : name;
+}
+
+std::string family_in(const std::string& name) {
+  const std::string instance = instance_in(name);
+  return instance.substr(0, instance.find('.'));
+}
+
 [[noreturn]] void refuse_unknown(const std::string& name) {
   throw InputError("unknown machine " + quote(name) + ", and no file of that name; did you mean " +
                    nearest_name(name, MachineCatalog::shipped_names()) + "?");
@@ -52,10 +62,9 @@ Machine MachineCatalog::find(const std::string& name) const {
   const Machine* single = find_profile(name);
   if (single != nullptr && (single->sizes.empty() || single->name != name)) return *single;
 
-  // Managed services put "db." before the instance type.
-  const std::string instance = name.starts_with("db.") ? name.substr(3) : name;
+  const std::string instance = instance_in(name);
   const std::size_t dot = instance.find('.');
-  const Machine* family = find_profile(family_of_twin(instance.substr(0, dot)));
+  const Machine* family = find_profile(family_of_twin(family_in(name)));
   if (family == nullptr || dot == std::string::npos) refuse_unknown(name);
   const auto size = family->sizes.find(instance.substr(dot + 1));
   if (size == family->sizes.end()) refuse_unknown(name);
@@ -63,13 +72,13 @@ Machine MachineCatalog::find(const std::string& name) const {
   Machine member = *family;
   member.name = instance;
   member.vcpus = size->second;
-  if (instance.substr(0, dot) != family->name) member.evidence = "extrapolated";
+  if (family_in(name) != family->name) member.evidence = "extrapolated";
   return member;
 }
 
 const Machine& MachineCatalog::profile(const std::string& name) const {
   const Machine* found = find_profile(name);
-  if (found == nullptr) found = find_profile(name.substr(0, name.find('.')));
+  if (found == nullptr) found = find_profile(family_of_twin(family_in(name)));
   if (found == nullptr) refuse_unknown(name);
   return *found;
 }

@@ -12,7 +12,7 @@
 
 #include "models/parameter.h"
 #include "models/wording.h"
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 namespace {

@@ -7,7 +7,7 @@
 #include <optional>
 
 #include "models/wording.h"
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 namespace {

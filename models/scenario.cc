@@ -5,7 +5,7 @@
 #include "models/feature.h"
 #include "models/server_parameters.h"
 #include "models/wording.h"
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 namespace {
@@ -67,13 +67,20 @@ std::optional<double> Scenario::given_number(const Parameter& parameter) const {
   return has(parameter) ? std::optional(number(parameter)) : std::nullopt;
 }
 
-Scenario Scenario::changed_by(const Parameter& overrides) const {
+Scenario Scenario::changed_by(const Overrides& changes) const {
   Scenario changed = *this;
-  if (!has(overrides)) return changed;
-  for (const auto& [name, value] : split_overrides(overrides, text(overrides))) {
-    changed.set(name, value);
-  }
+  for (const auto& [name, value] : changes) changed.set(name, value);
   return changed;
+}
+
+Scenario Scenario::changed_by(const Parameter& overrides) const {
+  return has(overrides) ? changed_by(split_overrides(overrides, text(overrides))) : *this;
+}
+
+void Scenario::refuse_without(const Parameter& given, const Parameter& needed) const {
+  if (!has(given) || has(needed)) return;
+  throw InputError(std::string(given.name) + " has no effect without " + std::string(needed.name) +
+                   "; give that too");
 }
 
 void Scenario::refuse_both(const Parameter& first, const Parameter& second,

@@ -27,7 +27,6 @@ class Scenario {
   /// Throws InputError for an unknown name or a bad value.
   void set(std::string_view name, std::string_view text);
   void set_number(const Parameter& parameter, double value) { given_[parameter.name] = value; }
-  void unset(const Parameter& parameter) { given_.erase(parameter.name); }
 
   bool has(const Parameter& parameter) const { return given_.contains(parameter.name); }
   const std::map<std::string_view, Parameter::Value>& given() const { return given_; }
@@ -41,8 +40,13 @@ class Scenario {
 
   std::optional<double> given_number(const Parameter& parameter) const;
 
-  /// This scenario, changed by the KEY=VALUE pairs that `overrides` holds.
+  Scenario changed_by(const Overrides& changes) const;
+
+  /// The same for the KEY=VALUE pairs that `overrides` holds.
   Scenario changed_by(const Parameter& overrides) const;
+
+  /// Throws InputError if the first was given and the second not.
+  void refuse_without(const Parameter& given, const Parameter& needed) const;
 
   /// Throws InputError if both were given.
   void refuse_both(const Parameter& first, const Parameter& second, std::string_view why) const;

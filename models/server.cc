@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <limits>
+#include <stdexcept>
 #include <utility>
 
 #include "models/cache_footprint.h"
@@ -16,6 +17,17 @@ constexpr double kFixedWorkShare = 0.7;
 constexpr double kLongestStretch = 8;
 
 constexpr std::uint64_t kEventsBetweenInterruptChecks = 20'000;
+
+/// Well short of the clock's end, so that no one round of statements can pass that.
+constexpr double kLongestRunNs = 3e18;
+constexpr double kFewestRounds = 30;
+
+void check_length(double run_ns) {
+  if (run_ns <= kLongestRunNs) return;
+  throw InputError(
+      "the run would take over 95 years of simulated time; check the rate, the statements and the "
+      "measured figure, or use model analytic");
+}
 
 sim::SchedulerCosts scheduler_for(const Setup& setup, const OwnWork& work) {
   sim::SchedulerCosts scheduler = scheduler_costs(setup.machine.costs);
@@ -36,6 +48,12 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
       host_(setup.machine.costs, setup.topology, scheduler_for(setup, own_work_), setup.seed),
       unsent_statements_(
           drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
+  const double statement_ns = own_work_.mean.total_ns();
+  const double gap_ns =
+      drive.rate_tps ? 1e9 / *drive.rate_tps / setup.workload.statements_per_transaction() : 0;
+  check_length(kFewestRounds * setup.clients * statement_ns);
+  check_length(static_cast<double>(drive.statement_limit.value_or(0)) *
+               std::max(gap_ns, statement_ns / setup.busy_vcpus()));
   host_.cache_refill_ns = host_.costs.cache_refill_ns * crowded_share(setup, setup.clients);
   for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
     slowdown_by_sleepers_.push_back(
@@ -114,6 +132,7 @@ sim::Task Server::serve(Backend& backend) {
     }
     end_statement(backend);
   }
+  co_await each_feature(backend, &Hooks::on_disconnect);
   backend.leave();
 }
 
@@ -162,6 +181,7 @@ void Server::spend_own_work(Backend& backend, double work_ns) {
 }
 
 void Server::end_statement(const Backend& backend) {
+  check_length(sim::to_ns(backend.now()));
   const double ended = ++host_.tally.statements;
   if (ended < stretch_statements_) {
     if (boundary_ != nullptr) occurrences_seen_ = boundary_->occurrences;
@@ -186,6 +206,9 @@ Tally Server::run(std::uint64_t statements, const Episode* boundary,
   while (!stretch_has_ended_) {
     check_interrupt();
     host_.simulation.run(kEventsBetweenInterruptChecks);
+    if (!stretch_has_ended_ && host_.simulation.is_over()) {
+      throw std::logic_error("every simulated backend is stuck");
+    }
   }
   host_.tally.elapsed_ns = sim::to_ns(host_.simulation.now() - start);
   return std::exchange(host_.tally, {});

@@ -25,6 +25,8 @@ class Server {
             const InterruptCheck& check_interrupt);
 
   const OwnWork& own_work() const { return own_work_; }
+  sim::Simulation& simulation() { return host_.simulation; }
+  Worker& backend(std::size_t client) { return backends_[client]; }
   std::vector<Episode*> episodes() const;
   void report(const Tally& tally, Report& report) const;
 

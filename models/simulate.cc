@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "models/cache_footprint.h"
+#include "models/server.h"
 
 namespace pgstatsim {
 namespace {
@@ -31,13 +32,6 @@ struct Stratum {
     return std::pow(weight / total.statements, 2) * squares * batches() / (batches() - 1);
   }
 };
-
-/// Long enough for every client to have many turns, and for a queue of all of them to form.
-std::uint64_t batch_statements(const Setup& setup) {
-  const auto clients = static_cast<std::uint64_t>(setup.clients);
-  return std::clamp<std::uint64_t>(20 * clients, 4'000,
-                                   std::max<std::uint64_t>(20'000, 3 * clients));
-}
 
 class SteadyRun {
  public:
@@ -131,6 +125,12 @@ class SteadyRun {
 };
 
 }  // namespace
+
+std::uint64_t batch_statements(const Setup& setup) {
+  const auto clients = static_cast<std::uint64_t>(setup.clients);
+  return std::clamp<std::uint64_t>(20 * clients, 4'000,
+                                   std::max<std::uint64_t>(20'000, 3 * clients));
+}
 
 Outcome simulate(const Setup& setup, const Features& features, const Drive& drive,
                  const Effort& effort, const InterruptCheck& check_interrupt) {

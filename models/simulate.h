@@ -2,8 +2,7 @@
 
 #include <cstdint>
 
-#include "models/outcome.h"
-#include "models/server.h"
+#include "models/feature.h"
 
 namespace pgstatsim {
 
@@ -12,6 +11,9 @@ struct Effort {
   double target_error = 0.003;  ///< The standard error of TPS, as a share of it.
   std::uint64_t max_statements = 1'500'000;
 };
+
+/// Long enough for every client to have many turns, and for a queue of all of them to form.
+std::uint64_t batch_statements(const Setup& setup);
 
 /// Runs a simulated server, in its steady state or else for the drive's statement limit.
 ///

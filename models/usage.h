@@ -24,7 +24,7 @@ enum class Cause : std::uint8_t {
   kReaders,
   kPlans,
   kCounters,
-  kWal,
+  kLogicalWal,
   kCustom,
 };
 

@@ -13,7 +13,9 @@ sim::Task Worker::wait_for_post(Cause cause) {
   const sim::Time since = now();
   awaits_post_ = true;
   ++host_.sleepers;
+  wait = {Activity::State::kAsleep, cause};
   co_await block();
+  wait.reset();
   --host_.sleepers;
   host_.tally.usage.asleep_ns[cause] += sim::to_ns(now() - since);
   spend_stalled(cause, host_.cache_refill_ns);
@@ -46,9 +48,28 @@ sim::Task Worker::sleep(sim::Duration duration, Cause cause) {
   co_await run();
   const sim::Time since = now();
   leave();
+  wait = {Activity::State::kAsleep, cause};
   co_await delay(duration);
   co_await run();
+  wait.reset();
   host_.tally.usage.asleep_ns[cause] += sim::to_ns(now() - since);
+}
+
+void Worker::log_work(Cause cause, sim::Duration duration) {
+  if (std::exchange(logged_at_, now()) != now()) work_log_.clear();
+  work_log_.emplace_back(cause, duration);
+}
+
+Activity Worker::activity() const {
+  if (wait) return *wait;
+  if (!has_vcpu()) return {wake_pending() ? Activity::State::kIdle : Activity::State::kQueued};
+  // The work is done in the order it was added, and ends at the next wake-up.
+  sim::Duration left = until_wake();
+  for (auto step = work_log_.rbegin(); step != work_log_.rend(); ++step) {
+    left -= step->second;
+    if (left <= sim::Duration{}) return {Activity::State::kRunning, step->first};
+  }
+  return {Activity::State::kQueued};
 }
 
 }  // namespace pgstatsim

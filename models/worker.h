@@ -1,5 +1,9 @@
 #pragma once
 
+#include <optional>
+#include <vector>
+
+#include "models/activity.h"
 #include "models/host.h"
 #include "sim/cache_line.h"
 
@@ -16,10 +20,6 @@ class Worker : public sim::Thread {
   /// Adds computation, and returns how long it will take. Like all added work, the next run() does
   /// it.
   double spend(Cause cause, double work_ns) { return account(cause, compute(work_ns)); }
-
-  /// Adds a long computation under an exclusive lock. The others soon wait, so it has its core and
-  /// its caches to itself.
-  void spend_alone(Cause cause, double work_ns) { spend_stalled(cause, work_ns); }
 
   /// Adds a time that does not depend on the core's speed, such as a wait for memory.
   double spend_stalled(Cause cause, double stall_ns) {
@@ -43,6 +43,13 @@ class Worker : public sim::Thread {
   /// Sleeps for `duration`, and until a vCPU is free again.
   sim::Task sleep(sim::Duration duration, Cause cause);
 
+  /// What it does now. It must have been told to keep a log of its work, which takes time.
+  Activity activity() const;
+  void keep_work_log() { keeps_work_log_ = true; }
+
+  /// Set while it sleeps or spins.
+  std::optional<Activity> wait;
+
   /// How often it tries a spinlock before it sleeps. PostgreSQL adapts this as it goes.
   int spins_per_delay = 100;
 
@@ -55,7 +62,12 @@ class Worker : public sim::Thread {
   }
 
  private:
+  void log_work(Cause cause, sim::Duration duration);
+
   double account(Cause cause, sim::Duration duration) {
+    if (keeps_work_log_) [[unlikely]] {
+      log_work(cause, duration);
+    }
     host_.tally.usage.cpu_ns[cause] += sim::to_ns(duration);
     return sim::to_ns(duration);
   }
@@ -63,6 +75,9 @@ class Worker : public sim::Thread {
   Host& host_;
   bool is_posted_ = false;
   bool awaits_post_ = false;
+  bool keeps_work_log_ = false;
+  sim::Time logged_at_{};
+  std::vector<std::pair<Cause, sim::Duration>> work_log_;  // What was added at that moment.
 };
 
 }  // namespace pgstatsim

@@ -5,9 +5,9 @@
 #include <cerrno>
 #include <system_error>
 
+#include "pgstatsim/input_error.h"
 #include "probes/probes.h"
 #include "probes/timing.h"
-#include "sim/errors.h"
 
 namespace pgstatsim::probes {
 namespace {

@@ -10,5 +10,6 @@ target_compile_definitions(_core PRIVATE PGSTATSIM_VERSION="${PROJECT_VERSION}")
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 target_precompile_headers(_core PRIVATE <pybind11/pybind11.h> <pybind11/stl.h>)
 
-install(TARGETS _core LIBRARY DESTINATION pgstatsim)
-install(DIRECTORY ${PROJECT_SOURCE_DIR}/validation/ DESTINATION pgstatsim/validation_data)
+install(TARGETS _core LIBRARY DESTINATION pgstatsim COMPONENT python)
+install(DIRECTORY ${PROJECT_SOURCE_DIR}/validation/ DESTINATION pgstatsim/validation_data
+  COMPONENT python)

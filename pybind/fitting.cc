@@ -1,7 +1,8 @@
 #include <pybind11/functional.h>
 
 #include "analysis/cost_fit.h"
-#include "analysis/scoring.h"
+#include "analysis/model_error.h"
+#include "analysis/rivals.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {

@@ -31,6 +31,7 @@ PYBIND11_MODULE(_core, module) {
   bind_scenarios(module);
   bind_machines(module);
   bind_predictions(module);
+  bind_timelines(module);
   bind_planning(module);
   bind_sweeps(module);
   bind_fitting(module);

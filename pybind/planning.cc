@@ -43,7 +43,7 @@ void bind_parts(py::module_& module) {
       .def_readonly("is_notable", &Finding::is_notable);
   py::class_<Remedy>(module, "Remedy")
       .def_readonly("action", &Remedy::action)
-      .def_readonly("takes", &Remedy::takes)
+      .def_readonly("requires", &Remedy::takes)
       .def_readonly("changes", &Remedy::changes)
       .def_readonly("drawback", &Remedy::drawback)
       .def_readonly("prediction", &Remedy::prediction)

@@ -19,7 +19,7 @@ void bind_predictions(py::module_& module) {
       "predict",
       [](const Scenario& scenario, Context context) {
         context.check_interrupt = python_interrupt_check();
-        return predict(scenario, context);
+        return predict_scenario(scenario, context);
       },
       py::call_guard<py::gil_scoped_release>());
 }

@@ -2,6 +2,7 @@
 
 #include "models/scenario.h"
 #include "models/wording.h"
+#include "models/workload_choice.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {
@@ -49,6 +50,7 @@ void bind_parameters(py::module_& module) {
   module.def("all_parameters", &all_parameters, py::return_value_policy::reference);
   module.def("find_parameter", &find_parameter, py::return_value_policy::reference);
   module.def("split_overrides", &split_overrides);
+  module.def("built_in_workloads", &built_in_workloads);
   module.def("nearest_name", &nearest_name);
 }
 

@@ -10,6 +10,7 @@ namespace pgstatsim::bindings {
 void bind_scenarios(pybind11::module_& module);
 void bind_machines(pybind11::module_& module);
 void bind_predictions(pybind11::module_& module);
+void bind_timelines(pybind11::module_& module);
 void bind_planning(pybind11::module_& module);
 void bind_sweeps(pybind11::module_& module);
 void bind_fitting(pybind11::module_& module);

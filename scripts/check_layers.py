@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = ("sim", "workloads", "models", "analysis", "probes", "pybind")
+LAYERS = ("include", "sim", "workloads", "models", "analysis", "probes", "pybind")
 
 _ROOT = Path(__file__).resolve().parent.parent
 _INCLUDE = re.compile(r'\s*#\s*include\s*(["<])([^">]+)')
@@ -16,7 +16,7 @@ def violations(path: Path, allowed: tuple[str, ...]) -> Iterator[str]:
         if not (include := _INCLUDE.match(line)):
             continue
         opener, header = include.groups()
-        folder = header.partition("/")[0]
+        folder = "include" if header.startswith("pgstatsim/") else header.partition("/")[0]
         is_ours = opener == '"' or folder in LAYERS
         if is_ours and (folder not in allowed or ".." in header):
             yield (

@@ -29,6 +29,7 @@ _COMPILER_FLAGS = (
     "-std=c++20",
     '-DPGSTATSIM_VERSION="0"',
     f"-I{_ROOT}",
+    f"-I{_ROOT}/include",
     *(f"-isystem{folder}" for folder in _LIBRARY_FOLDERS),
 )
 _NAME_CLASH = re.compile(r"error: .*(redefinition|ambiguous|differ only).*clang-diagnostic-error")

@@ -8,7 +8,8 @@
 
 namespace pgstatsim::sim {
 
-/// Draws an index in proportion to its weight, by Walker's alias method. O(1).
+/// Draws an index in proportion to its weight, by Walker's alias method. O(1), after
+/// O(n) to build.
 ///
 /// Boost's discrete_distribution does the same with two random words and a division, and takes
 /// three times as long.

@@ -23,7 +23,8 @@ struct SchedulerCosts {
   Duration deep_idle_after{};         ///< The idle time at which it takes half of that.
 };
 
-/// The vCPUs and their scheduler: one first-come, first-served run queue. O(1) a switch.
+/// The vCPUs and their scheduler: one first-come, first-served run queue. A switch takes O(1)
+/// and an event, and the end of a time slice O(vCPUs).
 ///
 /// A thread that wakes takes its last vCPU if that is idle, else any idle one, else it queues or,
 /// by chance, displaces a running thread, which then queues.
@@ -31,8 +32,6 @@ class Cpu {
  public:
   Cpu(Simulation& simulation, const Topology& topology, const SchedulerCosts& costs, Random random);
 
-  const Topology& topology() const { return topology_; }
-  const SchedulerCosts& costs() const { return costs_; }
   bool has_idle_vcpu() const { return !idle_.empty(); }
   int busy_vcpus() const { return topology_.vcpus - static_cast<int>(idle_.size()); }
 
@@ -95,6 +94,7 @@ class Thread : public Process {
 
   Cpu& cpu() const { return cpu_; }
   int vcpu() const { return last_vcpu_; }
+  bool has_vcpu() const { return on_vcpu_; }
 
   /// When the work added so far will be done, if the thread keeps its vCPU.
   Time busy_until() const { return now() + pending_; }

@@ -9,7 +9,8 @@
 
 namespace pgstatsim::sim {
 
-/// Durations in buckets at most 1/64 wide relative to their value. Recording takes O(1).
+/// Durations in buckets at most 1/64 wide relative to their value. Recording takes O(1),
+/// and the rest O(buckets).
 /// Counts are real numbers, so that runs can be mixed with weights.
 class Histogram {
  public:

@@ -14,7 +14,6 @@ void Simulation::run(std::uint64_t max_events) {
     if (process.ticket_ != event.ticket()) continue;  // Cancelled or replaced.
     process.ticket_ = 0;
     now_ = event.time();
-    ++events_fired_;
     process.resume_point_.resume();
   }
   stop();

@@ -19,10 +19,11 @@ class Process;
 class Simulation {
  public:
   Time now() const { return now_; }
-  std::uint64_t events_fired() const { return events_fired_; }
+  bool is_over() const { return events_.empty(); }
 
   /// Fires events until stop() is called, none is left, or `max_events` have passed. Steps
-  /// of the clock that needed no event count too. Throws whatever a task threw.
+  /// of the clock that needed no event count too. Throws whatever a task threw. O(log n) an event,
+  /// for n that are pending.
   void run(std::uint64_t max_events = std::numeric_limits<std::uint64_t>::max());
 
   /// Makes run() return once the current process suspends.
@@ -39,7 +40,6 @@ class Simulation {
 
   Time now_{};
   std::uint64_t events_left_ = 0;  ///< Zero outside run().
-  std::uint64_t events_fired_ = 0;
   std::uint64_t sequence_ = 0;
   EventQueue events_;
   std::vector<Process*> processes_;
@@ -70,8 +70,11 @@ class Process {
   /// Drops the pending wake-up, and returns how far off it was. O(1).
   Duration cancel_wake() {
     ticket_ = 0;
-    return due_ - now();
+    return until_wake();
   }
+
+  /// How far off the pending wake-up is.
+  Duration until_wake() const { return due_ - now(); }
 
   /// `co_await process.suspend()` waits until somebody calls wake_at.
   auto suspend() {
@@ -82,7 +85,7 @@ class Process {
     return Awaiter{{}, this};
   }
 
-  /// `co_await process.delay(d)` lets d pass.
+  /// `co_await process.delay(d)` lets d pass. O(1) if nothing happens meanwhile, else O(log n).
   auto delay(Duration duration) {
     struct Awaiter : std::suspend_always {
       Process* process;

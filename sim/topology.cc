@@ -20,7 +20,7 @@ double Topology::slowdown(double busy) const {
   const double beyond_cores = busy - physical_cores();
   if (beyond_cores <= 0) return 1;
   const double sharing_share = std::min(1.0, 2 * beyond_cores / busy);
-  return 1 + (sharing_share * (smt_slowdown - 1));
+  return 1 + (sharing_share * (smt_factor - 1));
 }
 
 std::vector<int> Topology::spread_order() const {

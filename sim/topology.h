@@ -26,7 +26,7 @@ struct Topology {
   double cross_socket_transfer_ns = 0;
 
   /// How much longer work takes while the other thread of its core is busy too.
-  double smt_slowdown = 1;
+  double smt_factor = 1;
 
   int physical_cores() const { return (vcpus + threads_per_core - 1) / threads_per_core; }
   int complexes() const { return (vcpus + vcpus_per_complex - 1) / vcpus_per_complex; }
@@ -35,6 +35,7 @@ struct Topology {
   double slowdown(double busy) const;
 
   /// The vCPUs in the order that spreads threads widest: over sockets, complexes, then cores.
+  /// O(vcpus log vcpus).
   std::vector<int> spread_order() const;
 
   /// When `threads` are spread over the vCPUs. O(vcpus log vcpus).

@@ -6,7 +6,7 @@
 #include <set>
 #include <tuple>
 
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 namespace {

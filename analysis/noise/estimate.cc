@@ -79,8 +79,8 @@ double Estimate::half_width(double alpha) const {
 }
 
 double Estimate::p_value() const {
-  if (standard_error == 0) return change == 0 ? 1 : 0;
-  return 2 * cdf(complement(StudentsT(degrees_of_freedom), std::abs(change) / standard_error));
+  if (standard_error == 0) return log_change == 0 ? 1 : 0;
+  return 2 * cdf(complement(StudentsT(degrees_of_freedom), std::abs(log_change) / standard_error));
 }
 
 std::vector<double> log_speeds(std::span<const double> values, bool lower_is_better) {
@@ -107,7 +107,7 @@ std::optional<Estimate> estimate(const Samples& samples, const std::optional<Run
         .run_sd = given->sd,
         .has_given_noise = true};
   }
-  if (result) result->change = log_speed_change(samples);
+  if (result) result->log_change = log_speed_change(samples);
   return result;
 }
 

@@ -29,7 +29,7 @@ struct RunNoise {
 
 /// A change of log speed. Noise multiplies, so all statistics work on logarithms.
 struct Estimate {
-  double change = 0;
+  double log_change = 0;
   double standard_error = 0;
   double degrees_of_freedom = 0;
   double run_sd = 0;  ///< For pairs, the sd of a difference over the root of 2.

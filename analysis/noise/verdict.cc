@@ -38,8 +38,8 @@ void correct_by_holm(std::vector<Judgement>& judgements, int looks) {
 
 void add_verdict(const Estimate& basis, double margin_pct, Judgement& judgement) {
   const double half_width = basis.half_width(judgement.alpha);
-  const double low = judgement.delta_pct_low.emplace(to_pct(basis.change - half_width));
-  const double high = judgement.delta_pct_high.emplace(to_pct(basis.change + half_width));
+  const double low = judgement.delta_pct_low.emplace(to_pct(basis.log_change - half_width));
+  const double high = judgement.delta_pct_high.emplace(to_pct(basis.log_change + half_width));
   if (low >= -margin_pct && high <= margin_pct) {
     judgement.verdict = "equivalent";
   } else if (high < 0) {
@@ -65,7 +65,7 @@ std::vector<Judgement> judge(const std::vector<Samples>& comparisons, double mar
       judgement.p_value = judgement.basis->p_value();
     } else if (const std::optional<double> sd = least_run_sd(samples)) {
       constexpr double kAsIfKnown = 1e6;
-      judgement.basis = {.change = change,
+      judgement.basis = {.log_change = change,
                          .standard_error = *sd * std::numbers::sqrt2,
                          .degrees_of_freedom = kAsIfKnown,
                          .run_sd = *sd};
@@ -80,7 +80,8 @@ std::vector<Judgement> judge(const std::vector<Samples>& comparisons, double mar
     if (judgement.p_value) add_verdict(basis, margin_pct, judgement);
     judgement.noise_pct = 100 * basis.run_sd;
     judgement.detectable_pct = to_pct(detectable_change(basis, judgement.alpha));
-    judgement.runs_needed = runs_needed(basis, basis.change, to_log(margin_pct), judgement.alpha);
+    judgement.runs_needed =
+        runs_needed(basis, basis.log_change, to_log(margin_pct), judgement.alpha);
   }
   return judgements;
 }
@@ -94,7 +95,7 @@ Agreement check_prediction(const Judgement& measured, double delta_pct, double l
   if (!measured.p_value) return agreement;
 
   constexpr double kFrom90To95 = 1.96 / 1.645;
-  const double gap = measured.basis->change - predicted;
+  const double gap = measured.basis->log_change - predicted;
   const double reach = kFrom90To95 * (to_log(gap > 0 ? high_pct : low_pct) - predicted);
   agreement.agrees = std::abs(gap) <= std::hypot(measured.basis->half_width(kAlpha), reach);
   return agreement;

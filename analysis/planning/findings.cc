@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <functional>
 
-#include "analysis/planning/what_if.h"
+#include "analysis/planning/pauses.h"
 
 namespace pgstatsim::planning {
 namespace {

@@ -11,7 +11,7 @@ namespace {
 
 using namespace parameters;
 
-constexpr const char* kApplicationChange = "application change";
+constexpr const char* kApplicationChange = "application_change";
 constexpr double kLeastMissShare = 0.02;
 constexpr double kLargestSensibleMax = 1e6;
 

@@ -10,7 +10,7 @@ namespace pgstatsim::planning {
 
 struct Remedy {
   std::string action;
-  std::string takes;  ///< reload, restart, upgrade or application change.
+  std::string takes;  ///< reload, restart, upgrade or application_change.
   Overrides changes;
   std::string drawback = {};
   Prediction prediction = {};

@@ -14,8 +14,6 @@ namespace {
 
 using namespace parameters;
 
-constexpr double kHourlyPerS = 1.0 / 3600;
-
 /// A server this close to the capacity of the model's was working flat out.
 constexpr double kSaturatedShare = 0.9;
 
@@ -24,34 +22,7 @@ constexpr double kLargestOverload = 3;
 /// Remedies differ by less than a prediction's usual sampling error.
 constexpr Effort kEffortToRank{.target_error = 0.002};
 
-double pause_if_hourly(const Prediction& prediction, const std::string& rate_name,
-                       const std::string& pause_name) {
-  return figure_of(prediction, rate_name) >= kHourlyPerS ? figure_of(prediction, pause_name) : 0;
-}
-
 }  // namespace
-
-double figure_of(const Prediction& prediction, const std::string& name) {
-  const auto found = prediction.figures.find(name);
-  return found == prediction.figures.end() ? 0 : found->second;
-}
-
-double eviction_pause_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, "deallocs_per_s", "eviction_pause_ms");
-}
-
-double compaction_pause_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, "compactions_per_s", "compaction_pause_ms");
-}
-
-double scrape_stall_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, "scrapes_per_s", "scrape_stall_ms");
-}
-
-double longest_pause_ms(const Prediction& prediction) {
-  return std::max({eviction_pause_ms(prediction), compaction_pause_ms(prediction),
-                   scrape_stall_ms(prediction)});
-}
 
 WhatIf::WhatIf(const Scenario& scenario, const Context& context)
     : context_(context), scenario_(with_settings(scenario, context)) {
@@ -60,10 +31,12 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context)
     throw InputError("advice is for the steady state against a server without statistics; leave " +
                      std::string(other->name) + " out");
   }
-  for (const char* name : {"stored_plans", "track_counts", "network_stats", "tables",
-                           "extra_counters", "custom_fires", "wal_level"}) {
-    if (!scenario.has(find_parameter(name))) continue;
-    throw InputError(std::string("advice is on pg_stat_statements alone; use predict for ") + name);
+  for (const FeatureKind& kind : feature_kinds()) {
+    for (const Parameter* parameter : kind.parameters) {
+      if (!scenario.has(*parameter) || std::ranges::count(kind.advisable, parameter) > 0) continue;
+      throw InputError("advice is on pg_stat_statements alone; use predict for " +
+                       std::string(parameter->name));
+    }
   }
   take_load_from_export();
   Anchor anchor = find_anchor(scenario_, context, kEffortToRank);
@@ -72,6 +45,7 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context)
   anchor_ = std::move(anchor);
   scenario_ = with_distinct_ratio(scenario_, anchor_);
   setup_ = make_setup(scenario_, context);
+  max_ = pgss::Module(scenario_, setup_).max;
 }
 
 void WhatIf::take_load_from_export() {
@@ -100,12 +74,8 @@ void WhatIf::take_load_from_export() {
   }
 }
 
-int WhatIf::max() const { return pgss::Module(scenario_, setup_).max; }
-
 Prediction WhatIf::predicted(const Overrides& changes, const Context& context) const {
-  Scenario changed = scenario_;
-  for (const auto& [name, value] : changes) changed.set(name, value);
-  return predict_from(anchor_, changed, context, kEffortToRank);
+  return predict_from(anchor_, scenario_.changed_by(changes), context, kEffortToRank);
 }
 
 Prediction WhatIf::estimated(Overrides changes) const {

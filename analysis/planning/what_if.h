@@ -1,17 +1,9 @@
 #pragma once
 
+#include "analysis/planning/pauses.h"
 #include "analysis/predict.h"
 
 namespace pgstatsim::planning {
-
-/// The longest that a statement waits for the module, of the pauses that come at least hourly.
-double longest_pause_ms(const Prediction& prediction);
-double eviction_pause_ms(const Prediction& prediction);
-double compaction_pause_ms(const Prediction& prediction);
-double scrape_stall_ms(const Prediction& prediction);
-
-/// 0 where the prediction lacks it.
-double figure_of(const Prediction& prediction, const std::string& name);
 
 /// A user's server as it is, and with changes. The statements' own work stays fixed.
 class WhatIf {
@@ -23,7 +15,7 @@ class WhatIf {
   const Scenario& scenario() const { return scenario_; }
   const Context& context() const { return context_; }
   const Setup& setup() const { return setup_; }
-  int max() const;
+  int max() const { return max_; }
 
   Prediction predicted(const Overrides& changes) const { return predicted(changes, context_); }
   Prediction predicted(const Overrides& changes, const Context& context) const;
@@ -38,6 +30,7 @@ class WhatIf {
   Scenario scenario_;
   Anchor anchor_;
   Setup setup_;
+  int max_ = 0;
 };
 
 }  // namespace pgstatsim::planning

@@ -59,7 +59,7 @@ AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_sca
                        .has_spare_vcpu = setup_.clients < topology.vcpus}};
   Load& load = state.load;
   const double surplus_clients = setup_.clients - topology.vcpus;
-  double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_slowdown);
+  double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_factor);
   double away = statements_per_ns * load.network_ns;
   for (int round = 0; round < kRounds; ++round) {
     // A vCPU is idle when more clients are away than there are to spare; that number is geometric.

@@ -3,8 +3,8 @@
 #include <optional>
 #include <vector>
 
-#include "models/outcome.h"
-#include "models/server.h"
+#include "models/feature.h"
+#include "models/own_work.h"
 
 namespace pgstatsim {
 

@@ -18,7 +18,7 @@ using enum Parameter::Kind;
 constexpr Parameter kTrackCounts{
     .name = "track_counts",
     .kind = kSwitch,
-    .default_rule = "on if any of the next four is given",
+    .default_rule = "on if another parameter of the counters is given",
     .help = "Whether the counters of tables count as statistics, and not as own work."};
 constexpr Parameter kNetworkStats{.name = "network_stats",
                                   .kind = kChoice,
@@ -112,7 +112,7 @@ class CountingHooks : public Hooks {
   }
 
   void report(const Tally& tally, Report& report) const override {
-    if (collector_) collector_->report(tally, "stats", report);
+    if (collector_) collector_->report(tally, "collector", report);
   }
 
  private:
@@ -165,11 +165,11 @@ class CumulativeStatistics : public Feature {
 
   void report(const Load& load, Report& report) const override {
     if (counting_.has_collector)
-      Collector::report(load, singles() + batched(load), "stats", report);
+      Collector::report(load, singles() + batched(load), "collector", report);
   }
 
   /// While it rewrites its file, the collector takes a vCPU and receives nothing.
-  void add_periodic_work(const Drive& drive, Outcome& outcome) const override {
+  void finish_outcome(const Drive& drive, Outcome& outcome) const override {
     if (!counting_.has_collector) return;
     const Costs& costs = setup_.machine.costs;
     const double entries = counting_.tables + kCatalogEntries;
@@ -180,9 +180,10 @@ class CumulativeStatistics : public Feature {
     auto& figures = outcome.report.figures;
     figures["statsfile_bytes"] = bytes;
     figures["statsfile_written_bytes_per_s"] = bytes * writing_share * 1e9 / rewrite_ns;
-    const double buffered_ns = 1e9 * kBufferedMessages / (figures["stats_messages_per_s"] + 1e-9);
-    figures["stats_dropped_pct"] += (100 - figures["stats_dropped_pct"]) * writing_share *
-                                    std::max(0.0, 1 - (buffered_ns / rewrite_ns));
+    const double buffered_ns =
+        1e9 * kBufferedMessages / (figures["collector_messages_per_s"] + 1e-9);
+    figures["collector_dropped_pct"] += (100 - figures["collector_dropped_pct"]) * writing_share *
+                                        std::max(0.0, 1 - (buffered_ns / rewrite_ns));
     if (!drive.rate_tps && setup_.clients >= setup_.topology.vcpus) {
       outcome.tps *= 1 - (writing_share / (setup_.topology.vcpus + 1));
     }

@@ -20,7 +20,7 @@ constexpr Parameter kFires{.name = "custom_fires",
                            .default_value = "never",
                            .choices = "never|statement|transaction|socket",
                            .help = "When a feature of your own runs."};
-constexpr Parameter kShare{.name = "custom_share",
+constexpr Parameter kRatio{.name = "custom_ratio",
                            .unit = "share",
                            .default_value = "1",
                            .max = 1,
@@ -60,7 +60,7 @@ struct Recipe {
       : at_statement(scenario.text(kFires) == "statement"),
         at_commit(scenario.text(kFires) == "transaction"),
         at_socket(scenario.text(kFires) == "socket"),
-        share(scenario.number(kShare)),
+        share(scenario.number(kRatio)),
         cpu_ns(scenario.number(kCpuNs)),
         hold_ns(scenario.number(kHoldNs)),
         write_bytes(scenario.number(kWriteBytes)),
@@ -90,7 +90,9 @@ struct Recipe {
 class CustomHooks : public Hooks {
  public:
   CustomHooks(const Recipe& recipe, const Setup& setup, Host& host)
-      : recipe_(recipe), workload_(setup.workload), lwlock_(setup.rules.has_atomic_lwlock) {
+      : recipe_(recipe),
+        workload_(setup.workload),
+        lwlock_(setup.rules.has_atomic_lwlock, Cause::kCustom) {
     if (recipe.send_bytes > 0) collector_.emplace(host, Cause::kCustom);
   }
 
@@ -177,7 +179,7 @@ class CustomFeature : public Feature {
     if (recipe_.send_bytes > 0) Collector::report(load, firings_, "custom", report);
   }
 
-  void add_periodic_work(const Drive& /*drive*/, Outcome& outcome) const override {
+  void finish_outcome(const Drive& /*drive*/, Outcome& outcome) const override {
     outcome.report.figures["custom_written_bytes_per_s"] =
         outcome.tps * setup_.workload.statements_per_transaction() * firings_ * recipe_.write_bytes;
   }
@@ -196,7 +198,7 @@ class CustomFeature : public Feature {
                    demand);
     } else {
       const double word_ns = add_lock_word(load, firings_, demand);
-      demand.usage.cpu_ns[Cause::kHits] += firings_ * word_ns;
+      demand.usage.cpu_ns[Cause::kCustom] += firings_ * word_ns;
       if (recipe_.lock == kExclusive) {
         const Holds holds{.per_statement = firings_, .ns = hold_ns + (word_ns * 2 / 3)};
         add_lwlock_waits(load, {.brief_shared = {}, .long_shared = {}, .exclusive = holds}, demand);
@@ -214,19 +216,15 @@ class CustomFeature : public Feature {
 }  // namespace
 
 FeatureKind custom_feature_kind() {
-  static constexpr std::array kParameters{&kFires,  &kShare,      &kCpuNs,    &kLock,
+  static constexpr std::array kParameters{&kFires,  &kRatio,      &kCpuNs,    &kLock,
                                           &kHoldNs, &kWriteBytes, &kSendBytes};
   return {.parameters = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& /*context*/) -> std::unique_ptr<const Feature> {
             for (const Parameter* parameter : kParameters) {
-              if (!scenario.has(*parameter) || scenario.has(kFires)) continue;
-              throw InputError(std::string(parameter->name) +
-                               " has no effect without custom_fires; give that too");
+              scenario.refuse_without(*parameter, kFires);
             }
-            if (scenario.has(kHoldNs) && !scenario.has(kLock)) {
-              throw InputError("custom_hold_ns has no effect without custom_lock; give that too");
-            }
+            scenario.refuse_without(kHoldNs, kLock);
             if (scenario.text(kFires) == "never") return nullptr;
             return std::make_unique<CustomFeature>(scenario, setup);
           }};

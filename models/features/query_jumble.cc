@@ -63,6 +63,7 @@ bool jumbles(const Scenario& scenario, const VersionRules& rules) {
 FeatureKind query_jumble_kind() {
   static constexpr std::array kParameters{&kComputeQueryId};
   return {.parameters = kParameters,
+          .advisable = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& /*context*/) -> std::unique_ptr<const Feature> {
             return jumbles(scenario, setup.rules) ? std::make_unique<QueryJumble>(setup) : nullptr;

@@ -41,7 +41,7 @@ class StatStatements : public Feature {
     expected_.add_demand(load, demand);
   }
   void report(const Load& load, Report& report) const override { expected_.report(load, report); }
-  void add_periodic_work(const Drive& drive, Outcome& outcome) const override {
+  void finish_outcome(const Drive& drive, Outcome& outcome) const override {
     scrapes_.add_to(drive, outcome);
   }
 
@@ -62,9 +62,10 @@ FeatureKind stat_statements_kind() {
                                           &kScrapeIntervalS, &kScrapeAgents,
                                           &kShowtext,        &kWorkMemKb,
                                           &kDesign,          &kSampleRate,
-                                          &kLockPartitions,  &kFlushIntervalMs,
+                                          &kLockPartitions,  &kCounterFlushIntervalMs,
                                           &kTextLimitBytes};
   return {.parameters = kParameters,
+          .advisable = kParameters,
           .make = [](const Scenario& scenario, const Setup& setup,
                      const Context& context) -> std::unique_ptr<const Feature> {
             if (scenario.is_on(kTrackPlanning) && !setup.rules.has_track_planning) {

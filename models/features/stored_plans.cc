@@ -78,20 +78,17 @@ class StoredPlans : public Feature {
 
 FeatureKind stored_plans_kind() {
   static constexpr std::array kParameters{&kStoredPlans, &kPlanBytes, &kPlanCaptureRatio};
-  return {
-      .parameters = kParameters,
-      .make = [](const Scenario& scenario, const Setup& setup,
-                 const Context& /*context*/) -> std::unique_ptr<const Feature> {
-        if (!scenario.has(kStoredPlans) &&
-            (scenario.has(kPlanBytes) || scenario.has(kPlanCaptureRatio))) {
-          throw InputError("plan_bytes and plan_capture_ratio need stored_plans; give that too");
-        }
-        if (scenario.number(kStoredPlans) == 0) return nullptr;
-        if (!scenario.is_on(kPreload) || !pgss::Module(scenario, setup).has_text_file) {
-          throw InputError("stored_plans needs the module loaded, with its texts in a file");
-        }
-        return std::make_unique<StoredPlans>(scenario, setup);
-      }};
+  return {.parameters = kParameters,
+          .make = [](const Scenario& scenario, const Setup& setup,
+                     const Context& /*context*/) -> std::unique_ptr<const Feature> {
+            scenario.refuse_without(kPlanBytes, kStoredPlans);
+            scenario.refuse_without(kPlanCaptureRatio, kStoredPlans);
+            if (scenario.number(kStoredPlans) == 0) return nullptr;
+            if (!scenario.is_on(kPreload) || !pgss::Module(scenario, setup).has_text_file) {
+              throw InputError("stored_plans needs the module loaded, with its texts in a file");
+            }
+            return std::make_unique<StoredPlans>(scenario, setup);
+          }};
 }
 
 }  // namespace pgstatsim

@@ -20,12 +20,12 @@ constexpr Parameter kFsync{.name = "fsync",
                            .kind = Parameter::Kind::kSwitch,
                            .default_value = "off",
                            .help = "Whether their commits wait for a flush of the WAL."};
-constexpr Parameter kFlushMs{.name = "flush_ms",
-                             .unit = "ms",
-                             .default_value = "1",
-                             .min = 0.001,
-                             .max = 1000,
-                             .help = "One such flush, as pg_test_fsync reports it."};
+constexpr Parameter kWalFlushMs{.name = "wal_flush_ms",
+                                .unit = "ms",
+                                .default_value = "1",
+                                .min = 0.001,
+                                .max = 1000,
+                                .help = "One such flush, as pg_test_fsync reports it."};
 
 constexpr double kInvalidationBytes = 16;
 
@@ -89,12 +89,12 @@ class WalHooks : public Hooks {
   }
 
   sim::Task on_commit(Worker& backend) override {
-    backend.spend(Cause::kWal, volume_.extra_ns(backend.costs()) / workload_.commits());
+    backend.spend(Cause::kLogicalWal, volume_.extra_ns(backend.costs()) / workload_.commits());
     if (is_flushed_) co_await flusher_.flush(backend);
-    if (const auto row = std::exchange(held_rows_[backend.client], std::nullopt)) {
-      co_await row_locks_.release(backend, *row);
-    }
+    co_await release_row(backend);
   }
+
+  sim::Task on_disconnect(Worker& backend) override { return release_row(backend); }
 
   void report(const Tally& tally, Report& report) const override {
     const double transactions = tally.statements / workload_.statements_per_transaction();
@@ -102,6 +102,11 @@ class WalHooks : public Hooks {
   }
 
  private:
+  sim::Task release_row(Worker& backend) {
+    const auto row = std::exchange(held_rows_[backend.client], std::nullopt);
+    return row ? row_locks_.release(backend, *row) : sim::Task{};
+  }
+
   const Workload& workload_;
   Volume volume_;
   bool is_flushed_;
@@ -116,14 +121,15 @@ class Wal : public Feature {
       : setup_(setup),
         statements_(setup.workload.statements_per_transaction()),
         volume_(setup.workload.writes, setup.workload.commits(), setup.rules, is_logical),
-        flush_ns_(scenario.is_on(kFsync) ? 1e6 * scenario.number(kFlushMs) : 0) {}
+        flush_ns_(scenario.is_on(kFsync) ? 1e6 * scenario.number(kWalFlushMs) : 0) {}
 
   std::unique_ptr<Hooks> attach(Host& /*host*/) const override {
     return std::make_unique<WalHooks>(setup_, volume_, flush_ns_);
   }
 
   void add_demand(const Load& load, Demand& demand) const override {
-    demand.usage.cpu_ns[Cause::kWal] += load.slowdown * volume_.extra_ns(load.costs) / statements_;
+    demand.usage.cpu_ns[Cause::kLogicalWal] +=
+        load.slowdown * volume_.extra_ns(load.costs) / statements_;
     const double commits = setup_.workload.commits() / statements_;
     const double others = (load.clients - 1) / load.clients;
     // A commit that meets a flush waits for its rest, and then for one of its own.
@@ -158,9 +164,7 @@ class Wal : public Feature {
 
 std::unique_ptr<const Feature> make_wal(const Scenario& scenario, const Setup& setup,
                                         bool is_logical) {
-  if (scenario.has(kFlushMs) && !scenario.has(kFsync)) {
-    throw InputError("flush_ms has no effect without fsync; give that too");
-  }
+  scenario.refuse_without(kWalFlushMs, kFsync);
   if (is_logical && !setup.rules.has_logical_wal) {
     throw InputError("wal_level logical needs pg_version 9.4 or later");
   }
@@ -176,8 +180,10 @@ std::unique_ptr<const Feature> make_wal(const Scenario& scenario, const Setup& s
 }  // namespace
 
 FeatureKind wal_kind() {
-  static constexpr std::array kParameters{&kWalLevel, &kFsync, &kFlushMs};
+  static constexpr std::array kParameters{&kWalLevel, &kFsync, &kWalFlushMs};
+  static constexpr std::array kOfTheBaseToo{&kFsync, &kWalFlushMs};
   return {.parameters = kParameters,
+          .advisable = kOfTheBaseToo,
           .make =
               [](const Scenario& scenario, const Setup& setup, const Context& /*context*/) {
                 return make_wal(scenario, setup, scenario.text(kWalLevel) == "logical");

@@ -8,7 +8,7 @@
 namespace pgstatsim::inference {
 namespace {
 
-constexpr double kDecayPerPass = 1 - pgss::kUsageDecay;
+constexpr double kDecayPerPass = 1 - pgss::kUsageKeptPerPass;
 constexpr double kNewcomerUsage = 2;
 
 /// Usage forgets within a few hundred passes, so a longer window only has more calls.
@@ -36,9 +36,9 @@ constexpr double kStretchShare = 0.1;
 }  // namespace
 
 Survival::Survival(double window, double life)
-    : window_(std::min(window, kLongestSimulatedWindow)),
-      stretch_(window / window_),
-      life_(life),
+    : window_passes_(std::min(window, kLongestSimulatedWindow)),
+      stretch_(window / window_passes_),
+      life_passes_(life),
       upper_edges_{1} {
   while (upper_edges_.back() < std::max(window / 2, 40.0)) {
     upper_edges_.push_back(
@@ -72,24 +72,24 @@ std::size_t Survival::bin_of(double calls) const {
 }
 
 double Survival::least_usage_at(double time) const {
-  const double early_share =
-      std::max(0.0, std::exp(-time / kCrowdingPasses) - std::exp(-window_ / kCrowdingPasses));
-  const double life = std::lerp(life_, std::max(kFirstLife, life_), early_share);
+  const double early_share = std::max(
+      0.0, std::exp(-time / kCrowdingPasses) - std::exp(-window_passes_ / kCrowdingPasses));
+  const double life = std::lerp(life_passes_, std::max(kFirstLife, life_passes_), early_share);
   return kNewcomerUsage * std::exp(-kDecayPerPass * life);
 }
 
 /// The part of the real window that is not simulated is like the later half of this one.
 double Survival::insertions_like(double time) const {
-  if (time >= window_) return 0;
-  return time > window_ / 2 ? (2 * stretch_) - 1 : 1;
+  if (time >= window_passes_) return 0;
+  return time > window_passes_ / 2 ? (2 * stretch_) - 1 : 1;
 }
 
 Survival::Rate Survival::simulate(double calls_per_key) const {
-  const double from = window_ * (1 - kStretchShare);
-  const double until = window_ * (1 + kStretchShare);
+  const double from = window_passes_ * (1 - kStretchShare);
+  const double until = window_passes_ * (1 + kStretchShare);
   const double simulated_calls = calls_per_key / stretch_;
-  const double gap = window_ / simulated_calls;
-  const double least_usage = least_usage_at(window_);
+  const double gap = window_passes_ / simulated_calls;
+  const double least_usage = least_usage_at(window_passes_);
   const auto keys =
       static_cast<int>(std::max(kSimulatedCalls / simulated_calls, kFewestSimulatedKeys));
 
@@ -112,7 +112,7 @@ Survival::Rate Survival::simulate(double calls_per_key) const {
       const double next = now + random.exponential(gap);
       if (next > from) {
         const double evicted_at = now + (std::log(usage / least_usage) / kDecayPerPass);
-        const bool is_lasting = now - inserted_at > kLastingShare * window_;
+        const bool is_lasting = now - inserted_at > kLastingShare * window_passes_;
         time_in_bin[bin_of(is_lasting ? calls * stretch_ : calls)] +=
             std::max(0.0, std::min({next, evicted_at, until}) - std::max(now, from));
       }

@@ -35,9 +35,9 @@ class Survival {
   double insertions_like(double time) const;
   double least_usage_at(double time) const;
 
-  double window_;   // The part that is simulated.
-  double stretch_;  // The real window over that.
-  double life_;
+  double window_passes_;  // The part that is simulated.
+  double stretch_;        // The real window over that.
+  double life_passes_;
   std::vector<double> upper_edges_;
   std::vector<Rate> rates_;
 };

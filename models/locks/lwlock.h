@@ -21,7 +21,8 @@ class LwLock {
  public:
   /// Without `is_atomic`, it is the lock of 9.4 and before: a spinlock guards its state, there is
   /// no second try after queueing, and a wake-up of readers stops at the first writer.
-  explicit LwLock(bool is_atomic = true) : is_atomic_(is_atomic) {}
+  explicit LwLock(bool is_atomic = true, Cause cause = Cause::kHits)
+      : is_atomic_(is_atomic), cause_(cause) {}
 
   sim::Task acquire(Worker& worker, LockMode mode) {
     return try_acquire(worker, mode) ? sim::Task{} : wait(worker, mode);
@@ -55,13 +56,14 @@ class LwLock {
   using Queue = boost::intrusive::list<Waiter>;
 
   void touch_word(Worker& worker, double transfers) {
-    worker.touch(Cause::kHits, word_, worker.costs().atomic_ns, transfers);
+    worker.touch(cause_, word_, worker.costs().atomic_ns, transfers);
   }
   sim::Task wait(Worker& worker, LockMode mode);
   sim::Task wake_waiters(Worker& releaser);
   std::size_t take_next_in_line(Queue& chosen);
 
   bool is_atomic_;
+  Cause cause_;  // Of taking and releasing it without a wait.
   bool is_exclusive_ = false;
   bool may_wake_ = true;
   int holders_ = 0;

@@ -53,7 +53,9 @@ sim::Task SpinLocks::contend(Worker& worker, SpinLock& lock, CriticalSection sec
     join(lock, spinner);
     worker.set_preemptible(false);  // A spin is short against a time slice.
     worker.wake_at(since + sim::from_ns(worker.spins_per_delay * try_ns));
+    worker.wait = {Activity::State::kRunning, Cause::kSpinning};
     co_await worker.suspend();
+    worker.wait.reset();
     worker.set_preemptible(true);
     worker.host().tally.usage.cpu_ns[Cause::kSpinning] += sim::to_ns(worker.now() - since);
     if (spinner.has_won) break;

@@ -62,7 +62,7 @@ struct Fate {
       : called_chance(-std::expm1(-calls)),
         // Beyond a million, an entry never leaves, and larger odds would only lose precision.
         log_odds(std::log(called_chance) +
-                 (is_counted ? log_stay(std::min(calls / (1 - kUsageDecay), 1e6)) : 0)) {}
+                 (is_counted ? log_stay(std::min(calls / (1 - kUsageKeptPerPass), 1e6)) : 0)) {}
 
   /// Just after a pass, if a one-off survives exp(log_life) passes.
   double resident_chance(double log_life) const { return 1 / (1 + std::exp(-log_odds - log_life)); }
@@ -185,7 +185,7 @@ Churn expected_churn(const Traffic& traffic) {
     const double resident = group.keys * fate.resident_chance(balance.log_life());
     insertions += churn.insertions_per_statement[index] = inserted;
     entries += churn.entries[index] = resident + inserted;
-    repeated += resident * -std::expm1(-calls / (1 - kUsageDecay) / 3);
+    repeated += resident * -std::expm1(-calls / (1 - kUsageKeptPerPass) / 3);
   }
   // Single groups differ a little from their classes; the totals are known.
   for (std::size_t index = 0; index < count; ++index) {

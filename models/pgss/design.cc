@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "models/pgss/parameters.h"
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim::pgss {
 
@@ -21,8 +21,8 @@ Design::Design(const Scenario& scenario) {
   if (is_on("partitions", kLockPartitions)) {
     partitions = static_cast<std::uint32_t>(scenario.number(kLockPartitions));
   }
-  if (is_on("local_counters", kFlushIntervalMs)) {
-    flush_interval_ns = 1e6 * scenario.number(kFlushIntervalMs);
+  if (is_on("local_counters", kCounterFlushIntervalMs)) {
+    flush_interval_ns = 1e6 * scenario.number(kCounterFlushIntervalMs);
   }
   if (is_on("text_limit", kTextLimitBytes)) {
     text_limit_bytes = static_cast<std::uint32_t>(scenario.number(kTextLimitBytes));

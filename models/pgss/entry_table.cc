@@ -6,11 +6,11 @@
 namespace pgstatsim::pgss {
 namespace {
 
-constexpr double kStickyDecay = 0.5;
+constexpr double kStickyKeptPerPass = 0.5;
 constexpr double kBandRatio = 1.025;
 
 /// After one execution with its planning, usage is at most this.
-constexpr double kNewcomerUsage = 3;
+constexpr double kMostNewcomerUsage = 3;
 
 }  // namespace
 
@@ -43,8 +43,8 @@ EntryTable::Pass EntryTable::evict() {
   usages_.resize(count);
   for (std::size_t slot = 0; slot < count; ++slot) {
     Entry& entry = entries_[slot];
-    repeated += static_cast<std::size_t>(entry.usage > kNewcomerUsage);
-    usages_[slot] = entry.usage *= entry.is_sticky ? kStickyDecay : kUsageDecay;
+    repeated += static_cast<std::size_t>(entry.usage > kMostNewcomerUsage);
+    usages_[slot] = entry.usage *= entry.is_sticky ? kStickyKeptPerPass : kUsageKeptPerPass;
   }
   const Pass pass{.mean_record_bytes = std::floor(record_bytes_ / static_cast<double>(count)),
                   .repeated_share = static_cast<double>(repeated) / static_cast<double>(count)};

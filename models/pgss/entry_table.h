@@ -12,7 +12,7 @@ namespace pgstatsim::pgss {
 /// How many entries a pass removes from a table that is full at `max`.
 constexpr int victims_per_pass(int max) { return std::min(max, std::max(10, max / 20)); }
 
-inline constexpr double kUsageDecay = 0.99;
+inline constexpr double kUsageKeptPerPass = 0.99;
 
 /// pg_stat_statements' hashtable and its eviction rule. It needs no clock.
 ///

@@ -1,30 +1,10 @@
 #include "models/pgss/module_hooks.h"
 
-#include <algorithm>
-#include <cmath>
 #include <utility>
 
-#include "models/pgss/figures.h"
-#include "models/wording.h"
+#include "models/pgss/run_report.h"
 
 namespace pgstatsim::pgss {
-namespace {
-
-constexpr std::string_view kInsertions = "insertions";
-constexpr std::string_view kSkippedCounts = "skipped counts";
-constexpr std::string_view kAppendedBytes = "appended bytes";
-constexpr std::string_view kEvictions = "evictions";
-constexpr std::string_view kCompactions = "compactions";
-
-/// A timed run whose insertions are this many standard errors off is not off by chance.
-constexpr double kTimingMattersInErrors = 4;
-
-double mean_pause_ns(const Tally& tally, Cause cause, std::string_view count_name) {
-  const double count = tally.count(count_name);
-  return count == 0 ? 0 : tally.usage.cpu_ns[cause] / count;
-}
-
-}  // namespace
 
 ModuleHooks::ModuleHooks(const Module& module, const SettledTable& start, const Host& host)
     : module_(module),
@@ -33,30 +13,11 @@ ModuleHooks::ModuleHooks(const Module& module, const SettledTable& start, const 
       steps_(module, steady_, host.costs),
       transfer_ns_(module.setup.topology.transfer_from_any_ns(module.setup.busy_vcpus())),
       lock_(module),
-      table_(module.setup.starts_empty ? EntryTable(module.max) : start.table),
+      table_(start.table),
       file_(module.max),
-      entry_locks_(module) {
+      entry_locks_(module),
+      router_(module) {
   file_.compact(live_bytes(), static_cast<double>(table_.size()));
-  if (module.design.sample_rate < 1 || module.design.flush_interval_ns > 0) {
-    decisions_.resize(static_cast<std::size_t>(module.setup.clients));
-  }
-}
-
-ModuleHooks::Route ModuleHooks::decide(Worker& backend, Statement statement) {
-  Decision& decision = decisions_[backend.client];
-  if (decision.statement == backend.statements && decision.key == statement.key) {
-    return decision.route;
-  }
-  // A run is far shorter than a flush interval, so each call stands for a flush by chance.
-  const KeyTraffic& group = module_.traffic.groups[statement.group];
-  const bool is_own = module_.setup.workload.groups[statement.group].is_per_client;
-  const double shared_chance = module_.design.shared_call_share(
-      backend.statements_per_ns() * group.calls_per_statement / (is_own ? 1 : group.keys));
-  sim::Random& random = backend.host().random;
-  decision = {.statement = backend.statements, .key = statement.key, .calls = 1 / shared_chance};
-  if (!random.chance(shared_chance)) decision.route = Route::kLocal;
-  if (!random.chance(module_.design.sample_rate)) decision.route = Route::kUnsampled;
-  return decision.route;
 }
 
 sim::Task ModuleHooks::count_locally(Worker& backend) const {
@@ -66,14 +27,14 @@ sim::Task ModuleHooks::count_locally(Worker& backend) const {
 
 sim::Task ModuleHooks::on_parse(Worker& backend, Statement statement) {
   if (!module_.paths[statement.group].stores_at_parse) return {};
-  if (route_of(backend, statement) != Route::kShared) return {};
+  if (router_.route_of(backend, statement) != Route::kShared) return {};
   return store(backend, {.statement = statement, .is_first = true});
 }
 
 sim::Task ModuleHooks::on_plan(Worker& backend, Statement statement) {
   const Path& path = module_.paths[statement.group];
   if (!path.counts_plan) return {};
-  const Route route = route_of(backend, statement);
+  const Route route = router_.route_of(backend, statement);
   if (route == Route::kUnsampled) return {};
   backend.spend(Cause::kClocks, 2 * backend.costs().clock_read_ns);
   backend.spend(Cause::kHits, steps_.instrument_ns / 2);
@@ -84,7 +45,9 @@ sim::Task ModuleHooks::on_plan(Worker& backend, Statement statement) {
 
 sim::Task ModuleHooks::on_execute(Worker& backend, Statement statement) {
   const Path& path = module_.paths[statement.group];
-  const Route route = route_of(backend, statement);
+  const Route route = router_.route_of(backend, statement);
+  // A whole batch may pass without a statement that reaches the table.
+  if (route != Route::kShared && is_episode_due()) return stage_due_episode(backend);
   if (route == Route::kUnsampled) return {};
   backend.spend(Cause::kClocks, path.execution_clock_reads * backend.costs().clock_read_ns);
   backend.spend(Cause::kHits, steps_.execution_hooks_ns(path));
@@ -100,7 +63,7 @@ sim::Task ModuleHooks::store(Worker& backend, Visit visit) {
   LwLock& lock = lock_.of(visit.statement.key);
   if (visit.is_first) backend.spend_stalled(Cause::kCacheMisses, steps_.displaced_data_ns);
   co_await backend.run();
-  if (eviction_.is_due || compaction_.is_due) co_await stage_due_episode(backend);
+  if (is_episode_due()) co_await stage_due_episode(backend);
 
   bool holds_lock = !may_skip || lock.try_acquire(backend, LockMode::kShared);
   if (!may_skip) co_await lock.acquire(backend, LockMode::kShared);
@@ -122,7 +85,7 @@ sim::Task ModuleHooks::store(Worker& backend, Visit visit) {
     if (slot == EntryTable::kAbsent || (may_skip && entry_locks_.is_spinlock_held(slot))) {
       ++backend.host().tally.counts[kSkippedCounts];
     } else {
-      table_.count(slot, decisions_.empty() ? 1 : decisions_[backend.client].calls);
+      table_.count(slot, router_.calls_of(backend, visit.statement));
       co_await entry_locks_.count(backend, slot,
                                   {.work_ns = steps_.count_ns,
                                    .transfers = steps_.counter_transfers,
@@ -251,6 +214,7 @@ sim::Task ModuleHooks::stage_due_episode(Worker& backend) {
   constexpr std::uint64_t kAnyKey = 0;
   const bool evicts = std::exchange(eviction_.is_due, false);
   const bool compacts = std::exchange(compaction_.is_due, false);
+  co_await backend.run();
   co_await lock_.of(kAnyKey).acquire(backend, LockMode::kExclusive);
   co_await lock_.widen(backend, kAnyKey);
   if (evicts) charge_eviction(backend, steady_.repeated_share);
@@ -262,16 +226,22 @@ sim::Task ModuleHooks::stage_due_episode(Worker& backend) {
   co_await backend.run();
 }
 
-void ModuleHooks::charge_eviction(Worker& backend, double repeated_share) const {
-  backend.spend_alone(Cause::kEviction, steps_.eviction_ns(repeated_share));
-  backend.spend_stalled(Cause::kEviction, steps_.scan_stall_ns(transfer_ns_));
+void ModuleHooks::charge_eviction(Worker& backend, double repeated_share) {
+  charge(backend, eviction_, steps_.eviction_ns(repeated_share));
   ++backend.host().tally.counts[kEvictions];
 }
 
-void ModuleHooks::charge_compaction(Worker& backend, double extent_bytes, double live_bytes) const {
-  backend.spend_alone(Cause::kCompaction, steps_.compaction_ns(extent_bytes, live_bytes));
-  backend.spend_stalled(Cause::kCompaction, steps_.scan_stall_ns(transfer_ns_));
+void ModuleHooks::charge_compaction(Worker& backend, double extent_bytes, double live_bytes) {
+  charge(backend, compaction_, steps_.compaction_ns(extent_bytes, live_bytes));
   ++backend.host().tally.counts[kCompactions];
+}
+
+void ModuleHooks::charge(Worker& backend, Episode& episode, double work_ns) const {
+  const sim::Time start = backend.busy_until();
+  // The others soon wait, so it has its core to itself, and no sibling slows it.
+  backend.spend_stalled(episode.cause, work_ns);
+  backend.spend_stalled(episode.cause, steps_.scan_stall_ns(transfer_ns_));
+  episode.last = {backend.client, start, backend.busy_until() - start};
 }
 
 std::vector<Episode*> ModuleHooks::episodes() {
@@ -287,48 +257,13 @@ std::vector<Episode*> ModuleHooks::episodes() {
 }
 
 void ModuleHooks::report(const Tally& tally, Report& report) const {
-  TableActivity activity{
-      .statements_per_s = 1e9 * tally.statements / tally.elapsed_ns,
-      .miss_ratio = tally.count(kInsertions) / tally.statements,
-      .evictions_per_statement = tally.count(kEvictions) / tally.statements,
-      .compactions_per_statement = tally.count(kCompactions) / tally.statements,
-      .eviction_pause_ns = mean_pause_ns(tally, Cause::kEviction, kEvictions),
-      .compaction_pause_ns = mean_pause_ns(tally, Cause::kCompaction, kCompactions),
-      .entries = static_cast<double>(table_.size()),
-      .file_peak_bytes = file_.peak_bytes(),
-      .record_bytes = live_bytes(),
-      .appended_bytes_per_statement = tally.count(kAppendedBytes) / tally.statements};
-  double counts_per_statement = 1e-300;
-  for (const KeyTraffic& group : module_.traffic.groups) {
-    counts_per_statement += group.calls_per_statement * group.counts_per_call;
-  }
-  activity.skipped_share =
-      std::min(1.0, tally.count(kSkippedCounts) / tally.statements / counts_per_statement);
-  if (module_.setup.starts_empty) {
-    report.figures["deallocs"] = tally.count(kEvictions);
-    report.figures["compactions"] = tally.count(kCompactions);
-  } else {
-    // The settled table gives the finer miss ratio, unless timing has clearly changed it.
-    const double expected = steady_.miss_ratio * tally.statements;
-    const bool timing_matters =
-        !eviction_.is_staged && std::abs(tally.count(kInsertions) - expected) >
-                                    kTimingMattersInErrors * std::sqrt(expected);
-    if (!timing_matters) {
-      activity.miss_ratio = steady_.miss_ratio;
-      activity.appended_bytes_per_statement = steady_.appended_bytes_per_statement;
-      activity.evictions_per_statement = steady_.evictions_per_statement;
-    }
-    activity.entries = steady_.entries;
-    activity.record_bytes = steady_.record_bytes;
-    activity.file_peak_bytes = steady_.file_peak_bytes;
-    if (!is_settled_) {
-      report.warnings.push_back(
-          "a table of " + format_number(module_.max) +
-          " entries takes too long to settle fully, so the miss ratio may be somewhat high; "
-          "compare with model analytic");
-    }
-  }
-  add_figures(module_, activity, report);
+  report_run(module_, steady_, tally,
+             {.entries = static_cast<double>(table_.size()),
+              .file_peak_bytes = file_.peak_bytes(),
+              .record_bytes = live_bytes(),
+              .stages_evictions = eviction_.is_staged,
+              .began_settled = is_settled_},
+             report);
 }
 
 }  // namespace pgstatsim::pgss

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "models/feature.h"
+#include "models/pgss/router.h"
 #include "models/pgss/settled_table.h"
 #include "models/pgss/step_costs.h"
 #include "models/pgss/table_locks.h"
@@ -31,19 +32,6 @@ class ModuleHooks : public Hooks {
     bool is_first = false;  ///< Of this statement, so the entry may have left the caches.
   };
 
-  /// What a design makes of one statement.
-  enum class Route : std::uint8_t { kUnsampled, kLocal, kShared };
-  struct Decision {
-    std::uint64_t statement = 0;
-    std::uint64_t key = 0;
-    Route route = Route::kShared;
-    double calls = 1;  ///< That it brings to the table.
-  };
-
-  Route route_of(Worker& backend, Statement statement) {
-    return decisions_.empty() ? Route::kShared : decide(backend, statement);
-  }
-  Route decide(Worker& backend, Statement statement);
   sim::Task count_locally(Worker& backend) const;
   sim::Task store(Worker& backend, Visit visit);
   sim::Task insert(Worker& backend, Visit visit, bool& holds_lock);
@@ -51,9 +39,11 @@ class ModuleHooks : public Hooks {
   sim::Task evict(Worker& backend, std::uint64_t key);
   sim::Task compact(Worker& backend, std::uint64_t key);
   double live_bytes() const;
+  bool is_episode_due() const { return eviction_.is_due || compaction_.is_due; }
   sim::Task stage_due_episode(Worker& backend);
-  void charge_eviction(Worker& backend, double repeated_share) const;
-  void charge_compaction(Worker& backend, double extent_bytes, double live_bytes) const;
+  void charge_eviction(Worker& backend, double repeated_share);
+  void charge_compaction(Worker& backend, double extent_bytes, double live_bytes);
+  void charge(Worker& backend, Episode& episode, double work_ns) const;
 
   const Module& module_;
   SteadyState steady_;
@@ -65,10 +55,10 @@ class ModuleHooks : public Hooks {
   EntryTable table_;
   TextFile file_;
   EntryLocks entry_locks_;
-  std::vector<Decision> decisions_;  // By client; empty if every statement goes to the table.
+  Router router_;
   sim::CacheLine file_inode_;
-  Episode eviction_;
-  Episode compaction_;
+  Episode eviction_{Cause::kEviction};
+  Episode compaction_{Cause::kCompaction};
 };
 
 }  // namespace pgstatsim::pgss

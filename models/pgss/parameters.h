@@ -78,8 +78,8 @@ inline constexpr Parameter kLockPartitions{.name = "lock_partitions",
                                            .min = 1,
                                            .max = 1024,
                                            .help = "With partitions, how many."};
-inline constexpr Parameter kFlushIntervalMs{
-    .name = "flush_interval_ms",
+inline constexpr Parameter kCounterFlushIntervalMs{
+    .name = "counter_flush_interval_ms",
     .unit = "ms",
     .default_value = "1000",
     .max = 1e6,

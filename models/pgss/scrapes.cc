@@ -33,9 +33,7 @@ Scrapes::Scrapes(const Scenario& scenario, const Module& module, const Churn& ch
       shows_text_(scenario.is_on(kShowtext)),
       work_mem_bytes_(1024 * scenario.number(kWorkMemKb)),
       one_off_life_passes_(churn.one_off_life_passes) {
-  if (scenario.has(kScrapeAgents) && !interval_s_) {
-    throw InputError("scrape_agents has no effect without scrape_interval_s; give that too");
-  }
+  scenario.refuse_without(kScrapeAgents, kScrapeIntervalS);
   if (!shows_text_ && !module.setup.rules.has_text_file) {
     throw InputError("showtext off needs pg_version 9.4 or later");
   }

@@ -86,7 +86,7 @@ class Settler {
     for (int left = passes; left > 0; --left) {
       if (left == measured_passes) {
         std::ranges::fill(insertions_, 0);
-        measured_since = now_;
+        measured_since = now_statements_;
       }
       while (!table_.is_full()) insert_next_miss();
       add_hits();
@@ -98,7 +98,7 @@ class Settler {
       check_interrupt_();
     }
     for (const double insertions : insertions_) {
-      churn.insertions_per_statement.push_back(insertions / (now_ - measured_since));
+      churn.insertions_per_statement.push_back(insertions / (now_statements_ - measured_since));
     }
     return {.table = std::move(table_),
             .churn = std::move(churn),
@@ -108,7 +108,7 @@ class Settler {
  private:
   void insert_next_miss() {
     // The mean gap, rather than a random one, keeps noise out of the miss ratio.
-    now_ += 1 / miss_rates_.total();
+    now_statements_ += 1 / miss_rates_.total();
     const std::uint32_t group = miss_rates_.draw(random_);
     const auto keys = static_cast<std::uint64_t>(groups_[group].keys);
     Statement statement;
@@ -123,7 +123,7 @@ class Settler {
     const auto slot = table_.insert(statement.key, static_cast<std::uint32_t>(group.text_bytes));
     if (group.counts_per_call > 0) table_.count(slot, group.counts_per_call);
     if (slot >= credited_until_.size()) credited_until_.resize(slot + 1);
-    credited_until_[slot] = now_;
+    credited_until_[slot] = now_statements_;
     ++entries_[statement.group];
     ++insertions_[statement.group];
     update_miss_rate(statement.group);
@@ -134,7 +134,8 @@ class Settler {
     for (EntryTable::Slot slot = 0; slot < table_.entries().size(); ++slot) {
       const KeyTraffic& group = groups_[group_of(table_.entries()[slot].key)];
       if (group.counts_per_call == 0 || group.keys >= kEndlessKeys) continue;
-      const double statements = now_ - std::exchange(credited_until_[slot], now_);
+      const double statements =
+          now_statements_ - std::exchange(credited_until_[slot], now_statements_);
       const double calls =
           draw_poisson(statements * group.calls_per_statement / group.keys, random_);
       table_.count(slot, calls * group.counts_per_call);
@@ -162,7 +163,7 @@ class Settler {
   std::vector<double> entries_;
   std::vector<double> insertions_;
   std::vector<double> credited_until_;
-  double now_ = 0;  // In statements.
+  double now_statements_ = 0;
 };
 
 }  // namespace

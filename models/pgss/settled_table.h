@@ -4,7 +4,7 @@
 
 #include "models/pgss/entry_table.h"
 #include "models/pgss/traffic.h"
-#include "sim/errors.h"
+#include "sim/interrupt.h"
 
 namespace pgstatsim::pgss {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/pgss/module.h"
+#include "models/pgss/steady_state.h"
 
 namespace pgstatsim::pgss {
 

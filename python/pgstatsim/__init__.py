@@ -1,4 +1,8 @@
-"""A simulator and cost model of what PostgreSQL's statistics cost."""
+"""A simulator and cost model of what PostgreSQL's statistics cost.
+
+Start with `predict`. The names in `__all__` are kept from release to release; the modules behind
+them are not.
+"""
 
 from importlib import import_module as _import_module
 from typing import TYPE_CHECKING
@@ -11,18 +15,25 @@ if TYPE_CHECKING:
     from pgstatsim.advice.run import advise
     from pgstatsim.calibration.calibrate import calibrate
     from pgstatsim.calibration.result import Calibration
-    from pgstatsim.capture_server import Capture, capture
-    from pgstatsim.comparison.result import Comparison, Delta
+    from pgstatsim.capturing.result import Capture
+    from pgstatsim.capturing.run import capture
+    from pgstatsim.comparison.result import Comparison
     from pgstatsim.comparison.run import compare
+    from pgstatsim.inspecting.result import Reading
+    from pgstatsim.inspecting.run import read
     from pgstatsim.live.measure import measure
     from pgstatsim.live.result import Measurement
     from pgstatsim.machine_list import Machine, machines
-    from pgstatsim.prediction import Prediction, predict
-    from pgstatsim.reading import Reading, read
+    from pgstatsim.predicting.result import Prediction
+    from pgstatsim.predicting.run import predict
     from pgstatsim.scenario import Scenario
+    from pgstatsim.stored.load import load
     from pgstatsim.sweeping.plot import plot_sweep
     from pgstatsim.sweeping.run import sweep
-    from pgstatsim.validation.run import Validation, validate
+    from pgstatsim.timelines.result import Timeline
+    from pgstatsim.timelines.run import timeline
+    from pgstatsim.validation.result import Validation
+    from pgstatsim.validation.run import validate
 
 # Each is imported at its first use, so that a command starts quickly.
 _NAMES_BY_MODULE = {
@@ -30,18 +41,25 @@ _NAMES_BY_MODULE = {
     "advice.run": ("advise",),
     "calibration.calibrate": ("calibrate",),
     "calibration.result": ("Calibration",),
-    "capture_server": ("Capture", "capture"),
-    "comparison.result": ("Comparison", "Delta"),
+    "capturing.result": ("Capture",),
+    "capturing.run": ("capture",),
+    "comparison.result": ("Comparison",),
     "comparison.run": ("compare",),
+    "inspecting.result": ("Reading",),
+    "inspecting.run": ("read",),
     "live.measure": ("measure",),
     "live.result": ("Measurement",),
     "machine_list": ("Machine", "machines"),
-    "prediction": ("Prediction", "predict"),
-    "reading": ("Reading", "read"),
+    "predicting.result": ("Prediction",),
+    "predicting.run": ("predict",),
     "scenario": ("Scenario",),
+    "stored.load": ("load",),
     "sweeping.plot": ("plot_sweep",),
     "sweeping.run": ("sweep",),
-    "validation.run": ("Validation", "validate"),
+    "timelines.result": ("Timeline",),
+    "timelines.run": ("timeline",),
+    "validation.result": ("Validation",),
+    "validation.run": ("validate",),
 }
 
 __version__ = _VERSION
@@ -50,7 +68,6 @@ __all__ = [
     "Calibration",
     "Capture",
     "Comparison",
-    "Delta",
     "InputError",
     "Machine",
     "Measurement",
@@ -58,17 +75,20 @@ __all__ = [
     "Reading",
     "Scenario",
     "ServerError",
+    "Timeline",
     "Validation",
     "advise",
     "calibrate",
     "capture",
     "compare",
+    "load",
     "machines",
     "measure",
     "plot_sweep",
     "predict",
     "read",
     "sweep",
+    "timeline",
     "validate",
 ]
 

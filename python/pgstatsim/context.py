@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
+from pgstatsim.profile_file import MAX_PROFILE_BYTES, looks_like_profile
 from pgstatsim.scenario import Scenario
 from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
 
@@ -16,15 +17,6 @@ from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
 if TYPE_CHECKING:
     from pgstatsim.readers.export import Export
 
-_BUILT_IN_WORKLOADS = (
-    "select-only",
-    "tpcb-like",
-    "bulk-copy",
-    "createtable",
-    "altertable",
-    "createfunction",
-)
-_MAX_MACHINE_FILE_BYTES = 1 << 20
 # The core takes text lengths as 32-bit numbers, and PostgreSQL keeps none of 1 GB.
 _MAX_TEXT_BYTES = 1 << 30
 
@@ -75,14 +67,14 @@ def load_context(scenarios: Iterable[Scenario]) -> tuple[_core.Context, list[str
 def read_files(scenarios: Iterable[Scenario], *, keeps_texts: bool = False) -> Files:
     files = Files()
     scenarios = list(scenarios)
-    named = dict.fromkeys(pair for scenario in scenarios for pair in _named_things(scenario))
+    named = dict.fromkeys(pair for scenario in scenarios for pair in named_things(scenario))
     for parameter, name in named:
         if parameter == "machine":
             if name == LOCAL_MACHINE:
                 _add_local_machine(files)
             elif _is_meant_as_file(name) and not _is_machine_name(name):
                 _add_machine(files, name)
-        elif parameter == "workload" and name not in _BUILT_IN_WORKLOADS:
+        elif parameter == "workload" and name not in _core.built_in_workloads():
             if _is_meant_as_file(name) or "." in name:
                 _add_export(files, name, keeps_texts=keeps_texts)
         elif parameter == "info":
@@ -90,19 +82,19 @@ def read_files(scenarios: Iterable[Scenario], *, keeps_texts: bool = False) -> F
         elif parameter == "settings":
             _add_settings(files, name)
     if any(parameter.startswith("earlier_") for parameter, _ in named):
-        _subtract_earlier(files, scenarios[0], [parameter for parameter, _ in named])
+        from pgstatsim.two_snapshots import subtract_earlier
+
+        subtract_earlier(files, scenarios[0], [parameter for parameter, _ in named])
     return files
 
 
-def _named_things(scenario: Scenario) -> Iterator[tuple[str, str]]:
+def named_things(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Each parameter that may name a file, with its value."""
     for name, value in scenario.items():
-        parameter = _core.find_parameter(name)
-        if parameter.kind == "name":
-            yield name, str(value)
-        elif parameter.kind == "overrides":
-            for key, text in _core.split_overrides(parameter, str(value)):
-                if _core.find_parameter(key).kind == "name":
-                    yield _core.find_parameter(key).name, text
+        if isinstance(value, Scenario):
+            yield from named_things(value)
+        elif _core.find_parameter(name).kind == "name":
+            yield name, value
 
 
 def _is_meant_as_file(name: str) -> bool:
@@ -121,7 +113,7 @@ def _add_local_machine(files: Files) -> None:
     path = local_profile_path()
     if not path.exists():
         raise InputError(f"machine {LOCAL_MACHINE} has no profile yet; run pgstatsim calibrate")
-    files.profiles[LOCAL_MACHINE] = read_text(path, _MAX_MACHINE_FILE_BYTES)
+    files.profiles[LOCAL_MACHINE] = read_text(path, MAX_PROFILE_BYTES)
     try:
         _core.Context().add_profile(str(path), files.profiles[LOCAL_MACHINE])
     except InputError as error:
@@ -133,8 +125,8 @@ def _add_machine(files: Files, name: str) -> None:
     from pgstatsim.readers.lscpu import looks_like_lscpu, parse_lscpu
     from pgstatsim.readers.text import read_text
 
-    files.profiles[name] = text = read_text(name, _MAX_MACHINE_FILE_BYTES)
-    if "pgstatsim-machine" not in text and looks_like_lscpu(text):
+    files.profiles[name] = text = read_text(name, MAX_PROFILE_BYTES)
+    if not looks_like_profile(text) and looks_like_lscpu(text):
         files.profiles[name], remark = nearest_machine(parse_lscpu(text, name), name)
         files.warnings.append(remark)
 
@@ -159,39 +151,3 @@ def _add_settings(files: Files, name: str) -> None:
     settings = read_settings(name)
     files.settings[name] = settings.parameters
     files.warnings += settings.warnings
-
-
-def _subtract_earlier(files: Files, scenario: Scenario, named: list[str]) -> None:
-    from pgstatsim.readers.export import read_export
-    from pgstatsim.readers.info import Info, read_info
-    from pgstatsim.readers.snapshots import subtract_export, subtract_info
-
-    workload = str(scenario.get("workload"))
-    if workload not in files.exports or "earlier_workload" not in scenario:
-        raise InputError("two snapshots take workload and earlier_workload, each an export")
-    if ("info" in scenario) != ("earlier_info" in scenario):
-        raise InputError("with two snapshots, give both info and earlier_info, or neither")
-    if any(
-        named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")
-    ):
-        raise InputError("one question can have only one pair of snapshots; ask twice")
-    names = workload, str(scenario["earlier_workload"])
-    difference = subtract_export(files.exports[workload], read_export(names[1]), names)
-    files.exports[workload] = difference.export
-    if "info" in scenario:
-        names = str(scenario["info"]), str(scenario["earlier_info"])
-        deallocs, window_s, _ = files.infos[names[0]]
-        info = subtract_info(Info(int(deallocs), window_s), read_info(names[1]), names)
-        if difference.least_deallocs > 2 * (info.deallocs + 1):
-            raise InputError(
-                f"more entries have gone between the snapshots than {info.deallocs:,} deallocs "
-                "explain; check that queryid kept all its digits, and that nothing was reset"
-            )
-        files.infos[names[0]] = info.deallocs, info.window_s, difference.kept_entries
-        return
-    files.infos[workload] = difference.least_deallocs, None, difference.kept_entries
-    if difference.least_deallocs:
-        files.warnings.append(
-            "evictions are counted from the entries that have gone, which misses those that came "
-            "and went; take the snapshots closer together, or give the info view"
-        )

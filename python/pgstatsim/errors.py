@@ -21,11 +21,3 @@ class InputError(ValueError):
 
 class ServerError(RuntimeError):
     """A server or pgbench that we started has failed. The message is one line."""
-
-
-class Terminated(KeyboardInterrupt):
-    """Another signal than Ctrl-C's has asked us to end."""
-
-    def __init__(self, signal_number: int) -> None:
-        super().__init__()
-        self.signal_number = signal_number

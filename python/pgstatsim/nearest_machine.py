@@ -6,9 +6,10 @@ import json
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
+from pgstatsim.formats import stamp
 from pgstatsim.readers.lscpu import Lscpu
 
-_MAX_CORES = 1024
+_MAX_CORES = int(_core.find_parameter("cores").max)
 
 # Intel's model numbers in family 6. Later servers are nearest to Sapphire Rapids.
 _ICE_LAKE_MODELS = (106, 108)
@@ -37,8 +38,7 @@ def nearest_machine(host: Lscpu, file_name: str) -> tuple[str, str]:
     else:
         per_complex = cores_per_complex * threads if _is_amd(host) else per_socket
     profile = {
-        "format": "pgstatsim-machine",
-        "format_version": 1,
+        **stamp("machine"),
         "name": f"{file_name} (as {family})",
         "evidence": "extrapolated",
         "based_on": family,

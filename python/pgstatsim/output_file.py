@@ -4,28 +4,34 @@ from __future__ import annotations
 
 import os
 import shutil
+import stat
 import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
+from pgstatsim.arguments import File, path_of
 from pgstatsim.errors import InputError
 
 
 @contextmanager
-def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
+def whole_file(path: File) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `path` once the block has ended without an error."""
-    target = Path(os.path.realpath(path))
-    partial = target.parent / f".{target.name[:100]}.{os.getpid()}.partial"
+    target = Path(os.path.realpath(path_of("the output", path)))
+    partial = target.parent / f".{target.name[:50]}.{os.getpid()}.partial"
     try:
-        # Renaming over a device or a pipe would destroy it.
-        if Path(path).exists() and not target.is_file():
-            with Path(path).open("wb") as stream:
+        if is_stream(path):
+            with Path(path).open("ab") as stream:
                 yield stream
             return
         with partial.open("xb") as stream:
+            if target.exists():
+                shutil.copymode(target, partial)
             yield stream
+            # Some file systems tell of a full disk only now.
+            stream.flush()
+            os.fsync(stream.fileno())
         partial.replace(target)
     except OSError as error:
         raise InputError.at(os.fspath(path), f"cannot be written: {error.strerror}") from None
@@ -35,12 +41,13 @@ def whole_file(path: str | os.PathLike[str]) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def whole_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
+def whole_folder(path: File) -> Iterator[Path]:
     """Yield a private folder that becomes `path` once the block has ended without an error."""
-    target, partial = Path(os.path.realpath(path)), None
+    target, partial = Path(os.path.realpath(path_of("the output", path))), None
     try:
         if target.exists() and (not target.is_dir() or any(target.iterdir())):
             raise InputError.at(os.fspath(path), "exists already; name a new folder")
+        target.parent.mkdir(parents=True, exist_ok=True)
         partial = Path(tempfile.mkdtemp(prefix=".partial-", dir=target.parent))
         yield partial
         partial.replace(target)
@@ -51,34 +58,45 @@ def whole_folder(path: str | os.PathLike[str]) -> Iterator[Path]:
             shutil.rmtree(partial, ignore_errors=True)
 
 
-def write_text(path: str | os.PathLike[str], text: str) -> None:
+def write_text(path: File, text: str) -> None:
     with whole_file(path) as stream:
         stream.write(text.encode())
 
 
-def check_writable(path: str | os.PathLike[str]) -> None:
-    """Refuse a path that cannot take a file, before the work that fills it."""
-    target = Path(path)
-    if target.is_dir():
-        raise InputError.at(os.fspath(path), "cannot be written: it is a folder")
-    if not target.parent.is_dir():
-        raise InputError.at(os.fspath(path), "cannot be written: there is no such folder")
-    if not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise InputError.at(os.fspath(path), "cannot be written: Permission denied")
+def is_stream(path: File) -> bool:
+    """A device, a pipe or our own standard output, which renaming over it would destroy."""
+    with suppress(OSError):
+        status = Path(path).stat()
+        return not stat.S_ISREG(status.st_mode) or os.path.samestat(status, os.fstat(1))
+    return False
 
 
-def check_no_input(path: str | os.PathLike[str], inputs: Iterable[object]) -> None:
-    """Refuse to replace a file that one of `inputs` names."""
-    for name in inputs:
-        with suppress(OSError, ValueError):
-            if isinstance(name, str | os.PathLike) and Path(path).samefile(name):
-                break
-    else:
-        return
-    raise InputError.at(os.fspath(path), "is an input too, and would be lost; name another file")
+def check_output(path: File, other_files: Iterable[object] = ()) -> None:
+    """Refuse a path that cannot take a file or has another use, before the work that fills it."""
+    name, target = path_of("the output", path), Path(path)
+    try:
+        if target.is_dir():
+            raise InputError.at(name, "cannot be written: it is a folder")
+        if not target.parent.is_dir():
+            raise InputError.at(name, "cannot be written: there is no such folder")
+        if not os.access(target if target.exists() else target.parent, os.W_OK):
+            raise InputError.at(name, "cannot be written: Permission denied")
+    except OSError as error:
+        raise InputError.at(name, f"cannot be written: {error.strerror}") from None
+    others = (other for other in other_files if isinstance(other, str | os.PathLike))
+    if any(_are_one_file(name, other) for other in others):
+        raise InputError.at(
+            name, "is an input or another output too, and would be lost; name another file"
+        )
 
 
-def make_folder(path: str | os.PathLike[str]) -> Path:
+def _are_one_file(first: File, second: File) -> bool:
+    with suppress(OSError, ValueError):
+        return os.path.realpath(first) == os.path.realpath(second) or Path(first).samefile(second)
+    return False
+
+
+def make_folder(path: File) -> Path:
     try:
         Path(path).mkdir(parents=True, exist_ok=True)
     except OSError as error:
@@ -86,7 +104,7 @@ def make_folder(path: str | os.PathLike[str]) -> Path:
     return Path(path)
 
 
-def empty_folder(path: str | os.PathLike[str]) -> Path:
+def empty_folder(path: File) -> Path:
     """Make a folder for several files. One that holds any already is refused."""
     folder = make_folder(path)
     if not os.access(folder, os.R_OK | os.W_OK):

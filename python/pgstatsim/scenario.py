@@ -1,70 +1,66 @@
-"""Scenarios: the parameters of a question, from keywords or a TOML file."""
+"""Scenarios: the parameters of a question."""
 
 from __future__ import annotations
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from pathlib import Path
-from typing import TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from pgstatsim import _core
+from pgstatsim.arguments import File, path_of
 from pgstatsim.errors import InputError
-from pgstatsim.readers.text import read_text
+from pgstatsim.result import Shown, plain
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    from pgstatsim.display.document import Document
 
 Value: TypeAlias = bool | int | float | str
+ScenarioLike: TypeAlias = Mapping[str, Any] | File | None
 
-_MAX_FILE_BYTES = 1 << 20
 _CONNECTION_STRING = re.compile(r"^postgres(?:ql)?:/|\bpassword\s*=")
 
 
-class Scenario(Mapping[str, Value]):
-    """The parameters that were given, by name. It cannot be changed.
+class Scenario(Shown, Mapping[str, Any]):
+    """The parameters that were given, by name. It cannot be changed, and can be pickled.
 
     >>> churn = Scenario(distinct_ratio=0.1, max=1000)
-    >>> churn.replace(max=5000)
-    Scenario(distinct_ratio=0.1, max=5000)
+    >>> churn.replace(max=5000, against="max=1000")
+    Scenario(against=Scenario(max=1000), distinct_ratio=0.1, max=5000)
+    >>> churn["max"]
+    1000
     """
 
-    def __init__(self, **parameters: object) -> None:
+    __slots__ = ("_values",)
+    _values: dict[str, Any]
+
+    def __init__(self, /, **parameters: object) -> None:
         """Check each parameter; one that is None is left at its default."""
         core = _core.Scenario()
-        for name, value in _by_name(parameters.items()).items():
+        for name, value in by_name(parameters.items()).items():
             if value is not None:
                 core.set(name, _to_text(_core.find_parameter(name), value))
-        self._values = {
-            name: int(value) if _core.find_parameter(name).kind == "integer" else value
-            for name, value in core.given().items()
-        }
+        values = {name: _from_core(name, value) for name, value in core.given().items()}
+        object.__setattr__(self, "_values", values)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> Scenario:
+    def load(cls, path: File) -> Scenario:
         """Read a TOML file. Files that it names are looked for beside it."""
-        name = os.fspath(path)
-        text = read_text(name, _MAX_FILE_BYTES)
-        try:
-            table = tomllib.loads(text)
-        except (ValueError, RecursionError) as error:
-            raise InputError.at(name, f"this is not valid TOML: {error}") from None
-        try:
-            _check_format_version(table.pop("format_version", FORMAT_VERSION))
-            # Unquoted, pg_stat_statements.max = 5000 makes a table.
-            settings = table.pop("pg_stat_statements", {})
-            if not isinstance(settings, dict):
-                raise InputError("pg_stat_statements must be a table of its settings")
-            named = _by_name([*table.items(), *settings.items()])
-            return cls(**_with_files_beside(named, Path(name).parent))
-        except InputError as error:
-            raise InputError.at(name, str(error)) from None
+        from pgstatsim.scenario_file import read_scenario
 
-    def replace(self, **changes: object) -> Scenario:
+        return read_scenario(path_of("a scenario", path))
+
+    def save(self, path: File) -> None:
+        """Write a TOML file, in which the paths of other files lead from its folder."""
+        from pgstatsim.scenario_file import write_scenario
+
+        write_scenario(self, path_of("path", path))
+
+    def replace(self, /, **changes: object) -> Scenario:
         """Return a copy with these parameters changed; None resets one to its default."""
-        return Scenario(**{**self._values, **_by_name(changes.items())})
+        return Scenario(**{**self._values, **by_name(changes.items())})
 
-    def __getitem__(self, name: str) -> Value:
+    def __getitem__(self, name: str) -> Any:
         return self._values[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -76,37 +72,66 @@ class Scenario(Mapping[str, Value]):
     def __hash__(self) -> int:
         return hash(tuple(self._values.items()))
 
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a Scenario cannot be changed; replace() makes a changed copy")
+
+    def __delattr__(self, name: str) -> NoReturn:
+        self.__setattr__(name, None)
+
+    def __getstate__(self) -> tuple[dict[str, Any]]:
+        # An empty state would skip __setstate__.
+        return (plain(self),)
+
+    def __setstate__(self, state: tuple[dict[str, Any]]) -> None:
+        Scenario.__init__(self, **state[0])
+
     def __repr__(self) -> str:
         return f"Scenario({', '.join(f'{name}={value!r}' for name, value in self.items())})"
 
+    def _document(self) -> Document:
+        from pgstatsim.display.document import Document, Table
 
-def value_or_default(scenario: Scenario, name: str) -> Value:
+        rows = [
+            (name, as_words(value), _core.find_parameter(name).help) for name, value in self.items()
+        ]
+        table = Table([("Scenario", "value", "meaning"), *rows], text_columns=3)
+        return Document([[table if rows else "The default scenario"]])
+
+
+def as_words(value: object) -> str:
+    """A parameter's value as the command line takes it."""
+    if isinstance(value, Mapping):
+        return ",".join(f"{name}={as_words(item)}" for name, item in value.items())
+    if isinstance(value, bool):
+        return "on" if value else "off"
+    return repr(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def value_or_default(scenario: Scenario, name: str) -> Any:
     """For a parameter whose default is a plain value."""
     if name in scenario:
         return scenario[name]
     return Scenario(**{name: _core.find_parameter(name).default_value})[name]
 
 
-def as_scenario(
-    scenario: Scenario | str | os.PathLike[str] | None, parameters: Mapping[str, object]
-) -> Scenario:
+def as_scenario(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Scenario:
     """What the functions take: a scenario or its file, with keywords laid over it."""
-    if not isinstance(scenario, Scenario):
-        scenario = Scenario() if scenario is None else Scenario.load(scenario)
-    return scenario.replace(**parameters)
+    if scenario is not None and not isinstance(scenario, Mapping):
+        scenario = Scenario.load(scenario)
+    return Scenario(**{**by_name((scenario or {}).items()), **by_name(parameters.items())})
 
 
 def to_core(scenario: Scenario) -> _core.Scenario:
     core = _core.Scenario()
     for name, value in scenario.items():
-        core.set(name, str(value))
+        core.set(name, as_words(value))
     return core
 
 
-def _by_name(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
+def by_name(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     named: dict[str, object] = {}
     for spelling, value in with_custom_spelt_out(pairs):
-        name = _core.find_parameter(_printable(spelling)).name
+        name = _core.find_parameter(_printable(str(spelling))).name
         if name in named:
             raise InputError(f"{name} is given twice; keep one")
         named[name] = value
@@ -120,6 +145,14 @@ def with_custom_spelt_out(pairs: Iterable[tuple[str, object]]) -> Iterator[tuple
             yield from ((f"custom_{key}", item) for key, item in value.items())
         else:
             yield name, value
+
+
+def _from_core(name: str, value: Value) -> object:
+    parameter = _core.find_parameter(name)
+    if parameter.kind == "overrides":
+        pairs = _core.split_overrides(parameter, str(value))
+        return Scenario(**{_core.find_parameter(key).name: text for key, text in pairs})
+    return int(value) if parameter.kind == "integer" else value
 
 
 def _to_text(parameter: _core.Parameter, value: object) -> str:
@@ -146,25 +179,3 @@ def _to_text(parameter: _core.Parameter, value: object) -> str:
 
 def _printable(text: str) -> str:
     return text.encode(errors="backslashreplace").decode()
-
-
-def _check_format_version(version: object) -> None:
-    if type(version) is not int or version < 1:
-        raise InputError(f"format_version must be a whole number from 1, not {version!r}")
-    if version > FORMAT_VERSION:
-        raise InputError(
-            f"the scenario has format version {version}, and this pgstatsim reads up to "
-            f"{FORMAT_VERSION}; upgrade pgstatsim"
-        )
-
-
-def _with_files_beside(table: Mapping[str, object], folder: Path) -> dict[str, object]:
-    resolved = dict(table)
-    for name, value in table.items():
-        parameter = _core.find_parameter(name)
-        if parameter.kind == "name" and isinstance(value, str) and os.path.isfile(folder / value):  # noqa: PTH113
-            resolved[name] = folder / value
-        elif parameter.kind == "overrides":
-            pairs = _core.split_overrides(parameter, _to_text(parameter, value))
-            resolved[name] = _with_files_beside(dict(pairs), folder)
-    return resolved

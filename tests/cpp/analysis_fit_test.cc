@@ -4,7 +4,8 @@
 #include <numbers>
 
 #include "analysis/cost_fit.h"
-#include "analysis/scoring.h"
+#include "analysis/model_error.h"
+#include "analysis/rivals.h"
 
 namespace pgstatsim {
 namespace {
@@ -24,11 +25,12 @@ FitPlan plan_for_a_known_machine() {
   for (const char* ratio : {"0", "0.1", "0.5", "1"}) {
     const Scenario scenario{
         {"machine", "lab-zen4"}, {"distinct_ratio", ratio}, {"model", "analytic"}};
-    plan.observations.push_back({.scenarios = {scenario},
-                                 .figure = "loss_pct",
-                                 .per = {},
-                                 .measured = predict(scenario, truth).figures.at("loss_pct"),
-                                 .noise = 0.05});
+    plan.observations.push_back(
+        {.scenarios = {scenario},
+         .figure = "loss_pct",
+         .per = {},
+         .measured = predict_scenario(scenario, truth).figures.at("loss_pct"),
+         .noise = 0.05});
   }
   return plan;
 }

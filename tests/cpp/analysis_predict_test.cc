@@ -10,11 +10,11 @@ using testing::Contains;
 using testing::HasSubstr;
 
 double figure_of(const Scenario& scenario, const std::string& name) {
-  return predict(scenario).figures.at(name);
+  return predict_scenario(scenario).figures.at(name);
 }
 
 TEST(Predict, NothingLoadedLosesNothing) {
-  const Prediction prediction = predict({{"preload", "off"}});
+  const Prediction prediction = predict_scenario({{"preload", "off"}});
   EXPECT_EQ(prediction.figures.at("loss_pct"), 0);
   EXPECT_EQ(prediction.figures.at("latency_p99_ms"),
             prediction.figures.at("baseline_latency_p99_ms"));
@@ -34,7 +34,8 @@ TEST(Predict, OneClientLosesExactlyTheTimeOfItsClockReads) {
 }
 
 TEST(Predict, TheLossIsTheSumOfItsCauses) {
-  const Prediction prediction = predict({{"machine", "c7i.16xlarge"}, {"distinct_ratio", "0.2"}});
+  const Prediction prediction =
+      predict_scenario({{"machine", "c7i.16xlarge"}, {"distinct_ratio", "0.2"}});
   double points = 0;
   for (const auto& [cause, share] : prediction.loss_points) points += share;
   EXPECT_NEAR(points, prediction.figures.at("loss_pct"), 1e-9);
@@ -61,24 +62,25 @@ TEST(Predict, AnAnchorElsewhereHoldsTheWorkFixed) {
 }
 
 TEST(Predict, AFigureOutOfReachNamesTheCeiling) {
-  EXPECT_THAT([] { predict({{"distinct_ratio", "1"}, {"observed_tps", "5000000"}}); },
+  EXPECT_THAT([] { predict_scenario({{"distinct_ratio", "1"}, {"observed_tps", "5000000"}}); },
               testing::ThrowsMessage<InputError>(HasSubstr("ceiling is about")));
 }
 
 TEST(Predict, AFixedRateCostsCpuAndHeadroomInsteadOfThroughput) {
   const auto figures =
-      predict({{"distinct_ratio", "0.1"}, {"rate", "50000"}, {"baseline_tps", "250000"}}).figures;
+      predict_scenario({{"distinct_ratio", "0.1"}, {"rate", "50000"}, {"baseline_tps", "250000"}})
+          .figures;
   EXPECT_EQ(figures.at("tps"), 50'000);
   EXPECT_EQ(figures.at("loss_pct"), 0);
   EXPECT_GT(figures.at("capacity_loss_pct"), 5);
   EXPECT_GT(figures.at("cpu_pct"), figures.at("baseline_cpu_pct"));
   EXPECT_GT(figures.at("latency_p99_ms"), 2 * figures.at("baseline_latency_p99_ms"));
   EXPECT_NEAR(figures.at("deallocs_per_s"), 50'000 * 0.1 / 250, 0.3);
-  EXPECT_THAT(predict({{"rate", "1e8"}}).warnings, Contains(HasSubstr("backlog")));
+  EXPECT_THAT(predict_scenario({{"rate", "1e8"}}).warnings, Contains(HasSubstr("backlog")));
 }
 
 TEST(Predict, RemoteClientsObeyTheResponseTimeLaw) {
-  const auto figures = predict({{"client_host", "remote"}, {"clients", "4"}}).figures;
+  const auto figures = predict_scenario({{"client_host", "remote"}, {"clients", "4"}}).figures;
   EXPECT_NEAR(figures.at("tps") * figures.at("latency_p50_ms") / 1000, 4, 0.1);
   EXPECT_GT(figures.at("latency_p50_ms"), 0.15);
 }
@@ -92,12 +94,60 @@ TEST(Predict, TheSeedAloneDecidesTheAnswer) {
   EXPECT_NEAR(figure_of(scenario, "tps") / first, 1, 0.02);
 }
 
+TEST(Predict, ARunMayEndWhileRowsAreLocked) {
+  const Scenario scenario{{"workload", "tpcb-like"}, {"scale", "1"}, {"statements", "1000"}};
+  EXPECT_GT(figure_of(scenario, "tps"), 0);
+}
+
+TEST(Predict, TransactionsThatOutlastTheRunHaveNoLatency) {
+  const Prediction prediction =
+      predict_scenario({{"own_statements", "1000"}, {"clients", "256"}, {"preload", "off"}});
+  EXPECT_FALSE(prediction.figures.contains("latency_p50_ms"));
+  EXPECT_THAT(prediction.warnings, Contains(HasSubstr("no latencies")));
+}
+
+TEST(Predict, AnObservedCpuShareIncludesTheScrapes) {
+  const Scenario scenario{{"cores", "4"},         {"rate", "1000"},     {"observed_cpu_pct", "20"},
+                          {"shapes", "20000"},    {"max", "20000"},     {"scrape_interval_s", "1"},
+                          {"scrape_agents", "4"}, {"model", "analytic"}};
+  EXPECT_NEAR(figure_of(scenario, "cpu_pct"), 20, 0.1);
+}
+
+TEST(Predict, ANestedStatementDoesNotSampleItsCallerAgain) {
+  const Scenario scenario{{"sample_rate", "0.1"},
+                          {"distinct_ratio", "1"},
+                          {"nested_statements", "1"},
+                          {"statements", "40000"}};
+  EXPECT_NEAR(figure_of(scenario, "miss_ratio"), 0.1, 0.005);
+}
+
+TEST(Predict, APassIsStagedThoughHardlyAStatementIsSampled) {
+  const Scenario sampled{{"sample_rate", "1e-5"}, {"distinct_ratio", "1"}, {"max", "500"}};
+  const Scenario stock{{"distinct_ratio", "1e-5"}, {"shapes", "1"}, {"max", "500"}};
+  EXPECT_NEAR(figure_of(sampled, "eviction_pause_ms") / figure_of(stock, "eviction_pause_ms"), 1,
+              0.5);
+}
+
+TEST(Predict, ARunPastTheEndOfTheClockIsRefused) {
+  for (const Scenario& scenario :
+       {Scenario{{"rate", "0.01"}, {"statements", "1e8"}, {"cores", "1"}, {"baseline_tps", "0.02"}},
+        Scenario{{"baseline_tps", "0.001"}, {"cores", "1"}, {"anchor", "cores=1024"}}}) {
+    EXPECT_THAT([&] { predict_scenario(scenario); },
+                testing::ThrowsMessage<InputError>(HasSubstr("95 years")));
+  }
+}
+
+TEST(Predict, AVanishingShareOfDistinctQueriesIsNone) {
+  EXPECT_EQ(figure_of({{"distinct_ratio", "1e-300"}, {"model", "analytic"}}, "miss_ratio"), 0);
+}
+
 TEST(Predict, AnInterruptEndsTheRun) {
   Context context;
   context.check_interrupt = [calls = 0]() mutable {
     if (++calls > 20) throw std::runtime_error("interrupted");
   };
-  EXPECT_THROW(predict({{"statements", "1e9"}, {"clients", "1"}}, context), std::runtime_error);
+  EXPECT_THROW(predict_scenario({{"statements", "1e9"}, {"clients", "1"}}, context),
+               std::runtime_error);
 }
 
 }  // namespace

@@ -59,11 +59,11 @@ TEST(Allocation, AWarmSimulationAllocatesNothing) {
   }
   simulation.run(50'000);
   const std::size_t when_warm = heap_allocations;
-  const std::uint64_t events_when_warm = simulation.events_fired();
+  const Time warm_at = simulation.now();
   simulation.run(200'000);
   EXPECT_EQ(heap_allocations, when_warm);
   EXPECT_GT(when_warm, 0U);
-  EXPECT_GT(simulation.events_fired() - events_when_warm, 50'000U);
+  EXPECT_GT(simulation.now(), 4 * warm_at);
 }
 
 }  // namespace

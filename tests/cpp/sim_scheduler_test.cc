@@ -100,7 +100,7 @@ TEST(Scheduler, AThreadThatIsNotPreemptibleKeepsItsVcpu) {
 }
 
 TEST(Scheduler, ABusySiblingSlowsComputation) {
-  Batch batch({.vcpus = 2, .threads_per_core = 2, .smt_slowdown = 1.5}, {});
+  Batch batch({.vcpus = 2, .threads_per_core = 2, .smt_factor = 1.5}, {});
   batch.add(0, 1000);
   batch.add(10, 100);
   EXPECT_THAT(batch.ends_ns(), ElementsAre(1000, 10 + 150));
@@ -161,7 +161,7 @@ constexpr Topology kTwoSockets{.vcpus = 16,
                                .complex_transfer_ns = 20,
                                .socket_transfer_ns = 70,
                                .cross_socket_transfer_ns = 200,
-                               .smt_slowdown = 1.6};
+                               .smt_factor = 1.6};
 
 TEST(Topology, SpreadsOverSocketsThenComplexesThenCores) {
   EXPECT_THAT(kTwoSockets.spread_order(),

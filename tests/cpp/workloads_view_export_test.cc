@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 #include "sim/random.h"
 #include "workloads/view_export.h"
 

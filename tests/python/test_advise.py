@@ -17,10 +17,10 @@ def test_a_flood_of_do_blocks(tmp_path):
     assert (worst.name, worst.entries, worst.is_endless) == ("do_blocks", 780, True)
     assert advice.max_without_evictions is None
     assert "No max stops the evictions" in str(advice)
-    best = {(remedy.takes, *remedy.changes.items()) for remedy in advice.remedies[:2]}
+    best = {(remedy.requires, *remedy.changes.items()) for remedy in advice.remedies[:2]}
     assert best == {
         ("reload", ("track_utility", False)),
-        ("application change", ("rewritten", "do_blocks")),
+        ("application_change", ("rewritten", "do_blocks")),
     }
     assert advice.remedies[0].deallocs_per_s == 0
     assert "PERFORM" not in str(advice) + str(advice.to_dict())
@@ -30,7 +30,7 @@ def test_an_upgrade_is_offered_only_to_older_versions(tmp_path):
     server = {**flooded(tmp_path, "SAVEPOINT s{}"), **SMALL}
     for version, upgrades in (("15", ["17"]), ("17", [])):
         remedies = pgstatsim.advise(**server, pg_version=version).remedies
-        assert [r.changes["pg_version"] for r in remedies if r.takes == "upgrade"] == upgrades
+        assert [r.changes["pg_version"] for r in remedies if r.requires == "upgrade"] == upgrades
 
 
 def test_a_healthy_server_is_to_change_nothing(cli, tmp_path):

@@ -90,7 +90,7 @@ def test_texts_are_read_only_when_asked_and_ids_stay_whole(cli, server, tmp_path
     server.sql("SELECT pg_stat_statements_reset()")
     server.pgbench("/* first */ SELECT 'secret' AS hidden_name;", "-t2")
     query_id = server.sql("SELECT queryid FROM pg_stat_statements WHERE query ~ 'hidden_nam[e]'")
-    run = cli("capture", address(server), "--output", tmp_path / "plain", "--seconds", 0.1)
+    run = cli("capture", address(server), "--output", tmp_path / "plain", "--interval-s", 0.1)
     assert run.status == 0
     saved = "".join(path.read_text() for path in (tmp_path / "plain").iterdir())
     assert "hidden_name" not in saved

@@ -17,7 +17,7 @@ MODELS = pytest.mark.parametrize("model", ["sim", "analytic"])
     [
         {"sample_rate": 1},
         {"lock_partitions": 1},
-        {"flush_interval_ms": 0},
+        {"counter_flush_interval_ms": 0},
         {"text_limit_bytes": 300},
     ],
 )

@@ -43,8 +43,8 @@ def test_the_fewer_messages_the_less_is_lost(model):
         pgstatsim.predict(BARE, pg_version=13, network_stats=when, model=model)
         for when in ("socket", "transaction", "batched")
     )
-    assert socket.stats_messages_per_s == pytest.approx(2 * socket.tps, rel=0.01)
-    assert transaction.stats_messages_per_s == pytest.approx(transaction.tps, rel=0.01)
+    assert socket.collector_messages_per_s == pytest.approx(2 * socket.tps, rel=0.01)
+    assert transaction.collector_messages_per_s == pytest.approx(transaction.tps, rel=0.01)
     assert socket.loss_pct > 1.3 * transaction.loss_pct > 5 > 0.5 > batched.loss_pct
     assert pgstatsim.predict(BARE, network_stats="transaction", model=model).loss_pct < 2
 
@@ -53,7 +53,7 @@ def test_the_fewer_messages_the_less_is_lost(model):
 def test_one_collector_cannot_keep_up_with_many_cores(model):
     def dropped_pct(cores):
         many = BARE.replace(machine="c7i.24xlarge", cores=cores, clients=cores - 1, pg_version=13)
-        return pgstatsim.predict(many, network_stats="socket", model=model).stats_dropped_pct
+        return pgstatsim.predict(many, network_stats="socket", model=model).collector_dropped_pct
 
     assert dropped_pct(4) < 1
     assert dropped_pct(96) > 50
@@ -74,21 +74,21 @@ def test_a_bulk_load_is_told_in_seconds():
     load = BARE.replace(workload="bulk-copy", scale=10, clients=4, pg_version=9.6)
     answer = pgstatsim.predict(load, baseline_elapsed_s=2, network_stats="socket")
     assert answer.baseline_elapsed_s == pytest.approx(2)
-    assert answer.stats_messages_per_s * answer.elapsed_s == pytest.approx(4 * 2295, rel=0.02)
+    assert answer.collector_messages_per_s * answer.elapsed_s == pytest.approx(4 * 2295, rel=0.02)
     assert "Elapsed, s" in str(answer)
 
 
 @MODELS
 def test_group_commit(model):
     """Alone, each commit has its own flush. Many fall into two groups that take turns."""
-    disk = BARE.replace(workload="createfunction", fsync=True, flush_ms=10, model=model)
+    disk = BARE.replace(workload="createfunction", fsync=True, wal_flush_ms=10, model=model)
     assert pgstatsim.predict(disk, clients=1).tps == pytest.approx(100 / 2, rel=0.03)
     assert pgstatsim.predict(disk, clients=40).tps == pytest.approx(20 * 100 / 2, rel=0.05)
 
 
 @MODELS
 def test_one_branch_lets_one_transaction_commit_at_a_time(model):
-    disk = BARE.replace(workload="tpcb-like", fsync=True, flush_ms=10, clients=20, model=model)
+    disk = BARE.replace(workload="tpcb-like", fsync=True, wal_flush_ms=10, clients=20, model=model)
     assert 40 < pgstatsim.predict(disk, scale=1).tps <= 100
     assert pgstatsim.predict(disk, scale=10_000).tps > 900
 
@@ -124,7 +124,7 @@ def test_a_custom_lock_caps_the_throughput(model, lock):
 
 def test_a_custom_feature_from_toml(tmp_path):
     path = tmp_path / "scenario.toml"
-    path.write_text('[custom]\nfires = "statement"\nshare = 0.5\nwrite_bytes = 200\nsend_bytes = 9')
+    path.write_text('[custom]\nfires = "statement"\nratio = 0.5\nwrite_bytes = 200\nsend_bytes = 9')
     answer = pgstatsim.predict(path)
     assert answer.custom_written_bytes_per_s == pytest.approx(100 * answer.tps)
     assert answer.custom_messages_per_s == pytest.approx(answer.tps / 2, rel=0.03)
@@ -136,7 +136,7 @@ def test_a_custom_feature_from_toml(tmp_path):
         (("--wal-level", "logical"), "writes are known"),
         (("--workload", "createtable", "--wal-level", "logical", "--pg-version", 9.3), "9.4"),
         (("--stored-plans", 2, "--preload", "off"), "needs the module"),
-        (("--plan-bytes", 10), "need stored_plans"),
+        (("--plan-bytes", 10), "without stored_plans"),
         (("--custom-cpu-ns", 10), "without custom_fires"),
         (("--baseline-elapsed-s", 10), "bulk-copy"),
         (("--network-stats", "socket", "--track-counts", "off"), "needs track_counts"),

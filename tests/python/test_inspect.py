@@ -4,7 +4,7 @@ import pytest
 
 from pgbench_samples import aggregate_log, summary
 from pgstatsim import _core
-from pgstatsim.reading import read
+from pgstatsim.inspecting.run import read
 
 FILES = {
     "pgbench_summary": (summary(), {}),

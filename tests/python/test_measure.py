@@ -65,7 +65,7 @@ def test_a_workload_that_writes_gets_whole_runs(measure):
         (("--candidate", "track=sometimes"), "sometimes"),
         (("--candidate", "work_mem=lots"), "does not start"),
         (("--base", "none"), "must be SETTING=VALUE"),
-        (("--set", "listen_addresses=*"), "private folder"),
+        (("--shared", "listen_addresses=*"), "private folder"),
         (("--seconds", "nan"), "seconds must be"),
         (("--cores", 1024), "this machine lets us use"),
         (("--workload", "select_only_"), "did you mean select-only"),

@@ -1,6 +1,7 @@
 """The accuracy that the manual claims. The whole validation runs once."""
 
 import json
+import runpy
 import shutil
 import tomllib
 from pathlib import Path
@@ -9,7 +10,6 @@ from statistics import fmean, median
 import pytest
 
 import pgstatsim
-from pgstatsim.validation.refit import refit
 
 ROOT = Path(__file__).parents[2]
 COLD = {"shapes": 4000, "distinct_ratio": 0.1, "text_bytes": 85}
@@ -126,7 +126,10 @@ def test_intervals_hold_most_measurements(validation, prefix, widest_points):
         if case.is_scored and case.is_in_interval is not None
     ]
     assert fmean(case.is_in_interval for case in cases) >= 0.8
-    assert median(case.loss_pct_high - case.loss_pct_low for case in cases) < widest_points
+    assert (
+        median(case.predicted_loss_pct_high - case.predicted_loss_pct_low for case in cases)
+        < widest_points
+    )
 
 
 def test_the_five_mails_get_their_verdicts(validation):
@@ -182,7 +185,7 @@ def test_a_refit_reproduces_the_shipped_profile(tmp_path):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     path = Path("models/machines/core2duo-e6550.json")
     (tmp_path / path).unlink()
-    refit("core2duo-e6550", tmp_path)
+    runpy.run_path(str(ROOT / "scripts" / "refit.py"))["refit"]("core2duo-e6550", tmp_path)
     shipped, fitted = (json.loads((root / path).read_text()) for root in (ROOT, tmp_path))
     assert fitted["cpu_time_scale"]["value"] == pytest.approx(
         shipped["cpu_time_scale"]["value"], rel=0.02

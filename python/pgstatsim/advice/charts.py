@@ -1,37 +1,77 @@
-"""The charts of the report."""
+"""The charts of a piece of advice."""
 
 from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
 from pgstatsim.advice.result import Advice
-from pgstatsim.plots import COLOURS
+from pgstatsim.arguments import one_of
+from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
+
+
+def draw(advice: Advice, ax: Axes | None, part: str) -> Axes:
+    charts = {"remedies": _draw_remedies, "by_max": _draw_loss_by_max, "by_cores": _draw_cores}
+    chart = charts[one_of("part", part, charts)]
+    height_inches = 1.6 + 0.55 * len(advice.remedies) if part == "remedies" else 3.6
+    axes = axes_or_new(ax, (8, height_inches))
+    chart(axes, advice)
+    return axes
 
 
 def draw_table_sizes(advice: Advice) -> Figure:
     figure = Figure(figsize=(9, 2.9), layout="constrained")
-    sizes = [size.max for size in advice.by_max]
-    panels = (
-        ("Loss of capacity, %", [s.capacity_loss_pct for s in advice.by_max], advice.budget_pct),
-        ("Statements that miss, %", [100 * s.miss_ratio for s in advice.by_max], None),
-        ("Longest pause, ms", [s.longest_pause_ms for s in advice.by_max], advice.max_pause_ms),
-    )
-    for axes, (title, values, budget) in zip(figure.subplots(1, 3), panels, strict=True):
-        axes.semilogx(sizes, values, color=COLOURS[0])
-        _mark_now(axes, advice.now.max)
-        if budget is not None:
-            axes.axhline(budget, color=COLOURS[1], linewidth=1, label="budget")
-        if max(values) > 100:
-            axes.set_yscale("symlog", linthresh=1)
-        _finish(axes, title, "pg_stat_statements.max")
+    losses, misses, pauses = figure.subplots(1, 3)
+    _draw_loss_by_max(losses, advice)
+    misses_pct = [100 * size.miss_ratio for size in advice.by_max]
+    _draw_by_max(misses, advice, "Statements that miss, %", misses_pct, None)
+    pauses_ms = [size.longest_pause_ms for size in advice.by_max]
+    _draw_by_max(pauses, advice, "Longest pause, ms", pauses_ms, advice.max_pause_ms)
     return figure
 
 
 def draw_core_counts(advice: Advice) -> Figure:
     figure = Figure(figsize=(9, 3.2), layout="constrained")
-    axes = figure.add_subplot()
+    _draw_cores(figure.add_subplot(), advice)
+    return figure
+
+
+def _draw_remedies(axes: Axes, advice: Advice) -> None:
+    labels = ["as it is now", *(remedy.action for remedy in advice.remedies)]
+    losses_pct = [effect.capacity_loss_pct for effect in (advice.now, *advice.remedies)]
+    colours = [COLOURS[7]] + [COLOURS[0]] * len(advice.remedies)
+    bars = axes.barh(range(len(labels)), losses_pct, color=colours, height=0.6)
+    axes.bar_label(bars, fmt="%.1f", padding=3, fontsize=9)
+    wrapped = [literal(textwrap.fill(label, 46, max_lines=3)) for label in labels]
+    axes.set_yticks(range(len(labels)), wrapped, fontsize=9)
+    axes.set_ylim(len(labels) - 0.5, -0.5)
+    axes.margins(x=0.1)
+    axes.set_xlabel("Loss of capacity, %")
+    set_title(axes, "Remedies, the best first" if advice.remedies else "No remedy")
+
+
+def _draw_loss_by_max(axes: Axes, advice: Advice) -> None:
+    losses_pct = [size.capacity_loss_pct for size in advice.by_max]
+    _draw_by_max(axes, advice, "Loss of capacity, %", losses_pct, advice.budget_pct)
+
+
+def _draw_by_max(
+    axes: Axes, advice: Advice, title: str, values: Sequence[float], budget: float | None
+) -> None:
+    axes.semilogx([size.max for size in advice.by_max], values, color=COLOURS[0])
+    _mark_now(axes, advice.now.max)
+    if budget is not None:
+        axes.axhline(budget, color=COLOURS[1], linewidth=1, label="budget")
+    if max(values) > 100:
+        axes.set_yscale("symlog", linthresh=1)
+    _finish(axes, title, "pg_stat_statements.max")
+
+
+def _draw_cores(axes: Axes, advice: Advice) -> None:
     points = advice.by_cores
     cores = [point.cores for point in points]
     axes.plot(cores, [p.baseline_tps for p in points], color=COLOURS[7], label="without the module")
@@ -41,7 +81,6 @@ def draw_core_counts(advice: Advice) -> Figure:
         axes.plot(advice.knee.cores, advice.knee.tps, "o", color=COLOURS[1], label="knee")
     axes.set_xscale("log", base=2)
     _finish(axes, "Capacity, TPS", "vCPUs, with clients in proportion")
-    return figure
 
 
 def _mark_now(axes: Axes, place: float) -> None:
@@ -49,7 +88,7 @@ def _mark_now(axes: Axes, place: float) -> None:
 
 
 def _finish(axes: Axes, title: str, label: str) -> None:
-    axes.set_title(title, loc="left", fontsize=10)
+    set_title(axes, title)
     axes.set_xlabel(label)
     axes.set_ylim(bottom=0)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from pgstatsim import _core
 from pgstatsim.advice import charts, wording
 from pgstatsim.advice.result import Advice
-from pgstatsim.text_layout import number
+from pgstatsim.display.numbers import number
 
 
 def render(advice: Advice) -> str:

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-import json
-import os
-from dataclasses import asdict, dataclass, fields
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
 
-from pgstatsim.prediction import Prediction
+from pgstatsim.arguments import File, one_of
+from pgstatsim.predicting.result import Prediction
+from pgstatsim.result import Result, frame_of
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from pgstatsim.display.document import Document
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,8 +65,8 @@ class Effect:
 @dataclass(frozen=True, kw_only=True)
 class Remedy(Effect):
     action: str
-    #: "reload", "restart", "upgrade" or "application change".
-    takes: str
+    #: "reload", "restart", "upgrade" or "application_change".
+    requires: str
     #: The same as parameters of `predict`.
     changes: dict[str, Any]
     drawback: str | None
@@ -82,8 +86,10 @@ class CoreCount:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Advice:
+class Advice(Result):
     """The answer of `advise`. docs/advise.md explains each field; `print` shows them."""
+
+    _FORMAT = "advice"
 
     diagnosis: str
     findings: tuple[Finding, ...]
@@ -102,20 +108,31 @@ class Advice:
     by_cores: tuple[CoreCount, ...]
     warnings: tuple[str, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return what `pgstatsim advise --json` prints."""
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        values["prediction"] = self.prediction.to_dict()
-        return {"format_version": FORMAT_VERSION, **json.loads(json.dumps(values, default=asdict))}
+    def to_frame(self, part: str = "remedies") -> pd.DataFrame:
+        """Return the "remedies", "findings", "families", "by_max" or "by_cores", a row each."""
+        rows = {
+            "remedies": Remedy,
+            "findings": Finding,
+            "families": Family,
+            "by_max": TableSize,
+            "by_cores": CoreCount,
+        }
+        return frame_of(getattr(self, one_of("part", part, rows)), rows[part])
 
-    def save_html(self, path: str | os.PathLike[str]) -> None:
+    def plot(self, ax: Axes | None = None, *, part: str = "remedies") -> Axes:
+        """Draw the "remedies", or the curve "by_max" or "by_cores", on `ax` or a new figure."""
+        from pgstatsim.advice.charts import draw
+
+        return draw(self, ax, part)
+
+    def save_html(self, path: File) -> None:
         """Write a report with charts, which needs no other file."""
         from pgstatsim.advice.report import render
         from pgstatsim.output_file import write_text
 
         write_text(path, render(self))
 
-    def __str__(self) -> str:
+    def _document(self) -> Document:
         from pgstatsim.advice.text import describe
 
         return describe(self)

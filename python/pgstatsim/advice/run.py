@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import os
 from typing import TYPE_CHECKING
 
 from pgstatsim import _core
@@ -16,22 +14,24 @@ from pgstatsim.advice.result import (
     Remedy,
     TableSize,
 )
+from pgstatsim.arguments import LONGEST_RUN_S, number_within, percentage
 from pgstatsim.context import read_files
-from pgstatsim.errors import InputError
-from pgstatsim.prediction import from_core
-from pgstatsim.scenario import Scenario, as_scenario, to_core
+from pgstatsim.display.progress import clock_if_slow
+from pgstatsim.predicting.run import from_core
+from pgstatsim.scenario import Scenario, ScenarioLike, as_scenario, to_core
 
 if TYPE_CHECKING:
     from pgstatsim.readers.export import Export
 
 
 def advise(
-    scenario: Scenario | str | os.PathLike[str] | None = None,
+    scenario: ScenarioLike = None,
     /,
     *,
     budget_pct: float | None = None,
     max_pause_ms: float | None = None,
     show_queries: bool = False,
+    progress: bool = True,
     **parameters: object,
 ) -> Advice:
     """Say whether the module hurts a server, and what to change. It takes what `predict` takes.
@@ -42,13 +42,14 @@ def advise(
     >>> advise(shapes=300, rate=1000).diagnosis
     'not_this_module'
     """
-    if budget_pct is not None and not 0 <= budget_pct < 100:
-        raise InputError(f"budget_pct must be from 0 to below 100, not {budget_pct:g}")
-    if max_pause_ms is not None and not 0 <= max_pause_ms < math.inf:
-        raise InputError(f"max_pause_ms must be a time of 0 or more, not {max_pause_ms:g}")
+    if budget_pct is not None:
+        budget_pct = percentage("budget_pct", budget_pct)
+    if max_pause_ms is not None:
+        max_pause_ms = number_within("max_pause_ms", max_pause_ms, 0, 1000 * LONGEST_RUN_S)
     scenario = as_scenario(scenario, parameters)
-    files = read_files([scenario], keeps_texts=show_queries)
-    core = _core.advise(to_core(scenario), budget_pct, max_pause_ms, files.to_core())
+    with clock_if_slow("Trying remedies", shown=progress):
+        files = read_files([scenario], keeps_texts=show_queries)
+        core = _core.advise(to_core(scenario), budget_pct, max_pause_ms, files.to_core())
     census, keys = core.census, core.tracked_keys
     export = files.exports.get(str(scenario.get("workload")))
     is_known = census is None or not (census.is_partial or census.evictions_are_unknown)
@@ -91,7 +92,7 @@ def _effect(prediction: _core.Prediction) -> dict[str, float]:
 def _remedy(remedy: _core.Remedy) -> Remedy:
     return Remedy(
         action=remedy.action,
-        takes=remedy.takes,
+        requires=remedy.requires,
         changes=dict(Scenario(**dict(remedy.changes))),
         drawback=remedy.drawback or None,
         capacity_gain_pct=remedy.capacity_gain_pct,

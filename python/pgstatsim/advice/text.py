@@ -1,47 +1,41 @@
-"""Advice for the terminal, with the diagnosis first."""
+"""Advice in words, with the diagnosis first."""
 
 from __future__ import annotations
 
-import textwrap
-
 from pgstatsim.advice import wording
 from pgstatsim.advice.result import Advice
-from pgstatsim.text_layout import WIDTH, join_sections, number, paragraph, table, warning_lines
+from pgstatsim.display.document import Document, Line, Section, Table
+from pgstatsim.display.numbers import number
 
 
-def describe(advice: Advice) -> str:
-    def paragraphs(*texts: str | None) -> list[str]:
-        return [paragraph(text) for text in texts if text]
+def describe(advice: Advice) -> Document:
+    def paragraphs(*texts: str | None) -> Section:
+        return list(filter(None, texts))
 
-    return join_sections(
+    sections = [
         paragraphs(wording.verdict(advice), *wording.other_findings(advice), wording.state(advice)),
         _remedies(advice) or paragraphs(wording.no_remedy(advice)),
         paragraphs(*wording.table_size(advice), wording.headroom(advice)),
         _families(advice),
         paragraphs(wording.what_was_read(advice)),
-        warning_lines(advice.warnings),
-    )
+    ]
+    return Document(sections, advice.warnings)
 
 
-def _remedies(advice: Advice) -> list[str]:
+def _remedies(advice: Advice) -> Section:
     if not advice.remedies:
         return []
-    now = ("now", "", number(advice.now.deallocs_per_s, 2), number(advice.now.longest_pause_ms, 2))
-    heading = ("takes", "capacity", "deallocs/s", "worst pause ms")
-    figures = table([heading, now, *wording.remedy_rows(advice)])
-    width = WIDTH - len(figures[0]) - 2
-    lines = [f"{'Remedies, the best first':<{width}}  {figures[0]}", f"{'':<{width}}  {figures[1]}"]
-    for rank, (sentence, row) in enumerate(
-        zip(wording.remedy_sentences(advice), figures[2:], strict=True), start=1
-    ):
-        first, *rest = textwrap.wrap(f"{rank}. {sentence}", width, subsequent_indent="   ")
-        lines += [f"{first:<{width}}  {row}", *rest]
-    return lines
+    heading = ("Remedies, the best first", "takes", "capacity", "deallocs/s", "worst pause ms")
+    now = (number(advice.now.deallocs_per_s, 2), number(advice.now.longest_pause_ms, 2))
+    remedies = zip(wording.remedy_sentences(advice), wording.remedy_rows(advice), strict=True)
+    rows = [(f"{rank}. {sentence}", *row) for rank, (sentence, row) in enumerate(remedies, start=1)]
+    return [Table([heading, ("", "now", "", *now), *rows], text_columns=2, wraps=True)]
 
 
-def _families(advice: Advice) -> list[str]:
+def _families(advice: Advice) -> Section:
     if not advice.families:
         return []
-    lines = table([wording.FAMILY_HEADING, *map(wording.family_row, advice.families)])
-    examples = [f"{one.title}, such as: {one.example}" for one in advice.families if one.example]
-    return [*lines, *examples]
+    return [
+        Table([wording.FAMILY_HEADING, *map(wording.family_row, advice.families)]),
+        *(Line(f"{one.title}, such as: {one.example}") for one in advice.families if one.example),
+    ]

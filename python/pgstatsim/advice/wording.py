@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pgstatsim.advice.result import Advice, Family, Finding
-from pgstatsim.text_layout import count, fixed, number, size
+from pgstatsim.display.numbers import count, fixed, number, size
 
 _CAUSES = {
     "eviction": "Eviction: new queries keep pushing others out of the table",
@@ -74,7 +74,7 @@ def state(advice: Advice) -> str:
 def remedy_rows(advice: Advice) -> list[tuple[str, ...]]:
     return [
         (
-            remedy.takes,
+            remedy.requires.replace("_", " "),
             f"{remedy.capacity_gain_pct:+.1f}%",
             number(remedy.deallocs_per_s, 2),
             number(remedy.longest_pause_ms, 2),

@@ -10,25 +10,26 @@ from pathlib import Path
 from statistics import fmean
 
 from pgstatsim import _core
+from pgstatsim.arguments import File
 from pgstatsim.calibration.design import design_trials
 from pgstatsim.calibration.host_probes import Probed, probe_host
 from pgstatsim.calibration.priors import BASE_MACHINE, freed_for_fit, probed_priors
 from pgstatsim.calibration.result import CalibratedCost, Calibration, LeftOutRun
+from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
-from pgstatsim.live.choose_load import File
 from pgstatsim.live.host import busy_warnings, first_cpus, usable_cpus
 from pgstatsim.live.installation import find_installation, require_synthetic_workloads
 from pgstatsim.live.loss_rows import baseline_row, loss_row
 from pgstatsim.live.losses import LossTrial
 from pgstatsim.live.rounds import check_seconds
 from pgstatsim.live.workspace import private_workspace
-from pgstatsim.output_file import check_writable, make_folder, write_text
-from pgstatsim.progress import Progress
+from pgstatsim.output_file import check_output, make_folder, write_text
+from pgstatsim.profile_file import profile_json
 from pgstatsim.scenario import Scenario
 from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
 from pgstatsim.validation.cases import NORMAL_QUANTILE_95
-from pgstatsim.validation.fitting import Fit, as_json, fit_profile, prior_profile
-from pgstatsim.validation.measurements import Measurement
+from pgstatsim.validation.fitting import Fit, fit_profile, prior_profile
+from pgstatsim.validation.measurements import MeasuredRow
 
 _DEFAULT_SECONDS = 450
 _FOLDS = 5
@@ -70,7 +71,7 @@ def calibrate(
         with Progress("Fitting", 1, shown=progress) as bar:
             priors = freed_for_fit(priors, cores)
             fit = fit_profile(priors, rows, lambda step: bar.show(0, step), _core.Context())
-    write_text(path, as_json(fit.profile if fit else prior_profile(priors)))
+    write_text(path, profile_json(fit.profile if fit else prior_profile(priors)))
     machine = LOCAL_MACHINE if output is None else os.fspath(path)
     return _result(probed, fit, path, machine, warnings)
 
@@ -79,13 +80,13 @@ def _writable_path(output: File | None) -> Path:
     if output is None:
         make_folder(local_profile_path().parent)
     path = local_profile_path() if output is None else Path(output)
-    check_writable(path)
+    check_output(path)
     return path
 
 
 def _run_trials(
     trials: Sequence[LossTrial], seconds: float, *, progress: bool
-) -> list[Measurement]:
+) -> list[MeasuredRow]:
     rows = []
     deadline = time.monotonic() + seconds
     with private_workspace() as workspace, Progress("Running", len(trials), shown=progress) as bar:
@@ -106,15 +107,22 @@ def _result(
             name=name, value=r.ns, unit="ns", method="probed", low=r.low_ns, high=r.high_ns
         )
         for name, r in probed.readings.items()
+        if any(name == cost.name for cost in _core.all_costs())
     ]
     runs = [
-        LeftOutRun(label=row.label, measured=row.measured, noise=row.noise, predicted=predicted)
+        LeftOutRun(
+            label=row.label,
+            measured_loss_pct=row.measured,
+            noise_points=row.noise,
+            predicted_loss_pct=predicted,
+        )
         for row, predicted in (fit.left_out.items() if fit else ())
     ]
-    error = fmean(abs(run.predicted - run.measured) for run in runs) if runs else None
+    misses = [abs(run.predicted_loss_pct - run.measured_loss_pct) for run in runs]
+    error = fmean(misses) if misses else None
     return Calibration(
         machine=machine,
-        saved_to=os.fspath(path),
+        output=os.fspath(path),
         evidence="calibrated" if fit else "extrapolated",
         costs=(*costs, *(_fitted_costs(fit) if fit else ())),
         runs=tuple(runs),

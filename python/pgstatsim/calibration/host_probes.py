@@ -24,7 +24,7 @@ _ARRAYS_BYTES = [1 << power for power in range(16, 30)]
 
 
 @dataclass(frozen=True)
-class Reading:
+class ProbeTime:
     """The median of a few tries, and their range."""
 
     ns: float
@@ -37,7 +37,7 @@ class Probed:
     #: As in a profile file.
     hardware: dict[str, int | str]
     #: A reading that is a cost has that cost's name.
-    readings: dict[str, Reading]
+    readings: dict[str, ProbeTime]
 
 
 def probe_host(cpus: Sequence[Cpu]) -> Probed:
@@ -71,7 +71,7 @@ def probe_host(cpus: Sequence[Cpu]) -> Probed:
         # A busy moment of the host then spoils one try of each, and not all tries of one.
         tries = [[probe() for probe in probes.values()] for _ in range(_REPEATS)]
     readings = {
-        name: Reading(median(values), min(values), max(values))
+        name: ProbeTime(median(values), min(values), max(values))
         for name, values in zip(probes, zip(*tries, strict=True), strict=True)
     }
     return Probed(_hardware(cpus, l2_bytes, l3_bytes), readings)

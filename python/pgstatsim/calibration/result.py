@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from pgstatsim.text_layout import fixed, join_sections, number, paragraph, table, warning_lines
+from pgstatsim.display.document import Document, Section, Table
+from pgstatsim.display.numbers import fixed, number
+from pgstatsim.result import Result, frame_of
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -26,20 +30,22 @@ class LeftOutRun:
     """A measured loss, and what the costs fitted without its workload predict."""
 
     label: str
-    measured: float
-    #: The standard error of `measured`.
-    noise: float
-    predicted: float
+    measured_loss_pct: float
+    #: Its standard error.
+    noise_points: float
+    predicted_loss_pct: float
     role: str = "cross-validated"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Calibration:
+class Calibration(Result):
     """The answer of `calibrate`. docs/measure.md explains it; `print` shows it."""
+
+    _FORMAT = "calibration"
 
     #: The value for the parameter `machine`.
     machine: str
-    saved_to: str
+    output: str
     evidence: str
     costs: tuple[CalibratedCost, ...]
     runs: tuple[LeftOutRun, ...]
@@ -47,36 +53,39 @@ class Calibration:
     mean_error_points: float | None
     warnings: tuple[str, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return what `pgstatsim calibrate --json` prints."""
-        lists = {name: list(value) for name, value in asdict(self).items() if type(value) is tuple}
-        return {"format_version": FORMAT_VERSION, **asdict(self), **lists}
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each cost."""
+        return frame_of(self.costs, CalibratedCost)
 
-    def __str__(self) -> str:
-        headline = f"Saved this machine's profile to {self.saved_to}. Use --machine {self.machine}."
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw how well each cost is known, on `ax` or a new figure."""
+        from pgstatsim.calibration.plot import draw
+
+        return draw(self, ax)
+
+    def _document(self) -> Document:
+        headline = f"Saved this machine's profile to {self.output}. Use --machine {self.machine}."
         if self.mean_error_points is not None:
             headline += (
                 f" On {len(self.runs)} runs that each fit left out, the loss is off by "
                 f"{self.mean_error_points:.1f} points on average."
             )
-        return join_sections(
-            [paragraph(headline)],
-            self._cost_table(),
-            self._run_table(),
-            warning_lines(self.warnings),
-        )
+        return Document([[headline], [self._cost_table()], self._run_table()], self.warnings)
 
-    def _cost_table(self) -> list[str]:
+    def _cost_table(self) -> Table:
         rows = [
             (cost.name, cost.method, cost.unit, *map(number, (cost.value, cost.low, cost.high)))
             for cost in self.costs
         ]
-        return table([("Cost", "method", "unit", "value", "low", "high"), *rows], text_columns=3)
+        return Table([("Cost", "method", "unit", "value", "low", "high"), *rows], text_columns=3)
 
-    def _run_table(self) -> list[str]:
+    def _run_table(self) -> Section:
         rows = [
-            (run.label, fixed(run.measured), fixed(run.noise), fixed(run.predicted))
+            (
+                run.label,
+                *map(fixed, (run.measured_loss_pct, run.noise_points, run.predicted_loss_pct)),
+            )
             for run in self.runs
         ]
         heading = ("Loss in %, cross-validated", "measured", "noise", "predicted")
-        return table([heading, *rows]) if rows else []
+        return [Table([heading, *rows])] if rows else []

@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 
 from pgstatsim.cli.parser import print_answer
-from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
-from pgstatsim.output_file import check_no_input, check_writable
+from pgstatsim.cli.scenario_flags import add_scenario_flags, input_files, read_scenario
+from pgstatsim.output_file import check_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,8 +25,7 @@ def run(options: argparse.Namespace) -> int:
 
     scenario = read_scenario(options, options.scenario)
     if options.html is not None:
-        check_writable(options.html)
-        check_no_input(options.html, (options.scenario, *scenario.values()))
+        check_output(options.html, input_files(options, [scenario]))
     advice = advise(
         scenario,
         budget_pct=options.budget_pct,

@@ -5,6 +5,8 @@ from __future__ import annotations
 import argparse
 
 from pgstatsim.cli.parser import print_answer, print_json
+from pgstatsim.errors import InputError
+from pgstatsim.formats import stamp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -12,20 +14,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("conninfo", nargs="?", default="", help="A libpq connection string. Default: libpq's.")
     add("--output", default="capture", metavar="FOLDER", help="A new folder. Default: capture.")
     add("--texts", action="store_true", help="Read and save the query texts too.")
-    add("--seconds", type=float, metavar="N", help="Take two snapshots, so far apart.")
+    add("--interval-s", type=float, metavar="S", help="Take two snapshots, so far apart.")
     add("--print-sql", action="store_true", help="Do not connect; print a script for psql.")
 
 
 def run(options: argparse.Namespace) -> int:
-    from pgstatsim.capture_server import capture, sql_to_run
+    from pgstatsim.capturing.queries import sql_to_run
+    from pgstatsim.capturing.run import capture
 
     if not options.print_sql:
         answer = capture(
-            options.conninfo, output=options.output, texts=options.texts, seconds=options.seconds
+            options.conninfo,
+            output=options.output,
+            texts=options.texts,
+            interval_s=options.interval_s,
         )
         print_answer(answer, options)
+    elif options.interval_s is not None:
+        raise InputError(
+            "the script takes one snapshot, so leave out --interval-s and run it twice"
+        )
     elif options.json:
-        print_json({"sql": sql_to_run(texts=options.texts)})
+        print_json({**stamp("sql"), "sql": sql_to_run(texts=options.texts)})
     else:
         print(sql_to_run(texts=options.texts))
     return 0

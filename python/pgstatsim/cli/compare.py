@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import argparse
-from pathlib import Path
 
 from pgstatsim.cli.parser import add_margin_flag, print_json
-from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
+from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
+from pgstatsim.cli.scenario_flags import add_scenario_flags, input_files, read_scenario
 from pgstatsim.comparison.grouping import FIELDS
 from pgstatsim.comparison.result import deciding_deltas
 from pgstatsim.comparison.run import compare
@@ -47,7 +47,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="Hold the change against this scenario's prediction. Its flags, below, do so too.",
     )
-    add("--plot", metavar="FILE", help="Draw the runs and intervals, as PNG, SVG or PDF.")
+    add_plot_flag(parser, "the runs and intervals")
     add("--mail", action="store_true", help="Print plain text to paste into a mail.")
     add(
         "--fail-on",
@@ -61,16 +61,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     from pgstatsim.comparison.text import describe_for_mail
-    from pgstatsim.plots import check_plot_path, save_figure
 
-    if options.plot is not None:
-        check_plot_path(Path(options.plot))
     if options.json and options.mail:
         raise InputError("--json and --mail are two forms of the answer; give only one")
     control = options.control
     if control is not None and len(control) > 2:
         raise InputError("--control takes one file or two; put it after BASE and CANDIDATE")
     scenario = read_scenario(options, options.scenario)
+    sides = [options.base, *options.candidates, *(control or ())]
+    check_plot_flag(options, [*sides, *input_files(options, [scenario])])
     comparison = compare(
         options.base,
         *options.candidates,
@@ -83,10 +82,7 @@ def run(options: argparse.Namespace) -> int:
         ignore=options.ignore,
         scenario=scenario if scenario or options.scenario else None,
     )
-    if options.plot is not None:
-        from pgstatsim.comparison.plot import draw
-
-        save_figure(draw(comparison), Path(options.plot))
+    save_plot(options, comparison.plot)
     if options.json:
         print_json(comparison.to_dict())
     else:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 
 from pgstatsim.cli.parser import print_answer
-from pgstatsim.reading import read
+from pgstatsim.inspecting.run import read
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -7,8 +7,9 @@ from dataclasses import asdict
 from itertools import groupby
 
 from pgstatsim.cli.parser import print_json
+from pgstatsim.display.terminal import paragraph
+from pgstatsim.formats import stamp
 from pgstatsim.machine_list import Machine, machines
-from pgstatsim.text_layout import paragraph
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> int:
     if options.json:
-        print_json({"machines": [asdict(machine) for machine in machines()]})
+        print_json({**stamp("machines"), "machines": [asdict(machine) for machine in machines()]})
         return 0
     for _, members in groupby(machines(), key=lambda machine: machine.name.partition(".")[0]):
         print(_describe_family(list(members)))

@@ -7,16 +7,19 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 
 from pgstatsim import _core
 from pgstatsim.cli.parser import Parser
 from pgstatsim.errors import InputError, ServerError
+from pgstatsim.signals import handling_signals, raise_for_signal
 
 # Each is a module of this package, which is imported only if it is the one to run.
 _COMMANDS = {
     "predict": "What statistics cost on a server with a workload, and why.",
     "sweep": "How that changes with some parameters.",
+    "timeline": "A picture of what the simulated backends do.",
     "capture": "Save a live server's statistics for advise.",
     "advise": "Whether pg_stat_statements hurts a server, and what to change.",
     "compare": "Whether a difference between runs is real.",
@@ -36,7 +39,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # A file's name need not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        status = _run(sys.argv[1:] if arguments is None else arguments)
+        if sys.stdout is None:
+            raise InputError("standard output is closed, so the answer would be lost")
+        with handling_signals(raise_for_signal):
+            status = _run(sys.argv[1:] if arguments is None else arguments)
         sys.stdout.flush()
     except (InputError, ServerError) as error:
         _complain(str(error), error)
@@ -45,10 +51,21 @@ def main(arguments: Sequence[str] | None = None) -> int:
         _complain("interrupted", error)
         return _SIGNALLED + getattr(error, "signal_number", signal.SIGINT)
     except BrokenPipeError:
-        # Otherwise Python complains when it flushes the stream at exit.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        _drop_output()
         return _SIGNALLED + signal.SIGPIPE
+    except OSError as error:
+        _drop_output()
+        _complain(f"{error.filename or 'a file or standard output'}: {error.strerror}", error)
+        return _BAD_INPUT
     return status
+
+
+def _drop_output() -> None:
+    """Otherwise Python complains when it flushes the stream at exit."""
+    with suppress(OSError):
+        sys.stdout.flush()
+        return
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _complain(message: str, error: BaseException) -> None:

@@ -6,9 +6,11 @@ import argparse
 
 from pgstatsim.cli.parser import add_margin_flag, print_answer
 from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
+from pgstatsim.errors import InputError
 from pgstatsim.live.measurable import MEASURABLE
 
 _CHANGES = "SETTING=VALUE"
+_OF_A_RUN = ("base", "candidate", "shared", "seconds", "script", "init", "bindir", "output")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar=_CHANGES,
         help="The same for a candidate. Repeat it for more arms. Default: the module as it comes.",
     )
-    add("--set", action="append", default=[], metavar=_CHANGES, help="Settings of all arms.")
+    add("--shared", action="append", default=[], metavar=_CHANGES, help="Settings of all arms.")
     add(
         "--seconds",
         type=float,
@@ -55,6 +57,9 @@ def run(options: argparse.Namespace) -> int:
     if options.write_scripts is not None:
         from pgstatsim.live.written_scripts import write_scripts
 
+        for flag in _OF_A_RUN:
+            if getattr(options, flag):
+                raise InputError(f"--write-scripts runs nothing, so it takes no --{flag}")
         print_answer(write_scripts(scenario, options.write_scripts), options)
         return 0
     from pgstatsim.live.measure import measure
@@ -63,7 +68,7 @@ def run(options: argparse.Namespace) -> int:
         scenario,
         base=",".join(options.base or ["preload=off"]),
         candidate=options.candidate or "",
-        settings=",".join(options.set),
+        shared=",".join(options.shared),
         seconds=options.seconds,
         margin=options.margin,
         method=options.method,

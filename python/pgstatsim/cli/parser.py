@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import argparse
-import json
 from collections.abc import Sequence
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
+from pgstatsim.result import Result, as_json
 
 
 class Parser(argparse.ArgumentParser):
@@ -44,15 +44,11 @@ def add_margin_flag(parser: argparse.ArgumentParser) -> None:
     )
 
 
-class Answer(Protocol):
-    def to_dict(self) -> dict[str, Any]: ...
-
-
 def print_json(answer: object) -> None:
-    print(json.dumps(answer, indent=2, allow_nan=False))
+    print(as_json(answer))
 
 
-def print_answer(answer: Answer, options: argparse.Namespace) -> None:
+def print_answer(answer: Result, options: argparse.Namespace) -> None:
     if options.json:
         print_json(answer.to_dict())
     else:

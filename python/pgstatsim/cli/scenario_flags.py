@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Container
+from collections.abc import Container, Iterable
 
 from pgstatsim import _core
+from pgstatsim.context import named_things
 from pgstatsim.scenario import Scenario, as_scenario
 
 _PLACEHOLDERS = {
@@ -59,3 +60,8 @@ def given_flags(options: argparse.Namespace) -> dict[str, object]:
 def read_scenario(options: argparse.Namespace, path: str | None) -> Scenario:
     """Return the scenario of the file at `path`, if any, with the flags laid over it."""
     return as_scenario(path, given_flags(options))
+
+
+def input_files(options: argparse.Namespace, scenarios: Iterable[Scenario]) -> list[object]:
+    named = (name for scenario in scenarios for _, name in named_things(scenario))
+    return [options.scenario, *named]

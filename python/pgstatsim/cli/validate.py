@@ -3,10 +3,9 @@
 from __future__ import annotations
 
 import argparse
-import sys
-from pathlib import Path
 
 from pgstatsim.cli.parser import print_answer
+from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
 from pgstatsim.validation.run import validate
 
 
@@ -17,9 +16,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="Only the sources whose names start like this, such as lab or c7i_waits.",
     )
-    parser.add_argument(
-        "--plot", metavar="FILE", help="Draw predicted against measured, as PNG, SVG or PDF."
-    )
+    add_plot_flag(parser, "predicted against measured")
     add = parser.add_argument_group("on this machine").add_argument
     add("--live", action="store_true", help="Predict random scenarios, and then measure them.")
     add("--scenarios", type=int, metavar="N", help="How many. Default: 12.")
@@ -30,12 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(options: argparse.Namespace) -> int:
-    if options.plot is not None:
-        from pgstatsim.plots import check_plot_path
-
-        check_plot_path(Path(options.plot))
-    if sys.stderr.isatty() and not options.live:
-        print("Simulating the measured cases; all of them take about a minute.", file=sys.stderr)
+    check_plot_flag(options, [options.machine])
     validation = validate(
         sources=options.source,
         live=options.live,
@@ -46,9 +38,8 @@ def run(options: argparse.Namespace) -> int:
         bindir=options.bindir,
     )
     if options.plot is not None:
-        from pgstatsim.plots import save_figure
-        from pgstatsim.validation.plot import draw
+        from pgstatsim.validation.plot import draw_all_panels
 
-        save_figure(draw(validation), Path(options.plot))
+        save_plot(options, lambda: draw_all_panels(validation))
     print_answer(validation, options)
     return 0

@@ -7,7 +7,7 @@ from dataclasses import replace
 from pgstatsim import _core
 from pgstatsim.comparison.grouping import Group
 from pgstatsim.comparison.result import Delta
-from pgstatsim.prediction import predict
+from pgstatsim.predicting.run import predict
 from pgstatsim.scenario import Scenario
 
 _WORKLOAD_PARAMETERS = ("workload", "shapes", "zipf", "own_statements")
@@ -26,7 +26,7 @@ def with_prediction_for_runs(
 def with_prediction(
     delta: Delta, judgement: _core.Judgement, scenario: Scenario, warnings: list[str]
 ) -> Delta:
-    prediction = predict(scenario)
+    prediction = predict(scenario, progress=False)
     warnings += prediction.warnings
     change, low, high = -prediction.loss_pct, -prediction.loss_pct_high, -prediction.loss_pct_low
     agreement = _core.check_prediction(judgement, change, low, high)

@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass
-from typing import Any
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pgstatsim import _core
+from pgstatsim.result import Result, frame_of
 
-FORMAT_VERSION = 1
+if TYPE_CHECKING:
+    import pandas as pd
+    from matplotlib.axes import Axes
+
+    from pgstatsim.display.document import Document
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -45,8 +50,10 @@ class Delta:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Comparison:
+class Comparison(Result):
     """The answer of `compare`; `print` shows it."""
+
+    _FORMAT = "comparison"
 
     base: str
     margin_pct: float
@@ -55,11 +62,17 @@ class Comparison:
     pooled: tuple[Delta, ...]
     warnings: tuple[str, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        """Return what `pgstatsim compare --json` prints."""
-        return {"format_version": FORMAT_VERSION, **_with_lists(asdict(self))}
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each comparison, and then for each pool."""
+        return frame_of((*self.comparisons, *self.pooled), Delta)
 
-    def __str__(self) -> str:
+    def plot(self, ax: Axes | None = None) -> Axes:
+        """Draw each change with its interval above its runs, on `ax` or a new figure."""
+        from pgstatsim.comparison.plot import draw
+
+        return draw(self, ax)
+
+    def _document(self) -> Document:
         from pgstatsim.comparison.text import describe
 
         return describe(self)
@@ -98,9 +111,3 @@ def deciding_deltas(comparison: Comparison) -> list[Delta]:
         pooled = [delta for delta in comparison.pooled if delta.candidate == name]
         deltas += pooled if pooled and all(delta.p_value is None for delta in own) else own
     return deltas
-
-
-def _with_lists(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_lists(item) for key, item in value.items()}
-    return [_with_lists(item) for item in value] if isinstance(value, tuple) else value

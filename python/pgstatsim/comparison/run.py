@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pgstatsim import _core
+from pgstatsim.arguments import one_of, percentage
 from pgstatsim.comparison.grouping import FIELDS, Group, group_runs
 from pgstatsim.comparison.model_link import with_prediction_for_runs
 from pgstatsim.comparison.result import Comparison, Delta, delta_of
 from pgstatsim.comparison.samples import samples_of
+from pgstatsim.display.numbers import count
 from pgstatsim.errors import InputError
 from pgstatsim.readers.run import Runs
-from pgstatsim.scenario import Scenario, as_scenario
-from pgstatsim.text_layout import count
+from pgstatsim.scenario import ScenarioLike, as_scenario
 
 # Noise that the user states is taken as known, which so many degrees of freedom amount to.
 _KNOWN_NOISE_DEGREES = 1e9
@@ -38,7 +38,7 @@ def compare(
     lower_is_better: bool = False,
     column: str | None = None,
     ignore: Iterable[str] | str = (),
-    scenario: Scenario | str | os.PathLike[str] | None = None,
+    scenario: ScenarioLike = None,
 ) -> Comparison:
     """Say whether each candidate is slower than the base, faster, equivalent, or undecided.
 
@@ -50,8 +50,10 @@ def compare(
     ('slower', -5.5)
     """
     ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
-    _check_options(len(candidates), margin, noise, control, ignored)
-    base_runs, *others = _read_sides((base, *candidates), column)
+    margin = percentage("margin", margin)
+    noise = None if noise is None else percentage("noise", noise)
+    _check_options(len(candidates), noise, control, ignored)
+    base_runs, *others = _read_sides((base, *candidates), column, "base", "candidate")
     warnings = [warning for side in (base_runs, *others) for warning in side.warnings]
     warnings += (
         f"{side.name} has {count(unusable, 'run')} set aside; repeat as many"
@@ -99,29 +101,27 @@ def compare(
 
 
 def _check_options(
-    candidates: int, margin: float, noise: float | None, control: object, ignored: Collection[str]
+    candidates: int, noise: float | None, control: object, ignored: Collection[str]
 ) -> None:
     if not candidates:
         raise InputError("give a candidate to compare with the base")
-    for name, pct in (("margin", margin), ("noise", noise)):
-        if pct is not None and not (isinstance(pct, int | float) and 0 <= pct < 100):
-            raise InputError(f"{name} must be a percentage from 0 to below 100, not {pct!r}")
     if noise is not None and control is not None:
         raise InputError("noise and control each supply the noise; give only one")
     for field in ignored:
-        if field not in FIELDS:
-            raise InputError(f"ignore must be one of {', '.join(FIELDS)}, not {field!r}")
+        one_of("ignore", field, FIELDS)
 
 
-def _read_sides(sources: Sequence[object], column: str | None) -> list[Runs]:
+def _read_sides(
+    sources: Sequence[object], column: str | None, first_role: str, role: str
+) -> list[Runs]:
     from pgstatsim.readers.runs import read_runs
 
     if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
         raise InputError("standard input can be only one of the sides; save the other in a file")
     sides: list[Runs] = []
     for index, source in enumerate(sources):
-        role = "candidate" if len(sources) == 2 else f"candidate {index}"
-        name = role if index else "base"
+        numbered = role if len(sources) == 2 else f"{role} {index}"
+        name = numbered if index else first_role
         side = source if isinstance(source, Runs) else read_runs(source, column=column, name=name)
         if any(side.name == earlier.name for earlier in sides[1:]):
             side = replace(side, name=f"{side.name} ({index})")
@@ -134,9 +134,9 @@ def _noise_of_control(
 ) -> _core.RunNoise | None:
     """A tuple of two sides is a control pair; anything else repeats the base."""
     if isinstance(control, tuple) and len(control) == 2 and not isinstance(control[0], int | float):
-        first, second = _read_sides(control, column)
+        first, second = _read_sides(control, column, "first control", "second control")
     else:
-        first, (second,) = base, _read_sides((control,), column)
+        first, (second,) = base, _read_sides((control,), column, "control", "")
     warnings += (*first.warnings, *second.warnings)
     alike: list[list[float]] = []
     for group in group_runs(first, second, ignored)[0]:

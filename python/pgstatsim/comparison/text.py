@@ -8,24 +8,21 @@ from collections.abc import Sequence
 
 from pgstatsim import _core
 from pgstatsim.comparison.result import Comparison, Delta, deciding_deltas
-from pgstatsim.text_layout import count, join_sections, number, paragraph, table, warning_lines
+from pgstatsim.display.document import Document, Table
+from pgstatsim.display.numbers import count, number
 
 _MAIL_WIDTH = 72
 _UNITS = {"tps": " TPS", "latency_ms": " ms", "seconds": " s"}
 
 
-def describe(comparison: Comparison) -> str:
+def describe(comparison: Comparison) -> Document:
     deltas = (*comparison.comparisons, *comparison.pooled)
-    return join_sections(
-        [paragraph(line) for line in _headline(comparison)],
-        _table(deltas),
-        [paragraph(_key(comparison))],
-        [
-            paragraph(_prediction(delta, comparison))
-            for delta in deltas
-            if delta.predicted_delta_pct is not None
-        ],
-        warning_lines(comparison.warnings),
+    predictions = [
+        _prediction(delta, comparison) for delta in deltas if delta.predicted_delta_pct is not None
+    ]
+    return Document(
+        [_headline(comparison), [_table(deltas)], [_key(comparison)], predictions],
+        comparison.warnings,
     )
 
 
@@ -113,7 +110,7 @@ def _p_value(p_value: float | None) -> str:
     return "" if p_value is None else "<0.001" if p_value < 0.001 else f"{p_value:.3f}"
 
 
-def _table(deltas: Sequence[Delta]) -> list[str]:
+def _table(deltas: Sequence[Delta]) -> Table:
     names_candidates = len({delta.candidate for delta in deltas}) > 1
     rows = [
         (
@@ -150,7 +147,7 @@ def _table(deltas: Sequence[Delta]) -> list[str]:
             )
         )
     filled = [column for column in zip(*rows, strict=True) if any(column[1:])]
-    return table(list(zip(*filled, strict=True)), text_columns=2 if len(deltas) > 1 else 1)
+    return Table(list(zip(*filled, strict=True)), text_columns=2 if len(deltas) > 1 else 1)
 
 
 def _holm_clause(comparison: Comparison) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pgstatsim.errors import InputError
 from pgstatsim.live.arms import SETTING_OF_PARAMETER, Arm
 from pgstatsim.live.load import Load
-from pgstatsim.prediction import predict
+from pgstatsim.predicting.run import predict
 from pgstatsim.scenario import Scenario, value_or_default
 from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
 

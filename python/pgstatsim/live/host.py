@@ -28,6 +28,8 @@ class Cpu:
 
 def usable_cpus() -> list[Cpu]:
     """In the model's order: the threads of a core, the cores of a complex, and so on."""
+    if not hasattr(os, "sched_getaffinity"):
+        raise InputError("measuring and calibrating need Linux")
     return sorted(map(_describe, os.sched_getaffinity(0)))
 
 

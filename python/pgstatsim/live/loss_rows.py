@@ -7,7 +7,7 @@ from dataclasses import replace
 from pgstatsim.live.arms import SETTING_OF_PARAMETER
 from pgstatsim.live.losses import MeasuredLoss
 from pgstatsim.scenario import Scenario
-from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, Measurement
+from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
 _UNSAID = ("machine", "pg_version", "preload")
 _BASELINE_NOISE = 0.08
@@ -21,9 +21,9 @@ def label_of(scenario: Scenario) -> str:
     )
 
 
-def loss_row(scenario: Scenario, loss: MeasuredLoss, fold: str | None) -> Measurement:
+def loss_row(scenario: Scenario, loss: MeasuredLoss, fold: str | None) -> MeasuredRow:
     """A row with a fold goes into a fit."""
-    return Measurement(
+    return MeasuredRow(
         source="live",
         quantity="loss_pct",
         label=label_of(scenario),
@@ -42,7 +42,7 @@ def loss_row(scenario: Scenario, loss: MeasuredLoss, fold: str | None) -> Measur
     )
 
 
-def baseline_row(scenario: Scenario, loss: MeasuredLoss) -> Measurement:
+def baseline_row(scenario: Scenario, loss: MeasuredLoss) -> MeasuredRow:
     bare = scenario.replace(**dict.fromkeys(SETTING_OF_PARAMETER), preload=False, model="analytic")
     return replace(
         loss_row(bare, loss, None),

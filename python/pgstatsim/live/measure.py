@@ -6,10 +6,12 @@ import math
 import os
 from collections.abc import Iterator, Mapping, Sequence
 
+from pgstatsim.arguments import File, one_of, percentage
+from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError, ServerError
 from pgstatsim.live import arm_prediction
 from pgstatsim.live.arms import Changes, make_arm, parse_changes, shared_changes
-from pgstatsim.live.choose_load import File, choose_load
+from pgstatsim.live.choose_load import choose_load
 from pgstatsim.live.driver import Tally
 from pgstatsim.live.experiment import Experiment
 from pgstatsim.live.host import busy_warnings, usable_cpus
@@ -19,8 +21,7 @@ from pgstatsim.live.rounds import METHODS, check_seconds, plan_rounds, run_round
 from pgstatsim.live.saved_rounds import SavedRounds
 from pgstatsim.live.verdicts import LOOKS, Referee
 from pgstatsim.live.workspace import private_workspace
-from pgstatsim.progress import Progress
-from pgstatsim.scenario import Scenario, as_scenario
+from pgstatsim.scenario import ScenarioLike, as_scenario
 
 _MOST_CANDIDATES = 7
 # Without a fixed time, rounds are as long as they would be with this one.
@@ -28,12 +29,12 @@ _TYPICAL_SECONDS = 120
 
 
 def measure(
-    scenario: Scenario | File | None = None,
+    scenario: ScenarioLike = None,
     /,
     *,
     base: Changes = "preload=off",
     candidate: Changes | Sequence[Changes] = "",
-    settings: Changes = "",
+    shared: Changes = "",
     seconds: float | None = None,
     margin: float = 2,
     method: str = "auto",
@@ -49,15 +50,17 @@ def measure(
     The scenario or keywords give the workload, cores and clients, as for `predict`. Bad input
     raises InputError, and a server that dies ServerError.
     """
-    _check_options(seconds, margin, method)
+    check_seconds(seconds)
+    margin = percentage("margin", margin)
+    one_of("method", method, METHODS)
     scenario = measurable(as_scenario(scenario, parameters), default_cores=len(usable_cpus()))
     warnings: list[str] = []
     if "machine" not in scenario:
         machine, warnings = arm_prediction.default_machine()
         scenario = scenario.replace(machine=machine)
     changes = _changes_by_arm(base, candidate)
-    shared = shared_changes(scenario, settings)
-    arms = [make_arm(name, {**shared, **own}, bindir) for name, own in changes.items()]
+    of_all = shared_changes(scenario, shared)
+    arms = [make_arm(name, {**of_all, **own}, bindir) for name, own in changes.items()]
     load = choose_load(scenario, script, init)
     scenarios = [arm_prediction.scenario_of(load, arms[0], arm) for arm in arms[1:]]
     least_round_s = max(map(arm_prediction.least_round_s, scenarios))
@@ -95,16 +98,8 @@ def measure(
         cores=cores,
         clients=clients,
         arms=changes,
-        saved_to=os.fspath(saved.folder),
+        output=os.fspath(saved.folder),
     )
-
-
-def _check_options(seconds: float | None, margin: float, method: str) -> None:
-    check_seconds(seconds)
-    if not 0 <= margin < 100:
-        raise InputError(f"margin must be a percentage from 0 to below 100, not {margin:g}")
-    if method not in METHODS:
-        raise InputError(f"method must be one of {', '.join(METHODS)}, not {method!r}")
 
 
 def _changes_by_arm(

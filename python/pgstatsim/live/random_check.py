@@ -6,10 +6,10 @@ import math
 import random
 
 from pgstatsim import _core
+from pgstatsim.arguments import File, whole_within
 from pgstatsim.context import load_context
-from pgstatsim.errors import InputError
+from pgstatsim.display.progress import Progress
 from pgstatsim.live.arm_prediction import default_machine
-from pgstatsim.live.choose_load import File
 from pgstatsim.live.host import busy_warnings, processor_name, usable_cpus
 from pgstatsim.live.installation import (
     Installation,
@@ -21,10 +21,9 @@ from pgstatsim.live.losses import LossTrial
 from pgstatsim.live.measurable import MOST_CLIENTS
 from pgstatsim.live.rounds import check_seconds
 from pgstatsim.live.workspace import private_workspace
-from pgstatsim.progress import Progress
 from pgstatsim.scenario import Scenario, to_core
 from pgstatsim.validation.cases import case_of
-from pgstatsim.validation.run import Validation
+from pgstatsim.validation.result import Validation
 from pgstatsim.validation.scores import score_cases
 
 _DEFAULT_SCENARIOS = 12
@@ -42,8 +41,7 @@ def check_live(
     progress: bool,
 ) -> Validation:
     count = _DEFAULT_SCENARIOS if scenarios is None else scenarios
-    if not 1 <= count <= _MOST_SCENARIOS:
-        raise InputError(f"scenarios must be from 1 to {_MOST_SCENARIOS:,}, not {count:,}")
+    count = whole_within("scenarios", count, 1, _MOST_SCENARIOS)
     check_seconds(seconds)
     seed = random.randrange(1_000_000) if seed is None else seed
     name, warnings = default_machine() if machine is None else (machine, [])

@@ -5,12 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 
 from pgstatsim.comparison.result import Comparison
-from pgstatsim.text_layout import count, paragraph
+from pgstatsim.display.document import Document
+from pgstatsim.display.numbers import count
 
 
 @dataclass(frozen=True, kw_only=True)
 class Measurement(Comparison):
     """A `Comparison` of rounds, and how they were made; `print` shows it."""
+
+    _FORMAT = "measurement"
 
     #: "slices" or "runs".
     method: str
@@ -20,9 +23,9 @@ class Measurement(Comparison):
     clients: int
     #: By arm: the settings that were given for it alone.
     arms: dict[str, dict[str, str]]
-    saved_to: str
+    output: str
 
-    def __str__(self) -> str:
+    def _document(self) -> Document:
         from pgstatsim.comparison.text import describe
 
         named = replace(
@@ -35,9 +38,9 @@ class Measurement(Comparison):
         method = (
             f"Each of {self.rounds} rounds counts as one run. {count(self.clients, 'client')} on "
             f"{count(self.cores, 'core')}, in {self.method} of {self.slice_ms:,.0f} ms. "
-            f"The rounds are in {self.saved_to}"
+            f"The rounds are in {self.output}"
         )
-        return f"{describe(named)}\n\n{paragraph(method)}"
+        return Document([*describe(named).sections, [method]], self.warnings)
 
     def _title(self, arm: str) -> str:
         changes = ", ".join(f"{name}={value}" for name, value in self.arms[arm].items())

@@ -6,13 +6,13 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pgstatsim.arguments import LONGEST_RUN_S, number_within
 from pgstatsim.errors import InputError
 from pgstatsim.live.driver import Tally
 from pgstatsim.live.experiment import Experiment
 
 METHODS = ("auto", "slices", "runs")
 
-_MOST_SECONDS = 86_400
 _FEWEST_ROUNDS = 3
 _FEWEST_TURNS = 4
 # Each round costs a restart, and too few make Student's t wide.
@@ -33,12 +33,12 @@ class Plan:
 
 
 def check_seconds(seconds: float | None) -> None:
-    if seconds is not None and not 1 <= seconds <= _MOST_SECONDS:
-        raise InputError(f"seconds must be from 1 to {_MOST_SECONDS:,}, not {seconds:g}")
+    if seconds is not None:
+        number_within("seconds", seconds, 1, LONGEST_RUN_S)
 
 
 def plan_rounds(
-    experiment: Experiment, arms: int, seconds: float, method: str, least_round_s: float = 0
+    experiment: Experiment, arms: int, seconds: float, method: str, least_round_s: float
 ) -> Plan:
     """Runs the pilot. A round lasts `least_round_s` if the time allows."""
     pilot = experiment.run_pilot()

@@ -8,12 +8,12 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from pgstatsim.formats import stamp
 from pgstatsim.live.arms import Arm
 from pgstatsim.live.driver import Tally
 from pgstatsim.output_file import empty_folder, write_text
+from pgstatsim.result import plain
 from pgstatsim.user_folders import rounds_folder
-
-FORMAT_VERSION = 1
 
 _DETAILS = "rounds.json"
 
@@ -37,7 +37,7 @@ class SavedRounds:
             }
             for index, arm in enumerate(self._arms)
         ]
-        details = {"format": "pgstatsim-rounds", "format_version": FORMAT_VERSION, **self.setup}
+        details = {**stamp("rounds"), **plain(self.setup)}
         self._write(_DETAILS, json.dumps({**details, "arms": arms}, indent=1))
         for index, arm in enumerate(self._arms):
             rows = (f"{number},{tps:.3f}" for number, tps in enumerate(self.tps(index), start=1))

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from pgstatsim import _core
 from pgstatsim.comparison.model_link import with_prediction
 from pgstatsim.comparison.result import Delta, delta_of
+from pgstatsim.errors import InputError
 from pgstatsim.live.saved_rounds import SavedRounds
 from pgstatsim.scenario import Scenario
 
@@ -43,7 +44,10 @@ class Referee:
             delta = delta_of(name, "", "tps", samples, judgement)
             if scenario is not None:
                 anchored = scenario.replace(baseline_tps=delta.base_mean)
-                delta = with_prediction(delta, judgement, anchored, warnings)
+                try:
+                    delta = with_prediction(delta, judgement, anchored, warnings)
+                except InputError as error:
+                    warnings.append(f"there is no prediction, since {error}")
             deltas.append(delta)
         return tuple(deltas)
 

@@ -9,26 +9,23 @@ import pwd
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
-import threading
 import time
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from types import FrameType
 
 import psutil
 
-from pgstatsim.errors import InputError, Terminated
+from pgstatsim.errors import InputError
 from pgstatsim.live.installation import PROGRAMS
+from pgstatsim.signals import handling_signals, raise_for_signal
 
 _PREFIX = "pgstatsim-run-"
 _OWNER_FILE = "owner"
 _UNPRIVILEGED_USER = "nobody"
 # A Unix socket's path holds about 100 bytes, and ours adds 60 to this.
 _LONGEST_PARENT_PATH = 40
-_ENDING_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 _GRACE_S = 5
 _KEPT_VARIABLES = ("PATH", "LD_LIBRARY_PATH", "TZ")
 
@@ -103,15 +100,13 @@ class Workspace:
 @contextmanager
 def private_workspace() -> Iterator[Workspace]:
     """Yield a workspace, and clear up after it and after any whose owner was killed."""
-    if sys.platform != "linux":
-        raise InputError("experiments on real servers need Linux")
     parent = Path(tempfile.gettempdir())
     if len(os.fsencode(parent)) > _LONGEST_PARENT_PATH or "," in str(parent):
         parent = Path("/tmp")
     _clear_abandoned(parent)
     outer = Path(tempfile.mkdtemp(prefix=_PREFIX, dir=parent))
     workspace = None
-    with (outer / "claim").open("w") as claim, _handling_signals(_raise_for_signal):
+    with (outer / "claim").open("w") as claim, handling_signals(raise_for_signal):
         try:
             # The kernel drops the lock when we die, however that happens.
             fcntl.flock(claim, fcntl.LOCK_EX)
@@ -120,7 +115,7 @@ def private_workspace() -> Iterator[Workspace]:
             workspace = Workspace(outer / "work")
             yield workspace
         finally:
-            with _handling_signals(lambda _number, _frame: None):
+            with handling_signals(lambda _number, _frame: None):
                 _clear(outer)
                 if workspace:
                     workspace.reap()
@@ -160,25 +155,6 @@ def _processes_in(outer: Path) -> list[psutil.Process]:
             if process.name() in PROGRAMS and Path(process.cwd()).is_relative_to(outer):
                 found.append(process)
     return found
-
-
-def _raise_for_signal(number: int, _frame: FrameType | None) -> None:
-    raise KeyboardInterrupt if number == signal.SIGINT else Terminated(number)
-
-
-@contextmanager
-def _handling_signals(handler: Callable[[int, FrameType | None], None]) -> Iterator[None]:
-    is_main = threading.current_thread() is threading.main_thread()
-    earlier = {
-        number: signal.signal(number, handler)
-        for number in _ENDING_SIGNALS
-        if is_main and signal.getsignal(number) not in (signal.SIG_IGN, None)
-    }
-    try:
-        yield
-    finally:
-        for number, previous in earlier.items():
-            signal.signal(number, previous)
 
 
 @contextmanager

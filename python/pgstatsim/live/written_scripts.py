@@ -5,30 +5,29 @@ from __future__ import annotations
 import shlex
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
+from pgstatsim.display.document import Document
 from pgstatsim.live.choose_load import choose_load
 from pgstatsim.live.measurable import measurable
-from pgstatsim.output_file import empty_folder, write_text
+from pgstatsim.output_file import whole_folder
+from pgstatsim.result import Result
 from pgstatsim.scenario import Scenario
-from pgstatsim.text_layout import join_sections, paragraph, warning_lines
 
 
-@dataclass(frozen=True)
-class WrittenScripts:
-    folder: str
+@dataclass(frozen=True, kw_only=True)
+class WrittenScripts(Result):
+    _FORMAT = "scripts"
+
+    output: str
     files: tuple[str, ...]
     warnings: tuple[str, ...]
 
-    def to_dict(self) -> dict[str, Any]:
-        return {"folder": self.folder, "files": list(self.files), "warnings": list(self.warnings)}
-
-    def __str__(self) -> str:
+    def _document(self) -> Document:
         advice = (
-            f"Wrote {len(self.files)} files. In {self.folder}, run setup.sh once and then run.sh, "
+            f"Wrote {len(self.files)} files. In {self.output}, run setup.sh once and then run.sh, "
             "for example with -T 60. Both reach the server that PGHOST and PGDATABASE name."
         )
-        return join_sections([paragraph(advice)], warning_lines(self.warnings))
+        return Document([[advice]], self.warnings)
 
 
 def write_scripts(scenario: Scenario, folder: str) -> WrittenScripts:
@@ -44,9 +43,9 @@ def write_scripts(scenario: Scenario, folder: str) -> WrittenScripts:
     start = '#!/bin/sh -e\ncd "$(dirname "$0")"\n'
     files["setup.sh"] = start + "\n".join(setup)
     files["run.sh"] = f'{start}exec pgbench -n {shlex.join(arguments)} "$@"'
-    target = empty_folder(folder)
-    for name, text in files.items():
-        write_text(target / name, f"{text}\n")
-        if name.endswith(".sh"):
-            (target / name).chmod(0o755)
-    return WrittenScripts(folder, tuple(files), load.warnings)
+    with whole_folder(folder) as target:
+        for name, text in files.items():
+            (target / name).write_text(f"{text}\n", encoding="utf-8")
+            if name.endswith(".sh"):
+                (target / name).chmod(0o755)
+    return WrittenScripts(output=folder, files=tuple(files), warnings=load.warnings)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
+from pgstatsim.arguments import whole_within
 from pgstatsim.errors import InputError
 
 _MOST_THREADS = 1024
@@ -22,8 +23,8 @@ def executor_for(
     """Yield an executor, and how many batches to keep it supplied with."""
     if sum(choice is not None for choice in (threads, scheduler, executor)) > 1:
         raise InputError("threads, scheduler and executor each say where a sweep runs; give one")
-    if threads is not None and not 1 <= threads <= _MOST_THREADS:
-        raise InputError(f"threads must be from 1 to {_MOST_THREADS:,}, not {threads:,}")
+    if threads is not None:
+        threads = whole_within("threads", threads, 1, _MOST_THREADS)
     if scheduler is not None:
         with _dask_executor(scheduler) as (remote, workers):
             yield remote, _BATCHES_AHEAD_OF_A_WORKER * max(workers, 8)

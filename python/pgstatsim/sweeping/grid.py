@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 import math
-import os
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import islice, product
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
-from pgstatsim.scenario import Scenario, Value, as_scenario, with_custom_spelt_out
+from pgstatsim.scenario import Scenario, ScenarioLike, Value, as_scenario, with_custom_spelt_out
 
 MOST_POINTS = 10_000_000
 
@@ -50,8 +49,7 @@ class Grid:
 
     def anchor_remark(self) -> str | None:
         figures = [name for name in FIGURES if name in self.scenario]
-        told = _core.find_parameter("anchor"), str(self.scenario.get("anchor", "seed=1"))
-        known = {_core.find_parameter(name).name for name, _ in _core.split_overrides(*told)}
+        known = self.scenario.get("anchor", ())
         unsaid = [name for name in self.axes if name not in (*_OF_THE_ANCHOR, *known)]
         if not figures or not unsaid:
             return None
@@ -62,9 +60,7 @@ class Grid:
         )
 
 
-def make_grid(
-    scenario: Scenario | str | os.PathLike[str] | None, parameters: Mapping[str, object]
-) -> Grid:
+def make_grid(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Grid:
     """A parameter whose value is a list, or anything else with several items, is an axis."""
     parameters = dict(with_custom_spelt_out(parameters.items()))
     lists = {

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import math
 import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,9 +12,11 @@ from itertools import islice
 from pathlib import Path
 
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import check_writable, whole_file
+from pgstatsim.formats import VERSIONS
+from pgstatsim.output_file import is_stream, whole_file
+from pgstatsim.sweeping.rows import Row, is_missing
 
-Row = Sequence[object]
+VERSION_COLUMN = "format_version"
 
 # A spreadsheet would run a text that starts with one of these.
 _FORMULA_STARTS = ("=", "+", "-", "@")
@@ -25,25 +26,29 @@ class Journal:
     """The first line tells which sweep it belongs to. The rest is the CSV so far."""
 
     def __init__(self, output: str | os.PathLike[str], fingerprint: str, columns: Row) -> None:
-        check_writable(output)
         self._output = output
         self.path = Path(f"{os.fspath(output)}.unfinished")
+        if is_stream(output):
+            raise InputError.at(os.fspath(output), "a sweep's output must be a file of its own")
         self._first_line = f"pgstatsim sweep {fingerprint}\n".encode()
         with self._as_input_error():
             self.rows = self._keep_whole_lines() - 1
             if self.rows < 0:
-                self.path.write_bytes(self._first_line + _as_csv([columns]))
+                self.path.write_bytes(self._first_line + _as_csv([[*columns, VERSION_COLUMN]]))
                 self.rows = 0
 
     def add(self, rows: Sequence[Row]) -> None:
         with self._as_input_error(), self.path.open("ab") as stream:
-            stream.write(_as_csv(rows))
+            stream.write(_as_csv([*row, VERSIONS["sweep"]] for row in rows))
         self.rows += len(rows)
 
     def finish(self) -> None:
         with self.path.open("rb") as source, whole_file(self._output) as target:
             source.readline()
             shutil.copyfileobj(source, target)
+        self.path.unlink()
+
+    def discard(self) -> None:
         self.path.unlink()
 
     def _keep_whole_lines(self) -> int:
@@ -70,7 +75,7 @@ class Journal:
 
 def read_rows(output: str | os.PathLike[str]) -> Iterator[list[str]]:
     with Path(output).open(encoding="utf-8", newline="") as stream:
-        yield from islice(csv.reader(stream), 1, None)
+        yield from (cells[:-1] for cells in islice(csv.reader(stream), 1, None))
 
 
 def _as_csv(rows: Iterable[Row]) -> bytes:
@@ -83,4 +88,8 @@ def _cell(value: object) -> object:
     if isinstance(value, str):
         text = " ".join(value.split())
         return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-    return "" if isinstance(value, float) and math.isnan(value) else value
+    return "" if is_missing(value) else value
+
+
+def text_of_cell(cell: str) -> str:
+    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell

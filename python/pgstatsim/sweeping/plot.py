@@ -8,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from matplotlib.ticker import NullLocator
 
 from pgstatsim import _core
+from pgstatsim.display.numbers import number
+from pgstatsim.display.plots import COLOURS, axes_or_new, literal
 from pgstatsim.errors import InputError
-from pgstatsim.plots import COLOURS
-from pgstatsim.sweeping.work import FIGURE_COLUMNS
-from pgstatsim.text_layout import number
+from pgstatsim.sweeping.rows import FIGURE_COLUMNS, axes_among
 
 if TYPE_CHECKING:
     from collections.abc import Mapping, Sequence
@@ -47,22 +46,25 @@ def check_plot(sizes: Mapping[str, int], kind: str, value: str) -> None:
         )
 
 
-def new_figure() -> Figure:
-    return Figure(figsize=(7.5, 4.6), layout="constrained")
-
-
 def plot_sweep(
     frame: pd.DataFrame, *, kind: str = "lines", value: str = "loss_pct", ax: Axes | None = None
 ) -> Axes:
     """Draw a column of what `sweep` returned, or of some of its rows, on `ax` or a new figure.
 
     Lines run along the longest list, with the 90% interval as a band for loss_pct and tps.
+
+    >>> from pgstatsim import sweep
+    >>> frame = sweep(max=[1000, 5000, 20_000], distinct_ratio=[0.01, 0.1], model="analytic")
+    >>> len(plot_sweep(frame, value="tps").lines)
+    2
     """
-    parameters = {parameter.name for parameter in _core.all_parameters()} - {"baseline_tps"}
-    names = frame.attrs.get("axes") or [name for name in frame.columns if name in parameters]
+    columns = list(getattr(frame, "columns", ()))
+    if not {"tps", "loss_pct", "loss_pct_low", "loss_pct_high"} <= set(columns):
+        raise InputError("plot_sweep takes what sweep returned, or some of its rows")
+    names = axes_among(columns)
     sizes = {name: frame[name].nunique() for name in names}
     check_plot(sizes, kind, value)
-    axes = ax or new_figure().add_subplot()
+    axes = axes_or_new(ax)
     varying = sorted((name for name in names if sizes[name] > 1), key=lambda name: -sizes[name])
     if kind == "heat":
         _draw_heat(axes, frame, varying[0], varying[1], value)
@@ -76,8 +78,7 @@ def _word(value: Any) -> str:
     if isinstance(value, bool | np.bool_):
         return "on" if value else "off"
     if isinstance(value, str):
-        # Between dollar signs matplotlib would read a formula.
-        return value.replace("$", r"\$")
+        return literal(value)
     return f"{value:,.10g}"
 
 

@@ -8,21 +8,24 @@ import os
 import pickle
 import uuid
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor, Future
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from pgstatsim import _core
-from pgstatsim.context import read_files
+from pgstatsim.context import named_things, read_files
+from pgstatsim.display.numbers import count
+from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import check_no_input
-from pgstatsim.progress import Progress
-from pgstatsim.scenario import Scenario, Value
+from pgstatsim.output_file import check_output
+from pgstatsim.predicting.result import WHOLE_FIGURES
+from pgstatsim.scenario import ScenarioLike, Value
 from pgstatsim.sweeping import work
 from pgstatsim.sweeping.executors import executor_for
 from pgstatsim.sweeping.grid import Grid, make_grid
-from pgstatsim.sweeping.journal import Journal, Row, read_rows
+from pgstatsim.sweeping.journal import Journal, read_rows, text_of_cell
+from pgstatsim.sweeping.rows import FIGURE_COLUMNS, TEXT_COLUMNS, WARNING_SEPARATOR, Row, as_frame
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +34,7 @@ _ANALYTIC_POINTS_IN_A_BATCH = 200
 
 
 def sweep(
-    scenario: Scenario | str | os.PathLike[str] | None = None,
+    scenario: ScenarioLike = None,
     /,
     *,
     output: str | os.PathLike[str] | None = None,
@@ -66,9 +69,10 @@ class SweepRun:
         self._anchors: dict[tuple[Value, ...], work.Anchor | str] = {}
         self._output: str | os.PathLike[str] | None = None
         # An axis may have a figure's name, and then stands for it.
-        self._figures = [at for at, name in enumerate(work.FIGURE_COLUMNS) if name not in grid.axes]
-        figures = [work.FIGURE_COLUMNS[at] for at in self._figures]
-        self.columns = [*grid.axes, *figures, *work.TEXT_COLUMNS]
+        self._figures = [at for at, name in enumerate(FIGURE_COLUMNS) if name not in grid.axes]
+        figures = [FIGURE_COLUMNS[at] for at in self._figures]
+        self._whole_figures = [at for at, name in enumerate(figures) if name in WHOLE_FIGURES]
+        self.columns = [*grid.axes, *figures, *TEXT_COLUMNS]
         self.warnings = [*files.warnings, *filter(None, [grid.anchor_remark()])]
         self.rows: list[Row] = []
         self.resumed_rows = 0
@@ -86,7 +90,8 @@ class SweepRun:
     ) -> None:
         """The rows end up in `output`, or else in `rows`."""
         if output is not None:
-            check_no_input(output, (v for one in self.grid.file_scenarios() for v in one.values()))
+            scenarios = self.grid.file_scenarios()
+            check_output(output, (name for one in scenarios for _, name in named_things(one)))
         first_anchor = self._anchor_of(next(self.grid.points()))
         if isinstance(first_anchor, str) and not self.grid.anchor_positions():
             raise InputError(first_anchor)
@@ -116,23 +121,36 @@ class SweepRun:
                 for _, future in pending:
                     future.cancel()
                 work.stop_local_work(self._id)
+        self._finish(journal)
+
+    def _finish(self, journal: Journal | None) -> None:
+        if self.failed_points == self.grid.size:
+            if journal:
+                journal.discard()
+            raise InputError(f"every point failed, the first because {self.first_failure}")
         if journal:
             journal.finish()
+        if self._output is not None:
+            resumed = islice(read_rows(self._output), self.resumed_rows)
+            self._count_failures(cells[-1] for cells in resumed)
+        if self.failed_points:
+            failed = count(self.failed_points, "point")
+            self.warnings.append(f"{failed} failed, one because {self.first_failure}")
 
     def to_frame(self) -> pd.DataFrame:
-        import pandas as pd
-
-        frame = pd.DataFrame(self._all_rows(), columns=self.columns)
-        frame.attrs = {"axes": list(self.grid.axes), "warnings": list(self.warnings)}
-        return frame
+        return as_frame(self.columns, self._all_rows(), self.warnings)
 
     def _all_rows(self) -> list[Row]:
         if self._output is None:
             return self.rows
-        first, last = len(self.grid.axes), -len(work.TEXT_COLUMNS)
+        first, last = len(self.grid.axes), -len(TEXT_COLUMNS)
         # The axes come from the grid, since the file does not say that version 18 is a word.
         return [
-            [*point, *(float(cell or "nan") for cell in cells[first:last]), *cells[last:]]
+            [
+                *point,
+                *(float(cell or "nan") for cell in cells[first:last]),
+                *map(text_of_cell, cells[last:]),
+            ]
             for point, cells in zip(self.grid.points(), read_rows(self._output), strict=True)
         ]
 
@@ -173,8 +191,13 @@ class SweepRun:
             batch.points, results, strict=True
         ):
             kept = [figures[at] if figures else math.nan for at in self._figures]
-            rows.append([*point, *kept, evidence, " | ".join(warnings), error_text])
-            if error_text:
-                self.failed_points += 1
-                self.first_failure = self.first_failure or error_text
+            for at in self._whole_figures:
+                kept[at] = round(kept[at], 0)
+            rows.append([*point, *kept, evidence, WARNING_SEPARATOR.join(warnings), error_text])
+        self._count_failures(result[-1] for result in results)
         return rows
+
+    def _count_failures(self, errors: Iterable[str]) -> None:
+        for error in filter(None, errors):
+            self.failed_points += 1
+            self.first_failure = self.first_failure or error

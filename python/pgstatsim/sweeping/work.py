@@ -10,18 +10,7 @@ from typing import TypeAlias
 from pgstatsim import _core
 from pgstatsim.errors import InputError
 from pgstatsim.scenario import Scenario, Value, to_core
-
-FIGURE_COLUMNS = (
-    *("baseline_tps", "tps", "loss_pct", "loss_pct_low", "loss_pct_high", "sampling_error_pct"),
-    *("capacity_tps", "capacity_loss_pct", "cpu_pct"),
-    *("latency_p50_ms", "latency_p99_ms", "latency_p999_ms"),
-    *("wait_lwlock_pct", "wait_spin_delay_pct", "miss_ratio", "deallocs", "deallocs_per_s"),
-    *("eviction_pause_ms", "compaction_pause_ms", "text_file_peak_bytes", "shared_memory_bytes"),
-    *("scrape_ms", "scrape_stall_ms", "rare_query_life_s"),
-    *("lost_calls_pct", "lost_text_pct", "stats_delay_ms", "dump_file_bytes", "elapsed_s"),
-    *("stats_dropped_pct", "statsfile_bytes", "wal_bytes_per_s", "wal_extra_pct"),
-)
-TEXT_COLUMNS = ("evidence", "warnings", "error")
+from pgstatsim.sweeping.rows import FIGURE_COLUMNS
 
 #: The own work's scale, a factor on TPS, a solved distinct ratio, and warnings.
 Anchor: TypeAlias = tuple[float, float, float | None, list[str]]

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from pgstatsim import _core
-from pgstatsim.validation.measurements import DATA_FOLDER, Measurement, Source
+from pgstatsim.display.progress import Progress
+from pgstatsim.validation.measurements import DATA_FOLDER, MeasuredRow, Source
 
 NORMAL_QUANTILE_95 = 1.6449
 _RIVALS = {
@@ -37,24 +38,26 @@ class Case:
     error_is_relative: bool
     #: For a loss or a throughput: both as a loss, and the 90% interval of the true one.
     measured_loss_pct: float | None = None
-    loss_pct: float | None = None
-    loss_pct_low: float | None = None
-    loss_pct_high: float | None = None
+    predicted_loss_pct: float | None = None
+    predicted_loss_pct_low: float | None = None
+    predicted_loss_pct_high: float | None = None
     #: Whether the interval holds the measurement, once that has its own noise added.
     is_in_interval: bool | None = None
     #: What naive predictors say: no_overhead, constant and scalability_law.
     rivals: dict[str, float] = field(default_factory=dict)
 
 
-def predict_cases(sources: Sequence[Source]) -> list[Case]:
-    by_costs: dict[tuple[str | None, str | None], list[Measurement]] = defaultdict(list)
+def predict_cases(sources: Sequence[Source], *, progress: bool) -> list[Case]:
+    by_costs: dict[tuple[str | None, str | None], list[MeasuredRow]] = defaultdict(list)
     for source in sources:
         for row in source.measurements:
             by_costs[(row.profile, row.fold) if row.fold else (None, None)].append(row)
-    expectations: dict[Measurement, _core.Expectation] = {}
-    for (profile, fold), rows in by_costs.items():
-        found = _core.expect_all([row.to_core() for row in rows], _context_of(profile, fold))
-        expectations.update(zip(rows, found, strict=True))
+    expectations: dict[MeasuredRow, _core.Expectation] = {}
+    with Progress("Simulating", sum(map(len, by_costs.values())), shown=progress) as bar:
+        for (profile, fold), rows in by_costs.items():
+            found = _core.expect_all([row.to_core() for row in rows], _context_of(profile, fold))
+            expectations.update(zip(rows, found, strict=True))
+            bar.show(len(expectations))
 
     cases = []
     for source in sources:
@@ -81,7 +84,7 @@ def _context_of(name: str | None, fold: str | None) -> _core.Context:
     return context
 
 
-def case_of(row: Measurement, predicted: float, prediction: _core.Prediction) -> Case:
+def case_of(row: MeasuredRow, predicted: float, prediction: _core.Prediction) -> Case:
     case = Case(
         source=row.source,
         label=row.label,
@@ -106,22 +109,22 @@ def case_of(row: Measurement, predicted: float, prediction: _core.Prediction) ->
     return replace(
         case,
         measured_loss_pct=measured_loss,
-        loss_pct=figures["loss_pct"],
-        loss_pct_low=figures["loss_pct_low"],
-        loss_pct_high=figures["loss_pct_high"],
+        predicted_loss_pct=figures["loss_pct"],
+        predicted_loss_pct_low=figures["loss_pct_low"],
+        predicted_loss_pct_high=figures["loss_pct_high"],
         is_in_interval=abs(miss) <= math.hypot(reach, NORMAL_QUANTILE_95 * noise),
     )
 
 
 def _rivals(
-    source: Source, expectations: dict[Measurement, _core.Expectation]
-) -> dict[Measurement, dict[str, float]]:
+    source: Source, expectations: dict[MeasuredRow, _core.Expectation]
+) -> dict[MeasuredRow, dict[str, float]]:
     """Each rival is fitted to the same workload's other folds, where the source has several."""
-    by_variant: dict[str, list[Measurement]] = defaultdict(list)
+    by_variant: dict[str, list[MeasuredRow]] = defaultdict(list)
     for row in source.measurements:
         if row.figure in ("loss_pct", "tps") and row.use != "unsound":
             by_variant[row.variant].append(row)
-    answers: dict[Measurement, dict[str, float]] = defaultdict(dict)
+    answers: dict[MeasuredRow, dict[str, float]] = defaultdict(dict)
     for rows in by_variant.values():
         folds = list(dict.fromkeys(row.fold for row in rows))
         figures = [expectations[row].prediction.figures for row in rows]

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import json
 import math
-import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from pgstatsim import _core
-from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, Measurement
+from pgstatsim.formats import stamp
+from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
 Profile: TypeAlias = dict[str, Any]
 Prior: TypeAlias = Mapping[str, Any]
@@ -25,14 +25,14 @@ class Fit:
     #: By fold: the costs and the uncertainty without its rows.
     folds: dict[str, Profile]
     #: Each row of a fold, as the costs without that fold predict it.
-    left_out: dict[Measurement, float]
+    left_out: dict[MeasuredRow, float]
     #: By fitted cost: the standard error of its logarithm.
     log_errors: dict[str, float]
 
 
 def fit_profile(
     priors: Mapping[str, Any],
-    rows: Sequence[Measurement],
+    rows: Sequence[MeasuredRow],
     report_progress: Callable[[str], None],
     context: _core.Context,
 ) -> Fit:
@@ -78,7 +78,7 @@ def fit_profile(
 
 
 def prior_profile(priors: Mapping[str, Any]) -> Profile:
-    profile: Profile = {"format": "pgstatsim-machine", "format_version": 1, **priors["profile"]}
+    profile: Profile = {**stamp("machine"), **priors["profile"]}
     if _SCALE in priors:
         profile[_SCALE] = {"value": priors[_SCALE]["value"], "source": _source(priors[_SCALE])}
     units = {cost.name: cost.unit for cost in _core.all_costs()}
@@ -96,7 +96,7 @@ def _source(prior: Mapping[str, Any]) -> str:
     return f"fitted; prior {prior['value']}{origin}, within a factor of {prior['spread']}"
 
 
-def _with_drift(row: Measurement, drift_share: float) -> Measurement:
+def _with_drift(row: MeasuredRow, drift_share: float) -> MeasuredRow:
     """Costs rise and fall with the host's state, which the noise within one sitting misses."""
     if row.figure != "loss_pct":
         return row
@@ -107,7 +107,7 @@ def _with_drift(row: Measurement, drift_share: float) -> Measurement:
 def _fit(
     profile: Profile,
     unknowns: Mapping[str, Prior],
-    rows: Sequence[Measurement],
+    rows: Sequence[MeasuredRow],
     folds: Sequence[str],
     effort: Mapping[str, Any],
     report_progress: Callable[[str], None],
@@ -149,7 +149,7 @@ def _log_errors(unknowns: Mapping[str, Prior], fit: _core.FittedCosts) -> dict[s
 
 
 def _residuals(
-    rows: Sequence[Measurement], fold: str, fit: _core.FittedCosts
+    rows: Sequence[MeasuredRow], fold: str, fit: _core.FittedCosts
 ) -> list[_core.Residual]:
     residuals = []
     for row, predicted, from_costs in zip(rows, fit.predicted, fit.standard_errors, strict=True):
@@ -197,11 +197,3 @@ def _changes_only(profile: Profile, names: Sequence[str]) -> Profile:
 def rounded(value: float) -> float:
     short = float(f"{value:.4g}")
     return int(short) if short.is_integer() else short
-
-
-def as_json(content: object) -> str:
-    text = json.dumps(content, indent=2)
-    # A cost, or a row of a matrix, reads best on one line.
-    for innermost in (r"\[[^\[\]{}]*\]", r'\{\s*"value":[^{}]*\}'):
-        text = re.sub(innermost, lambda match: " ".join(match[0].split()), text)
-    return f"{text}\n"

@@ -19,7 +19,7 @@ OWN_WORK_QUANTITY = "unanchored_baseline_tps"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Measurement:
+class MeasuredRow:
     source: str
     quantity: str
     label: str
@@ -58,7 +58,7 @@ class Source:
     title: str
     credit: str
     rivals: tuple[str, ...]
-    measurements: tuple[Measurement, ...]
+    measurements: tuple[MeasuredRow, ...]
 
 
 def load_sources(folder: Path = DATA_FOLDER) -> list[Source]:
@@ -108,7 +108,7 @@ def _label(row: Mapping[str, str], hidden: tuple[str, ...]) -> str:
     return " ".join(names + [f"{key}={cell}" for key, cell in settings if key not in hidden])
 
 
-def _measurements(path: Path, description: Mapping[str, Any]) -> Iterator[Measurement]:
+def _measurements(path: Path, description: Mapping[str, Any]) -> Iterator[MeasuredRow]:
     rows = _rows(path)
     for quantity in description["quantities"]:
         column = quantity.get("column", quantity["name"])
@@ -119,7 +119,7 @@ def _measurements(path: Path, description: Mapping[str, Any]) -> Iterator[Measur
 
 def _measurement(
     path: Path, description: Mapping[str, Any], quantity: Mapping[str, Any], row: Mapping[str, str]
-) -> Measurement:
+) -> MeasuredRow:
     scenarios = _scenarios(path, description, row)
     figure = quantity.get("figure", quantity["name"])
     hidden: tuple[str, ...] = ("machine", "baseline_tps")
@@ -135,7 +135,7 @@ def _measurement(
         measured *= quantity["column_factor"] / float(row[quantity["per_column"]])
     is_relative = "relative_noise" in quantity or "relative_noise_column" in quantity
     noise_key = "relative_noise" if is_relative else "noise"
-    return Measurement(
+    return MeasuredRow(
         source=path.stem,
         quantity=quantity["name"],
         label=_label(row, hidden),

@@ -4,47 +4,14 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
-from typing import TYPE_CHECKING, Any
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
-
-if TYPE_CHECKING:
-    from pgstatsim.validation.cases import Case
-    from pgstatsim.validation.scores import Score
-    from pgstatsim.validation.verdicts import Verdict
-
-FORMAT_VERSION = 1
-
-
-@dataclass(frozen=True, kw_only=True)
-class Validation:
-    """The answer of `validate`. docs/accuracy.md explains it; `print` shows it."""
-
-    cases: tuple[Case, ...]
-    scores: tuple[Score, ...]
-    #: What `compare` says of published differences.
-    verdicts: tuple[Verdict, ...]
-    #: Who measured each source.
-    credits: dict[str, str]
-    warnings: tuple[str, ...] = ()
-
-    def to_dict(self) -> dict[str, Any]:
-        """Return what `pgstatsim validate --json` prints."""
-        return {
-            "format_version": FORMAT_VERSION,
-            "cases": [asdict(case) for case in self.cases],
-            "scores": [asdict(score) for score in self.scores],
-            "verdicts": [asdict(verdict) for verdict in self.verdicts],
-            "credits": dict(self.credits),
-            "warnings": list(self.warnings),
-        }
-
-    def __str__(self) -> str:
-        from pgstatsim.validation.text import describe
-
-        return describe(self)
+from pgstatsim.validation.cases import predict_cases
+from pgstatsim.validation.measurements import load_sources
+from pgstatsim.validation.result import Validation
+from pgstatsim.validation.scores import score_cases
+from pgstatsim.validation.verdicts import judge_mails, verdict_sources
 
 
 def validate(
@@ -69,7 +36,7 @@ def validate(
     if not live:
         if (scenarios, seconds, seed, machine, bindir) != (None,) * 5:
             raise InputError("scenarios, seconds, seed, machine and bindir go with live")
-        return _check_stored(sources)
+        return _check_stored(sources, progress=progress)
     if sources is not None:
         raise InputError("live draws its own scenarios, so it takes no source")
     from pgstatsim.live.random_check import check_live
@@ -84,24 +51,18 @@ def validate(
     )
 
 
-def _check_stored(sources: Iterable[str] | str | None) -> Validation:
-    # Imported late, so that other commands start quickly.
-    from pgstatsim.validation.cases import predict_cases
-    from pgstatsim.validation.measurements import load_sources
-    from pgstatsim.validation.scores import score_cases
-    from pgstatsim.validation.verdicts import judge_mails, verdict_sources
-
+def _check_stored(sources: Iterable[str] | str | None, *, progress: bool) -> Validation:
     known = load_sources()
     names = list(dict.fromkeys([*(source.name for source in known), *verdict_sources()]))
     if sources is None:
         sources = names
-    prefixes = (sources,) if isinstance(sources, str) else tuple(sources)
+    prefixes = (sources,) if isinstance(sources, str) else tuple(map(str, sources))
     for prefix in prefixes:
         if not any(name.startswith(prefix) for name in names):
             nearest = _core.nearest_name(ascii(prefix)[1:-1], names)
             raise InputError(f"unknown source {prefix!r}; did you mean {nearest}?")
     chosen = [source for source in known if source.name.startswith(prefixes)]
-    cases = predict_cases(chosen)
+    cases = predict_cases(chosen, progress=progress)
     return Validation(
         cases=tuple(cases),
         scores=tuple(score_cases(cases)),

@@ -42,9 +42,9 @@ def score_cases(cases: Sequence[Case]) -> list[Score]:
 def _score(cases: list[Case], part: str) -> Score:
     first = cases[0]
     widths = [
-        case.loss_pct_high - case.loss_pct_low
+        case.predicted_loss_pct_high - case.predicted_loss_pct_low
         for case in cases
-        if case.loss_pct_high is not None and case.loss_pct_low is not None
+        if case.predicted_loss_pct_high is not None and case.predicted_loss_pct_low is not None
     ]
     return Score(
         source=first.source,

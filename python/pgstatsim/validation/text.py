@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 from itertools import groupby
 
-from pgstatsim.text_layout import fixed, join_sections, number, paragraph, table, warning_lines
+from pgstatsim.display.document import Details, Document, Section, Table
+from pgstatsim.display.numbers import fixed, number
 from pgstatsim.validation.cases import Case
-from pgstatsim.validation.run import Validation
+from pgstatsim.validation.result import Validation
 from pgstatsim.validation.scores import Score
 from pgstatsim.validation.verdicts import Verdict
 
@@ -20,22 +21,24 @@ _KEY = (
 )
 
 
-def describe(validation: Validation) -> str:
-    sections = [_score_table(validation.scores), [paragraph(_KEY)]] if validation.scores else []
+def describe(validation: Validation) -> Document:
+    sections: list[Section | Details] = []
+    if validation.scores:
+        sections += [[_score_table(validation.scores)], [_KEY]]
     for source, cases in groupby(validation.cases, key=lambda case: case.source):
-        sections.append([paragraph(f"== {source}: {validation.credits[source]}")])
-        sections += [_case_table(list(alike)) for _, alike in groupby(cases, lambda c: c.quantity)]
+        tables = [[_case_table(list(alike))] for _, alike in groupby(cases, lambda c: c.quantity)]
+        sections.append(Details(f"{source}: {validation.credits.get(source, '')}", tables))
     for source, verdicts in groupby(validation.verdicts, key=lambda verdict: verdict.source):
         own = list(verdicts)
-        heading = f"== {source}, as compare judges it. Measured by {own[0].credit}."
-        sections.append([paragraph(heading), *map(_verdict_line, own)])
-    return join_sections(*sections, warning_lines(validation.warnings))
+        title = f"{source}, as compare judges it. Measured by {own[0].credit}."
+        sections.append(Details(title, [list(map(_verdict_line, own))]))
+    return Document(sections, validation.warnings)
 
 
 def _verdict_line(verdict: Verdict) -> str:
     low, high = verdict.delta_pct_low, verdict.delta_pct_high
     interval = "no interval" if low is None or high is None else f"{low:+.1f} to {high:+.1f}"
-    return paragraph(
+    return (
         f"{verdict.question} {verdict.verdict.capitalize()}"
         f"{'' if verdict.is_as_expected else ', unexpectedly'}: "
         f"{verdict.delta_pct:+.1f}% ({interval}). {verdict.caveat or ''}"
@@ -46,7 +49,7 @@ def _error(error: float | None, *, is_relative: bool) -> str:
     return "" if error is None else fixed(error) + ("%" if is_relative else "")
 
 
-def _score_table(scores: Sequence[Score]) -> list[str]:
+def _score_table(scores: Sequence[Score]) -> Table:
     heading = ("Source", "quantity", "role", "rows", "mean error", "worst", *_RIVALS.values())
     rows = [
         (
@@ -67,10 +70,10 @@ def _score_table(scores: Sequence[Score]) -> list[str]:
         )
         for score in scores
     ]
-    return table([(*heading, "held", "width"), *rows], text_columns=3)
+    return Table([(*heading, "held", "width"), *rows], text_columns=3)
 
 
-def _case_table(cases: list[Case]) -> list[str]:
+def _case_table(cases: list[Case]) -> Table:
     rivals = [rival for rival in _RIVALS if any(rival in case.rivals for case in cases)]
     heading = (cases[0].quantity, "role", "measured", "predicted", "error")
     rows = [
@@ -89,4 +92,4 @@ def _case_table(cases: list[Case]) -> list[str]:
         )
         for case in cases
     ]
-    return table([(*heading, *(_RIVALS[rival] for rival in rivals), ""), *rows], text_columns=2)
+    return Table([(*heading, *(_RIVALS[rival] for rival in rivals), ""), *rows], text_columns=2)

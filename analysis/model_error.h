@@ -1,0 +1,26 @@
+#pragma once
+
+#include <vector>
+
+namespace pgstatsim {
+
+/// The standard deviation of the model's own error in log TPS, for a server that keeps
+/// `tps_ratio` of its base's throughput.
+double model_error(double floor, double slope, double tps_ratio);
+
+/// A cross-validated row, in logarithms of throughput.
+struct Residual {
+  double error = 0;
+  double noise = 0;      ///< Of the measurement and the fitted costs together.
+  double tps_ratio = 1;  ///< Predicted, against the base.
+};
+
+struct ModelError {
+  double floor = 0;
+  double slope = 0;
+};
+
+/// The most likely size of the model's own error, once the noise is set aside.
+ModelError estimate_model_error(const std::vector<Residual>& residuals);
+
+}  // namespace pgstatsim

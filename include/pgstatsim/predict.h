@@ -1,0 +1,39 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "pgstatsim/input_error.h"
+
+namespace pgstatsim {
+
+/// A scenario: values as the command line takes them, by the names of docs/reference.md. The
+/// library opens no file, so the workload must be synthetic or built in.
+using Parameters = std::map<std::string, std::string>;
+
+struct Options {
+  /// The JSON of machine profiles, by the names under which the parameter `machine` finds them.
+  std::map<std::string, std::string> machine_profiles = {};
+
+  /// Called many times a second on the calling thread. It stops a prediction by throwing.
+  std::function<void()> check_interrupt = {};
+};
+
+/// What statistics cost in one scenario. docs/predict.md explains every name.
+struct Prediction {
+  std::string machine;
+  std::string evidence;
+  std::string bottleneck;
+  std::map<std::string, double> figures;      ///< tps, loss_pct and so on; absent where unknown.
+  std::map<std::string, double> time_us;      ///< Of a transaction, by cause, with its waits.
+  std::map<std::string, double> loss_points;  ///< By cause, against a server without statistics.
+  std::vector<std::string> warnings;
+};
+
+/// Runs the scenario's server and its base on the same random numbers. Several threads may call it
+/// at once. Throws InputError.
+Prediction predict(const Parameters& parameters, const Options& options = {});
+
+}  // namespace pgstatsim

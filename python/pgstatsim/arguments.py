@@ -1,0 +1,58 @@
+"""Checks of the functions' arguments, in the words that the command line needs too."""
+
+from __future__ import annotations
+
+import numbers
+import os
+from collections.abc import Collection
+from contextlib import suppress
+from typing import TypeAlias
+
+from pgstatsim.errors import InputError
+
+File: TypeAlias = str | os.PathLike[str]
+
+LONGEST_RUN_S = 86_400
+
+
+def number_within(name: str, value: object, low: float, high: float) -> float:
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        with suppress(OverflowError):
+            if low <= float(value) <= high:
+                return float(value)
+    raise InputError(f"{name} must be from {low:,.10g} to {high:,.10g}, not {_shown(value)}")
+
+
+def whole_within(name: str, value: object, low: int, high: int) -> int:
+    number = number_within(name, value, low, high)
+    if not number.is_integer():
+        raise InputError(f"{name} must be a whole number, not {_shown(value)}")
+    return int(number)
+
+
+def percentage(name: str, value: object) -> float:
+    with suppress(InputError):
+        if (number := number_within(name, value, 0, 100)) < 100:
+            return number
+    raise InputError(f"{name} must be a percentage from 0 to below 100, not {_shown(value)}")
+
+
+def one_of(name: str, value: object, choices: Collection[str]) -> str:
+    if isinstance(value, str) and value in choices:
+        return value
+    raise InputError(f"{name} must be one of {', '.join(choices)}, not {_shown(value)}")
+
+
+def path_of(name: str, value: object) -> str:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{name} must be the path of a file, not a {type(value).__name__}")
+    return os.fsdecode(value)
+
+
+def _shown(value: object) -> str:
+    """A table may hold query texts, so only plain values are repeated."""
+    if isinstance(value, float):
+        return f"{value:,.10g}"
+    if isinstance(value, str | None) or (isinstance(value, int) and abs(value) < 10**30):
+        return f"{value!r:.40}"
+    return f"a {type(value).__name__}"

@@ -1,0 +1,1 @@
+"""Saves the statistics of a live server, where it changes nothing."""

@@ -1,0 +1,1 @@
+"""Shows what is read from a file."""

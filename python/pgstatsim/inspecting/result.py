@@ -1,0 +1,45 @@
+"""The answer of `read`."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from pgstatsim.formats import stamp
+from pgstatsim.result import Result, plain
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pgstatsim.display.document import Document
+
+
+@dataclass(frozen=True, kw_only=True)
+class Reading(Result):
+    """What a file holds. It never includes the text of a query."""
+
+    _FORMAT = "reading"
+
+    name: str
+    kind: str
+    #: By the keys that docs/files.md lists for the kind.
+    contents: Mapping[str, Any]
+    warnings: tuple[str, ...] = ()
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what `pgstatsim inspect --json` prints."""
+        named = {"name": self.name, "kind": self.kind, **self.contents, "warnings": self.warnings}
+        return {**stamp(self._FORMAT), **plain(named)}
+
+    def to_frame(self) -> pd.DataFrame:
+        """Return a row for each run; for a file without runs, one row of what it holds."""
+        import pandas as pd
+
+        facts = self.contents.get("parameters", self.contents)
+        return pd.DataFrame(plain(self.contents.get("runs", [facts])))
+
+    def _document(self) -> Document:
+        from pgstatsim.inspecting.text import describe
+
+        return describe(self.name, self.kind, self.contents, self.warnings)

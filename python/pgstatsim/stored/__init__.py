@@ -1,0 +1,1 @@
+"""Opens the results that this and earlier releases have written."""

@@ -1,0 +1,1 @@
+"""A stretch of simulated time, backend by backend."""

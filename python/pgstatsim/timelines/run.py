@@ -1,0 +1,66 @@
+"""Asks the core for a timeline."""
+
+from __future__ import annotations
+
+from pgstatsim import _core
+from pgstatsim.arguments import number_within, one_of, whole_within
+from pgstatsim.context import load_context
+from pgstatsim.display.progress import clock_if_slow
+from pgstatsim.scenario import ScenarioLike, as_scenario, to_core
+from pgstatsim.timelines.result import Span, Timeline
+
+_DURATIONS_MS = (0.01, 10_000)
+_MOST_BACKENDS = 256
+
+
+def timeline(
+    scenario: ScenarioLike = None,
+    /,
+    *,
+    around: str = "eviction",
+    duration_ms: float | None = None,
+    backends: int = 32,
+    progress: bool = True,
+    **parameters: object,
+) -> Timeline:
+    """Watch some `backends` of the simulated server `around` an "eviction" or a "compaction".
+
+    It takes the scenarios of `predict`. By default the stretch is a few times as long as that
+    pause; a server without one is watched at any moment. Bad input raises InputError.
+
+    >>> spans = timeline(distinct_ratio=0.1).to_frame()
+    >>> waits = spans.query("state == 'asleep' and cause == 'lwlock_waits'")
+    >>> waits["backend"].nunique() > 20
+    True
+    """
+    one_of("around", around, ("eviction", "compaction"))
+    if duration_ms is not None:
+        duration_ms = number_within("duration_ms", duration_ms, *_DURATIONS_MS)
+    backends = whole_within("backends", backends, 1, _MOST_BACKENDS)
+    scenario = as_scenario(scenario, parameters)
+    with clock_if_slow("Simulating", shown=progress):
+        context, warnings = load_context([scenario])
+        watched = _core.watch_server(
+            to_core(scenario), around == "compaction", duration_ms, backends, context
+        )
+    return Timeline(
+        scenario=scenario,
+        machine=watched.machine,
+        cores=watched.cores,
+        clients=watched.clients,
+        around=around,
+        pause_ms=watched.timeline.pause_ms,
+        duration_ms=watched.timeline.duration_ms,
+        spans=tuple(map(_span, watched.timeline.spans)),
+        warnings=(*warnings, *watched.warnings),
+    )
+
+
+def _span(span: _core.Span) -> Span:
+    return Span(
+        backend=span.backend,
+        start_ms=span.start_ms,
+        end_ms=span.end_ms,
+        state=span.state,
+        cause=span.cause if span.state in ("running", "asleep") else None,
+    )

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <functional>
+
+namespace pgstatsim {
+
+/// Long computations call this many times a second. It stops them by throwing.
+using InterruptCheck = std::function<void()>;
+
+inline void never_interrupt() {}
+
+}  // namespace pgstatsim
