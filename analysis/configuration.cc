@@ -1,5 +1,6 @@
 #include "analysis/configuration.h"
 
+#include "models/server.h"
 #include "models/server_parameters.h"
 
 namespace pgstatsim {
@@ -26,6 +27,9 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
     throw InputError("statements needs model sim: the analytic model has only a steady state");
   }
   statement_limit_ = static_cast<std::uint64_t>(own.number(kStatements));
+  if (!own.has(kRate)) return;
+  const double transactions = own.number(kStatements) / setup_.workload.statements_per_transaction();
+  check_run_length(1e9 * transactions / own.number(kRate));
 }
 
 Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {

@@ -22,13 +22,6 @@ constexpr std::uint64_t kEventsBetweenInterruptChecks = 20'000;
 constexpr double kLongestRunNs = 3e18;
 constexpr double kFewestRounds = 30;
 
-void check_length(double run_ns) {
-  if (run_ns <= kLongestRunNs) return;
-  throw InputError(
-      "the run would take over 95 years of simulated time; check the rate, the statements and the "
-      "measured figure, or use model analytic");
-}
-
 sim::SchedulerCosts scheduler_for(const Setup& setup, const OwnWork& work) {
   sim::SchedulerCosts scheduler = scheduler_costs(setup.machine.costs);
   // Slicing a very long statement finer would only add events.
@@ -40,6 +33,13 @@ sim::SchedulerCosts scheduler_for(const Setup& setup, const OwnWork& work) {
 
 }  // namespace
 
+void check_run_length(double run_ns) {
+  if (run_ns <= kLongestRunNs) return;
+  throw InputError(
+      "the run would take over 95 years of simulated time; check the rate, the statements and the "
+      "measured figure, or use model analytic");
+}
+
 Server::Server(const Setup& setup, const Features& features, const Drive& drive)
     : setup_(setup),
       drive_(drive),
@@ -49,11 +49,9 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
       unsent_statements_(
           drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
   const double statement_ns = own_work_.mean.total_ns();
-  const double gap_ns =
-      drive.rate_tps ? 1e9 / *drive.rate_tps / setup.workload.statements_per_transaction() : 0;
-  check_length(kFewestRounds * setup.clients * statement_ns);
-  check_length(static_cast<double>(drive.statement_limit.value_or(0)) *
-               std::max(gap_ns, statement_ns / setup.busy_vcpus()));
+  check_run_length(kFewestRounds * setup.clients * statement_ns);
+  check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) *
+               statement_ns / setup.busy_vcpus());
   host_.cache_refill_ns = host_.costs.cache_refill_ns * crowded_share(setup, setup.clients);
   for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
     slowdown_by_sleepers_.push_back(
@@ -181,7 +179,7 @@ void Server::spend_own_work(Backend& backend, double work_ns) {
 }
 
 void Server::end_statement(const Backend& backend) {
-  check_length(sim::to_ns(backend.now()));
+  check_run_length(sim::to_ns(backend.now()));
   const double ended = ++host_.tally.statements;
   if (ended < stretch_statements_) {
     if (boundary_ != nullptr) occurrences_seen_ = boundary_->occurrences;

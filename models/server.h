@@ -12,6 +12,9 @@
 
 namespace pgstatsim {
 
+/// Throws InputError if the simulated clock cannot hold a run this long.
+void check_run_length(double run_ns);
+
 /// A simulated server with its clients. A connection is one worker, which does its local client's
 /// work too: only one of the two ever runs.
 class Server {

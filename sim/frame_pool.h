@@ -5,6 +5,10 @@
 #include <new>
 #include <vector>
 
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+#endif
+
 namespace pgstatsim::sim {
 
 /// Recycles coroutine frames by size, so that a warm simulation allocates nothing. O(1).
@@ -19,6 +23,7 @@ class FramePool {
       header->pool = this;
     }
     free_lists_[units] = header->next_free;
+    mark(header + 1, bytes, true);
     return header + 1;
   }
 
@@ -27,6 +32,7 @@ class FramePool {
     Header*& free_list = header->pool->free_lists_[units_for(bytes)];
     header->next_free = free_list;
     free_list = header;
+    mark(frame, bytes, false);
   }
 
  private:
@@ -34,6 +40,14 @@ class FramePool {
     FramePool* pool = nullptr;
     Header* next_free = nullptr;
   };
+
+  /// Otherwise AddressSanitizer would miss the use of a frame that has ended.
+  static void mark([[maybe_unused]] void* frame, [[maybe_unused]] std::size_t bytes,
+                   [[maybe_unused]] bool is_in_use) {
+#ifdef __SANITIZE_ADDRESS__
+    (is_in_use ? __asan_unpoison_memory_region : __asan_poison_memory_region)(frame, bytes);
+#endif
+  }
 
   static std::size_t units_for(std::size_t bytes) {
     return (bytes + sizeof(Header) - 1) / sizeof(Header);

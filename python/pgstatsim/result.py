@@ -30,8 +30,9 @@ class Shown(ABC):
 
         return as_html(self._document())
 
-    def _repr_pretty_(self, printer: Any, _is_cycle: bool) -> None:
-        printer.text(str(self))
+    def _repr_mimebundle_(self, **_wanted: object) -> dict[str, str]:
+        # IPython would otherwise store every field beside the HTML.
+        return {"text/plain": str(self), "text/html": self._repr_html_()}
 
 
 @dataclass(frozen=True, kw_only=True)

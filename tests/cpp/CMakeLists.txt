@@ -1,5 +1,8 @@
 find_package(GTest REQUIRED)
 file(GLOB test_sources CONFIGURE_DEPENDS *.cc)
+if(PGSTATSIM_SANITIZE STREQUAL thread)
+  list(FILTER test_sources INCLUDE REGEX threads)
+endif()
 add_executable(pgstatsim_tests ${test_sources})
 target_link_libraries(pgstatsim_tests PRIVATE pgstatsim GTest::gmock GTest::gtest_main)
 target_precompile_headers(pgstatsim_tests PRIVATE <gmock/gmock.h> <gtest/gtest.h>)

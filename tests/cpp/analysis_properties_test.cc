@@ -154,7 +154,9 @@ void expect_parts_to_add_up(const Prediction& prediction, bool has_other_base) {
   if (has_other_base) return;
   double points = 0;
   for (const auto& [cause, share] : prediction.loss_points) points += share;
-  EXPECT_NEAR(points, figures.at("capacity_loss_pct"), 1e-6);
+  // Where no feature did any work in the run, there is only sampling error.
+  EXPECT_NEAR(points, figures.at("capacity_loss_pct"),
+              1e-6 + (points == 0 ? 4 * figures.at("sampling_error_points") : 0));
 }
 
 void check_scenarios(const std::string& model, int count) {

@@ -77,8 +77,8 @@ def test_a_wrong_kind_of_workload_is_not_repeated(secret):
 
 def test_no_output_replaces_an_input(cli, tmp_path):
     view = flooded(tmp_path)["workload"]
-    assert "an input too" in cli("advise", "--workload", view, "--html", view).refusal
-    assert "an input too" in cli("sweep", "--workload", view, "--output", view).refusal
+    assert "is an input" in cli("advise", "--workload", view, "--html", view).refusal
+    assert "is an input" in cli("sweep", "--workload", view, "--output", view).refusal
 
 
 def test_snapshots_whose_ids_were_rounded_are_refused(tmp_path):

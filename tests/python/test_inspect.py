@@ -21,7 +21,7 @@ FILES = {
         "Architecture: x86_64\nCPU(s): 8\nThread(s) per core: 2\nSocket(s): 1\n",
         {"cpus": 8, "sockets": 1, "threads_per_core": 2},
     ),
-    "machine_profile": (_core.shipped_machine_files()["c7i"], {"machine": "c7i", "cpus": 192}),
+    "machine_profile": (_core.shipped_machine_files()["c7i"], {"machine": "c7i", "vcpus": 192}),
     "scenario": ("# Churn\nmax = 1000\n", {"parameters": {"max": 1000}}),
 }
 

@@ -2,9 +2,11 @@
 
 import doctest
 import importlib
+import inspect
 import re
 import runpy
 import shlex
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +17,14 @@ import pgstatsim
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+@pytest.fixture
+def in_a_checkout(tmp_path, monkeypatch):
+    """A scratch folder with the example files that the manual names."""
+    shutil.copytree(ROOT / "notebooks" / "shop", tmp_path / "notebooks" / "shop")
+    shutil.copytree(ROOT / "docs" / "examples", tmp_path / "docs" / "examples")
+    monkeypatch.chdir(tmp_path)
 
 
 def blocks(language):
@@ -31,13 +41,14 @@ def blocks(language):
         if re.match(r"(scripts/)?pgstatsim ", line)
     ],
 )
-def test_commands(cli, line, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
+@pytest.mark.usefixtures("in_a_checkout")
+def test_commands(cli, line):
     run = cli(*shlex.split(line, comments=True)[1:])
     assert (run.status, run.err) == (0, "")
 
 
 @pytest.mark.parametrize("code", blocks("python"))
+@pytest.mark.usefixtures("in_a_checkout")
 def test_python_examples(code, capsys):
     exec(code, {})
     assert capsys.readouterr().out
@@ -55,12 +66,35 @@ def test_the_profile_example(tmp_path):
     assert pgstatsim.predict(machine=tmp_path / "profile.json").machine == "our-vm"
 
 
-def test_docstring_examples():
+def test_docstring_examples(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     public = (getattr(pgstatsim, name) for name in pgstatsim.__all__)
     modules = {importlib.import_module(thing.__module__) for thing in public}
     results = [doctest.testmod(module) for module in modules]
-    assert sum(result.attempted for result in results) > 3
+    assert sum(result.attempted for result in results) > 20
     assert sum(result.failed for result in results) == 0
+
+
+def test_every_public_function_and_method_has_a_docstring():
+    public = [getattr(pgstatsim, name) for name in pgstatsim.__all__]
+    methods = [
+        member
+        for thing in public
+        for name, member in vars(thing).items()
+        if not name.startswith("_") and inspect.isfunction(member)
+    ]
+    assert [thing for thing in (*public, *methods) if not thing.__doc__] == []
+
+
+def test_links_lead_somewhere():
+    for page in (*PAGES, ROOT / "validation" / "README.md", *ROOT.glob("notebooks/*.ipynb")):
+        for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
+            path = page.parent / target if target else page
+            assert path.exists(), (page, target)
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
+                slugs = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+                assert anchor in slugs, (page, target, anchor)
 
 
 def test_the_reference_page_is_up_to_date():

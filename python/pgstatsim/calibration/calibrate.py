@@ -107,7 +107,6 @@ def _result(
             name=name, value=r.ns, unit="ns", method="probed", low=r.low_ns, high=r.high_ns
         )
         for name, r in probed.readings.items()
-        if any(name == cost.name for cost in _core.all_costs())
     ]
     runs = [
         LeftOutRun(

@@ -16,7 +16,7 @@ from pgstatsim.errors import InputError, ServerError
 from pgstatsim.signals import handling_signals, raise_for_signal
 
 # Each is a module of this package, which is imported only if it is the one to run.
-_COMMANDS = {
+COMMANDS = {
     "predict": "What statistics cost on a server with a workload, and why.",
     "sweep": "How that changes with some parameters.",
     "timeline": "A picture of what the simulated backends do.",
@@ -83,7 +83,7 @@ def _run(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("--version", action="version", version=f"pgstatsim {_core.VERSION}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in _COMMANDS.items():
+    for name, summary in COMMANDS.items():
         subparsers.add_parser(name, help=summary)
     parser.parse_options(arguments)
     parser.print_help()
@@ -91,8 +91,8 @@ def _run(arguments: Sequence[str]) -> int:
 
 
 def _run_command(name: str, arguments: Sequence[str]) -> int:
-    if name not in _COMMANDS:
-        nearest = _core.nearest_name(ascii(name)[1:-1], list(_COMMANDS))
+    if name not in COMMANDS:
+        nearest = _core.nearest_name(ascii(name)[1:-1], list(COMMANDS))
         raise InputError(f"unknown command {name!r}; did you mean {nearest}?")
     command = import_module(f"pgstatsim.cli.{name}")
     parser = Parser(prog=f"pgstatsim {name}", description=command.__doc__)

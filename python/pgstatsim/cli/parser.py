@@ -19,8 +19,11 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
 
+    def flags(self) -> list[str]:
+        return [flag for action in self._actions for flag in action.option_strings]
+
     def parse_options(self, arguments: Sequence[str]) -> argparse.Namespace:
-        flags = [flag for action in self._actions for flag in action.option_strings]
+        flags = self.flags()
         for argument in arguments:
             if argument == "--":
                 break

@@ -34,7 +34,8 @@ class Journal:
         with self._as_input_error():
             self.rows = self._keep_whole_lines() - 1
             if self.rows < 0:
-                self.path.write_bytes(self._first_line + _as_csv([[*columns, VERSION_COLUMN]]))
+                with whole_file(self.path) as stream:
+                    stream.write(self._first_line + _as_csv([[*columns, VERSION_COLUMN]]))
                 self.rows = 0
 
     def add(self, rows: Sequence[Row]) -> None:

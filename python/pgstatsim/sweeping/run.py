@@ -113,7 +113,7 @@ class SweepRun:
                     rows = self._rows_of(*pending.popleft())
                     (journal.add if journal else self.rows.extend)(rows)
                     bar.show(done := done + len(rows))
-            except KeyboardInterrupt as error:
+            except (KeyboardInterrupt, InputError) as error:
                 if journal:
                     error.add_note(f"{journal.rows:,} rows are kept; run it again to go on")
                 raise

@@ -1,0 +1,93 @@
+"""Files are written whole or not at all, and never over an input."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import pgstatsim
+from capped import run_command, run_python
+from exports import recurring, write_export
+
+FAST = "--model analytic"
+ROOM_BYTES = 100
+
+
+@pytest.fixture(scope="module", autouse=True)
+def font_cache():
+    """matplotlib writes it at its first use, which must not be under the cap."""
+    import matplotlib.font_manager  # noqa: F401
+
+
+@pytest.mark.parametrize(
+    ("flags", "name"),
+    [
+        (f"predict {FAST} --plot", "old.png"),
+        (f"advise {FAST} --html", "old.html"),
+        ("calibrate --quick --output", "old.json"),
+        (f"sweep {FAST} --max 100,200 --output", "old.csv"),
+    ],
+)
+def test_a_full_disk_leaves_the_old_file(flags, name, tmp_path):
+    (tmp_path / name).write_text("old")
+    run = run_command(*flags.split(), name, folder=tmp_path, file_bytes=ROOM_BYTES)
+    assert "too large" in run.refusal
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {name: "old"}
+
+
+def test_nor_is_a_part_of_a_folder_left(tmp_path):
+    run = run_command("measure", "--write-scripts", "new", folder=tmp_path, file_bytes=ROOM_BYTES)
+    assert "new: cannot be written" in run.refusal
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("thing", ["Scenario(max=100)", "predict(model='analytic')"])
+def test_nor_a_part_of_what_python_saves(thing, tmp_path):
+    program = f"import pgstatsim; pgstatsim.{thing}.save('new')"
+    run = run_python("-c", program, folder=tmp_path, file_bytes=10)
+    assert "InputError: new: cannot be written" in run.err
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_sweep_goes_on_once_there_is_room(tmp_path):
+    seeds = ",".join(map(str, range(500)))
+    flags = ("sweep", *FAST.split(), "--seed", seeds, "--output", "rows.csv")
+    refusal = run_command(*flags, folder=tmp_path, file_bytes=200_000).refusal
+    assert "run it again to go on" in refusal
+    assert not (tmp_path / "rows.csv").exists()
+    assert "from before" in run_command(*flags, folder=tmp_path).out
+    assert pgstatsim.load(tmp_path / "rows.csv")["seed"].tolist() == list(range(500))
+
+
+def test_a_full_standard_output_gets_one_line(tmp_path):
+    with (tmp_path / "out").open("w") as out:
+        run = run_command("machines", folder=tmp_path, file_bytes=ROOM_BYTES, stdout=out)
+    assert "standard output" in run.refusal
+
+
+def test_a_replaced_file_stays_private(tmp_path):
+    path = tmp_path / "scenario.toml"
+    path.touch(0o600)
+    pgstatsim.Scenario().save(path)
+    assert path.stat().st_mode & 0o777 == 0o600
+
+
+@pytest.mark.parametrize(
+    "flags",
+    [
+        f"sweep {FAST} --max 100,200 --against workload=in.svg --output in.svg",
+        f"sweep {FAST} --max 100,200 --output new.svg --plot new.svg",
+        "predict --workload in.svg --plot ./in.svg",
+        "timeline --workload in.svg --plot in.svg",
+        "compare in.svg other --plot in.svg",
+    ],
+)
+def test_no_output_replaces_an_input_or_another(cli, flags, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    shutil.copy(write_export(Path("in.svg"), recurring(20, 5)), "other")
+    assert "would be lost" in cli(*flags.split()).refusal
+    assert Path("in.svg").read_text() == Path("other").read_text()
+
+
+def test_a_name_that_is_too_long(cli):
+    assert "cannot be written" in cli("predict", "--plot", "x" * 300 + ".png").refusal
