@@ -2,18 +2,12 @@
 
 import pytest
 
+import runs_from_text
 from pgbench_samples import START_S, aggregate_log, transaction_log
 from pgstatsim.errors import InputError
 from pgstatsim.readers.runs import read_runs
 
-
-@pytest.fixture
-def read(tmp_path):
-    def read_text(text, **options):
-        (tmp_path / "results").write_text(text)
-        return read_runs(tmp_path / "results", **options)
-
-    return read_text
+read = runs_from_text.read
 
 
 def test_partial_seconds_are_left_out_of_the_rate(read):

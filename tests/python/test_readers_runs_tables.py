@@ -4,18 +4,12 @@ import io
 
 import pytest
 
+import runs_from_text
 from pgbench_samples import summary
 from pgstatsim.errors import InputError
 from pgstatsim.readers.runs import read_runs
 
-
-@pytest.fixture
-def read(tmp_path):
-    def read_text(text, **options):
-        (tmp_path / "results").write_text(text)
-        return read_runs(tmp_path / "results", **options)
-
-    return read_text
+read = runs_from_text.read
 
 
 @pytest.mark.parametrize(
