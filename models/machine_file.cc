@@ -72,7 +72,10 @@ class Node {
 
  private:
   std::string path_of(const std::string& key) const {
-    return path_.empty() ? key : path_ + "." + key;
+    // A key may be of any length and hold line ends, and every child copies its parent's path.
+    const std::string quoted = quote(key);
+    const std::string shown = quoted.substr(1, quoted.size() - 2);
+    return path_.empty() ? shown : path_ + "." + shown;
   }
 
   const Tree* tree_;
@@ -158,13 +161,15 @@ void read_uncertainty(const Node& node, Uncertainty& uncertainty) {
   for (const auto& [key, name] : costs->children()) {
     uncertainty.costs.push_back(&find_cost(name.text()));
   }
-  for (const auto& [row_key, row] : node.at("log_covariance").children()) {
-    for (const auto& [key, cell] : row.children()) {
+  const auto one_for_each_cost = [&](const Node& list) {
+    auto items = list.children();
+    if (items.size() == uncertainty.costs.size()) return items;
+    throw InputError("uncertainty.log_covariance must have a row and a column for each cost");
+  };
+  for (const auto& [row_key, row] : one_for_each_cost(node.at("log_covariance"))) {
+    for (const auto& [key, cell] : one_for_each_cost(row)) {
       uncertainty.log_covariance.push_back(cell.number(-100, 100));
     }
-  }
-  if (uncertainty.log_covariance.size() != uncertainty.costs.size() * uncertainty.costs.size()) {
-    throw InputError("uncertainty.log_covariance must have a row and a column for each cost");
   }
 }
 

@@ -79,10 +79,9 @@ std::string parse_choice(const Parameter& parameter, std::string_view text) {
   if (word == "true" && is_choice("on")) return "on";
   if (word == "false" && is_choice("off")) return "off";
   // A release such as 15.4 or 9.6.10 stands for its major version.
-  const std::size_t minor = word.rfind('.');
-  if (!is_choice(word) && minor != std::string::npos && to_number(word.substr(minor + 1))) {
-    word.resize(minor);
-  }
+  const bool is_release = word.find_first_not_of("0123456789.") == std::string::npos &&
+                          word.find('.') != std::string::npos && !word.ends_with('.');
+  if (is_release && !is_choice(word)) word.resize(word.rfind('.'));
   if (!is_choice(word)) refuse(parameter, text, list_alternatives(choices));
   return word;
 }
