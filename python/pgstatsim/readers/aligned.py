@@ -14,7 +14,7 @@ _NEWLINE_MARKS = ("+", "↵")
 _WRAP_MARKS = (".", "…")
 CONTINUATION_MARKS = _NEWLINE_MARKS + _WRAP_MARKS
 
-_RULE = re.compile(r"\s*[-+|:─┼├└][-+|: ─┼├┤└┴┘]{2,}\s*$")
+_RULE = re.compile(r"\s*[-+|:─┼├└][-+|: ─┼├┤└┴┘]{2,}+\s*$")
 _CROSSING = re.compile(r"[+|┼├┤]")
 
 
@@ -108,9 +108,7 @@ class AlignedTable:
         if not following and marked[0] < len(fragments) - 1:
             raise self._cursor.truncated_row(self._cursor.line_number)
         cells = self._split(following)
-        others_are_blank = not any(
-            cell.strip() for index, cell in enumerate(cells) if index not in marked
-        )
+        others_are_blank = {index for index, cell in enumerate(cells) if cell.strip()} <= {*marked}
         return marked if len(cells) == len(fragments) and others_are_blank else []
 
     def _split(self, line: str) -> list[str]:

@@ -32,7 +32,7 @@ def looks_like_json(head: str) -> bool:
     before = head[: found.start()]
     # In another kind of table it would be part of a query.
     return before.count("\n") <= _MOST_LINES_BEFORE and not re.search(
-        r"\bcalls\s*[,;|\t]|[,;|\t]\s*calls\s*$", before, re.MULTILINE | re.IGNORECASE
+        r"\bcalls\s*[,;|\t]|[,;|\t][^\S\t]*+calls\s*$", before, re.MULTILINE | re.IGNORECASE
     )
 
 

@@ -13,11 +13,15 @@ from pgstatsim.readers.text import TextFile
 FAILURES = ("failed", "serialization", "deadlock")
 
 _EPOCH = r"[1-9]\d{8,9}"
+_WORDS = ("skipped", *FAILURES)
+_AMOUNT = r"\d{1,30}"
 _ROWS = {
     "pgbench_log": re.compile(
-        rf"\d+ \d+ (?:\d+|skipped|{'|'.join(FAILURES)}) \d+ {_EPOCH} \d{{1,6}}(?: -?\d+){{0,2}}"
+        rf"\d+ \d+ (?:{_AMOUNT}|{'|'.join(_WORDS)}) \d+ {_EPOCH} \d{{1,6}}(?: -?\d+){{0,2}}"
     ),
-    "pgbench_aggregate_log": re.compile(rf"{_EPOCH}(?: \d+){{5}}(?:(?: -?\d+){{4,9}})?"),
+    "pgbench_aggregate_log": re.compile(
+        rf"{_EPOCH}(?: {_AMOUNT}){{2}}(?: \d+){{3}}(?:(?: -?\d+){{4,9}})?"
+    ),
 }
 _FIXED_WIDTH = 6
 _MAX_LINES_BEFORE_LOG = 20
@@ -92,8 +96,10 @@ class LogLines:
             return False
         rest = joined.encode().translate(None, b"0123456789")
         if not rest.isspace():
-            for word in ("skipped", *FAILURES):
-                rest = rest.replace(word.encode(), b"")
+            # A word may stand only for a whole latency.
+            latencies = cells[2::width]
+            for word in _WORDS:
+                rest = rest.replace(word.encode(), b"", latencies.count(word))
         count = len(self._batch)
         return len(cells) == width * count and rest == (b" " * (width - 1) + b"\n") * count
 

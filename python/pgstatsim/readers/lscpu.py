@@ -193,7 +193,8 @@ def _labelled_values(text: str) -> Iterator[tuple[str, str, int]]:
     for label, value, line in _json_pairs(text) if '"lscpu"' in text else _plain_pairs(text):
         field = _FIELD_OF_LABEL.get(_simplify(label[:_MAX_LABEL_CHARS]))
         if field and value.strip() not in _NOT_GIVEN:
-            yield field, " ".join(value.split()), line
+            # JSON can spell half a character, which cannot be printed.
+            yield field, " ".join(value.split()).encode(errors="replace").decode(), line
 
 
 def _plain_pairs(text: str) -> Iterator[tuple[str, str, int]]:

@@ -13,6 +13,7 @@ from array import array
 from pgstatsim.errors import InputError
 
 _MAX_COUNT = 2**63 - 1
+_MAX_NAME_CHARS = 63
 _OTHER_MARK = {".": ",", ",": "."}
 _AMBIGUOUS = re.compile(r"[1-9][0-9]{0,2}[.,][0-9]{3}")
 _SPACED_GROUP = re.compile(r"(?<=\d)[ '\u2019\u00a0\u202f](?=\d{3}(?!\d))")
@@ -34,7 +35,7 @@ class NumberColumn:
         self, file_name: str, column: str, decimal_marks: set[str], *, is_whole: bool
     ) -> None:
         self._file_name = file_name
-        self._column = column
+        self._column = column[:_MAX_NAME_CHARS]
         self._decimal_marks = decimal_marks
         self._is_whole = is_whole
         self._values = array("d")

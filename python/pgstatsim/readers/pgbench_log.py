@@ -13,7 +13,7 @@ from pathlib import Path
 
 from pgstatsim.errors import InputError
 from pgstatsim.readers.log_lines import FAILURES, LogFormat, LogLines
-from pgstatsim.readers.run import Run, Runs, warning_about
+from pgstatsim.readers.run import LARGEST_RESULT, Run, Runs, warning_about
 from pgstatsim.readers.run_notes import failure_note
 from pgstatsim.readers.text import TextFile
 from pgstatsim.readers.timeline import Timeline
@@ -71,6 +71,8 @@ class ProcessLog(ABC):
     def _to_run(self) -> Run: ...
 
     def _count(self, tick: int, succeeded: int, latency_sum_us: int) -> None:
+        if succeeded > LARGEST_RESULT or latency_sum_us > LARGEST_RESULT:
+            raise OverflowError
         self._timeline.add(tick, succeeded, latency_sum_us)
         self._succeeded += succeeded
         self._latency_sum_us += latency_sum_us

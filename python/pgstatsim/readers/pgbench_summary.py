@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 import re
 import statistics
 from collections import Counter
@@ -127,7 +126,11 @@ def _to_run(draft: Draft, name: str, qualifiers_in_file: set[str]) -> Run:
 
 
 def _whole_stretches(progress: Sequence[Token]) -> list[Token]:
-    lines = [token for token in progress if 0 <= to_number(token.values[1]) < math.inf]
+    lines = [
+        token
+        for token in progress
+        if to_positive(token.values[1]) or to_number(token.values[1]) == 0
+    ]
     times_s = [to_number(token.values[0]) for token in lines]
     steps_s = [later - earlier for earlier, later in pairwise(times_s)]
     if len(steps_s) > 1 and steps_s[-1] < 0.5 * min(steps_s[:-1]):

@@ -11,6 +11,8 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pgstatsim.readers.run import LARGEST_RESULT, SMALLEST_RESULT
+
 _NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})++[.,]\d++|\d++(?:[.,]\d++)*+(?:e[-+]?\d++)?|nan|inf)"
 _COUNT = r"\d{1,18}(?:,\d{3}){0,5}"
 # A mail program may wrap a line at any space, and quote the rest.
@@ -99,7 +101,7 @@ def to_number(digits: str) -> float:
 
 def to_positive(digits: str) -> float | None:
     value = to_number(digits)
-    return value if 0 < value < math.inf else None
+    return value if SMALLEST_RESULT <= value <= LARGEST_RESULT else None
 
 
 def to_count(digits: str) -> int | None:

@@ -10,7 +10,7 @@ _ROW_COUNT = re.compile(r"\s*(?:\((\d{1,18}) [^\W\d]+\)|COPY (\d{1,18}))\s*$")
 _CHATTER = re.compile(rf"\s*(?:{_PROMPT}|{_SHELL_PROMPT}|```|(?:Time|Temps|Zeit|Duración)\s?: \d)")
 _SQL = re.compile(rf"\s*(?:{_PROMPT}|(?:select|with|\\?copy)(?:\s|$))", re.IGNORECASE)
 _ERROR = re.compile(r"\s*(?:psql:\S* )?(?:ERROR|FATAL|ERREUR|FEHLER)\s?: |psql: (?:error|could)")
-_MISSING_COLUMN = re.compile(r'column "?([\w.]*(?:time|toplevel|queryid))"? does not exist')
+_MISSING_COLUMN = re.compile(r'column "?([\w.]{0,99}(?:time|toplevel|queryid))"? does not exist')
 # The server's own words are not repeated, because they can quote a query.
 _CAUSES = {
     "shared_preload_libraries": "pg_stat_statements is not in shared_preload_libraries",

@@ -6,6 +6,10 @@ from dataclasses import dataclass
 
 from pgstatsim.errors import InputError
 
+# Far beyond any measurement, yet sums, ratios and squares of such results stay finite.
+SMALLEST_RESULT = 1e-30
+LARGEST_RESULT = 1e30
+
 
 class UnknownKindError(InputError):
     """A file holds no runs, and nothing shows what it holds instead."""

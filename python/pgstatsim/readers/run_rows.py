@@ -10,11 +10,11 @@ from pgstatsim.errors import InputError
 from pgstatsim.readers.columns import column_name
 from pgstatsim.readers.cursor import Row
 from pgstatsim.readers.numbers import NumberColumn
-from pgstatsim.readers.run import Run, Runs, warning_about
+from pgstatsim.readers.run import SMALLEST_RESULT, Run, Runs, warning_about
 from pgstatsim.readers.run_columns import Layout, Measure, find_layout, names_a_result
 from pgstatsim.readers.scripts import script_name
 
-_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*(?:e[-+]?\d+)?", re.IGNORECASE)
+_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*+(?:e[-+]?\d+)?", re.IGNORECASE)
 _MISSING = re.compile(
     r"|-|-?nan|#?n/?a|#[a-z/0]+[!?]|<na>|null|none|\\N|[-+]?inf(?:inity)?", re.IGNORECASE
 )
@@ -116,7 +116,10 @@ def _collect(
 def _to_run(
     name: str, line: int, values: dict[Measure, float], configuration: dict[str, Any]
 ) -> Run:
-    results: dict[str, Any] = {m.field: value / m.divisor or None for m, value in values.items()}
+    results: dict[str, Any] = {
+        measure.field: value / measure.divisor if value >= SMALLEST_RESULT else None
+        for measure, value in values.items()
+    }
     usable = next(iter(results.values())) is not None
     notes = () if usable else ("its result is missing, zero or not finite",)
     return Run(file=name, line=line, usable=usable, notes=notes, **results, **configuration)

@@ -24,6 +24,7 @@ _MAX_TITLE_LINES = 10
 _MAX_ROW_CHARS = 10_000
 _MAX_HEADING_WORDS = 6
 _MAX_LINES_IN_CELL = 100
+_MAX_UNNAMED_LAST_COLUMNS = 20
 _OPEN_CELL = re.compile(r"""(?:^|[,;\t])"(?:[^"]|"")*+$""")
 _UNIT = re.compile(r"[(\[]?(?:|-|[mμu]?s|sec|seconds|tps|1/s|%|units?|count)[)\]]?", re.IGNORECASE)
 
@@ -58,6 +59,9 @@ def read_run_table(text: str, name: str, column: str | None) -> Runs | None:
             raise InputError.at(name, "it has a heading but no runs; check what wrote it")
         return None
     position, separator, headings, _ = max(found, key=lambda heading: heading[3])
+    # A spreadsheet may add thousands of empty columns, to which every row would be padded.
+    named_width = max(index for index, heading in enumerate(headings, 1) if heading)
+    headings = headings[: named_width + _MAX_UNNAMED_LAST_COLUMNS]
     rows = _rows(lines[position + 1 :], separator, headings, name)
     runs = runs_from_rows(headings, rows, name, column=column, kind="table")
     if separator == ";" and _points_may_group_thousands(rows):

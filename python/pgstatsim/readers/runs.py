@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,9 +25,12 @@ from pgstatsim.readers.views import exported_view
 
 # For every kind but logs, which are streamed.
 _MAX_TEXT_BYTES = 32 << 20
+# A run takes a kilobyte of memory, and as little as two bytes of a file.
+_MAX_CELLS_AND_LINES = 2_000_000
+_CELL_OR_LINE = re.compile(r"[^\s,;|│]+|\n")
 
 _PGBENCH_ERROR = re.compile(
-    r"pgbench: (?:error|fatal)|connection to database .* failed", re.IGNORECASE
+    r"pgbench: (?:error|fatal)|connection to database .{0,99} failed", re.IGNORECASE
 )
 
 
@@ -59,13 +63,15 @@ def read_runs(source: object, *, column: str | None = None, name: str | None = N
 def _parse(content: str, name: str, column: str | None) -> Runs:
     """Read any kind but a log from the text of the file `name`."""
     tokens = list(find_tokens(content))
-    runs = (
-        read_summaries(tokens, name)
-        or read_timings(tokens, name)
-        or read_run_table(content, name, column)
-        or read_number_list(content, name)
-    )
-    if runs:
+    if runs := read_summaries(tokens, name) or read_timings(tokens, name):
+        return runs
+    if any(islice(_CELL_OR_LINE.finditer(content), _MAX_CELLS_AND_LINES, None)):
+        raise InputError.at(
+            name,
+            f"it has over {_MAX_CELLS_AND_LINES:,} cells and lines, too many for a table or a list "
+            "of runs; check that it is the right file",
+        )
+    if runs := read_run_table(content, name, column) or read_number_list(content, name):
         return runs
     if _PGBENCH_ERROR.search(content):
         raise InputError.at(

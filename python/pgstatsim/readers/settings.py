@@ -22,17 +22,20 @@ _PARAMETERS = {
     "server_version": "pg_version",
 }
 _KILOBYTES = {"B": 1 / 1024, "": 1, "kB": 1, "MB": 1 << 10, "GB": 1 << 20, "TB": 1 << 30}
+_NAME = re.compile(r"[a-z_][a-z0-9_.$]*")
+_SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?)\s*([kMGT]?B|)")
+_VERSION = re.compile(r"(9\.\d)|\d{1,18}(?!\d)")
 _LINE = re.compile(
     r"\s*([A-Za-z_][\w.]*)(?:\s*=\s*|\s+)('(?:[^'\\]|\\.|'')*+'|[^\s#'=]+)\s*(?:#.*)?"
 )
 _TABLE_HEADING = re.compile(
-    r"^(?=[^#=\n]*\bname\b)[^#=\n]*(?:[,;|\t│]\W*setting\b|\bsetting\W*[,;|\t│])"
+    r"^(?=[^#=\n]*\bname\b)[^#=\n]*(?:[,;|\t│][^\w,;|\t│]*+setting\b|\bsetting\W*[,;|\t│])"
     r"|^setting *[|│]|\"setting\"\s*:",
     re.MULTILINE | re.IGNORECASE,
 )
 _WELL_KNOWN = re.compile(
-    rf"^[#\s]*(?:{_MODULE}\.\w+|shared_preload_libraries|work_mem|shared_buffers|max_connections"
-    r"|listen_addresses)\s*=",
+    rf"^(?:#|[^\S\n])*+(?:{_MODULE}\.\w+|shared_preload_libraries|work_mem|shared_buffers"
+    r"|max_connections|listen_addresses)\s*=",
     re.MULTILINE | re.IGNORECASE,
 )
 
@@ -71,7 +74,19 @@ def read_settings(source: Source) -> Settings:
             warnings.append(f"{name} includes other files, which are not read; export pg_settings")
         elif setting == "shared_preload_libraries" and _MODULE not in value:
             warnings.append(f"{name} does not load {_MODULE}; the answer is for a server that does")
+    if odd_lines := [line for line, setting, _ in found if _is_odd(setting.lower())]:
+        others = f" (nor on {len(odd_lines) - 1:,} more)" if odd_lines[1:] else ""
+        warnings.append(
+            f"{name}, line {odd_lines[0]}: the name is not that of a setting{others}, so its "
+            "value is not used; correct it"
+        )
     return Settings(parameters, tuple(dict.fromkeys(warnings)))
+
+
+def _is_odd(setting: str) -> bool:
+    if setting.startswith(f"{_MODULE}."):
+        return setting not in _PARAMETERS and setting != f"{_MODULE}.save"
+    return not _NAME.fullmatch(setting)
 
 
 def _table_rows(name: str, text: str) -> Iterator[_Setting]:
@@ -81,7 +96,7 @@ def _table_rows(name: str, text: str) -> Iterator[_Setting]:
         raise InputError.at(name, f"the settings have no name column; {how}")
     name_index, value_index = table.columns.index("name"), table.columns.index("setting")
     for line, cells in table:
-        if cells[name_index].strip():
+        if cells[name_index].strip() or cells[value_index].strip():
             yield line, cells[name_index].strip(), cells[value_index].strip()
 
 
@@ -100,9 +115,9 @@ def _conf_lines(name: str, text: str) -> Iterator[_Setting]:
 
 def _checked(parameter: str, value: str) -> str:
     declared = _core.find_parameter(parameter)
-    if parameter == "work_mem_kb" and (size := re.fullmatch(r"(\d+\.?\d*)\s*([kMGT]?B|)", value)):
+    if parameter == "work_mem_kb" and (size := _SIZE.fullmatch(value)):
         value = str(round(float(size[1]) * _KILOBYTES[size[2]]))
-    elif parameter == "pg_version" and (version := re.match(r"(9\.\d)|\d+", value)):
+    elif parameter == "pg_version" and (version := _VERSION.match(value)):
         value = version[1] or str(min(int(version[0]), int(declared.choices[-1])))
     elif declared.kind == "switch" or parameter == "compute_query_id":
         # PostgreSQL takes any unambiguous start of these words.

@@ -18,6 +18,8 @@ _Form: TypeAlias = AlignedTable | DelimitedTable | ExpandedTable | JsonRows
 
 # A wrong file of a hundred million lines should be refused at once.
 _MAX_LINES_BEFORE_TABLE = 1_000_000
+# PostgreSQL returns no more.
+_MAX_COLUMNS = 1664
 
 
 class Table:
@@ -35,6 +37,11 @@ class Table:
         form = JsonRows(text, key_column) if is_json else self._find_next()
         if form is None or not form.columns:
             raise self._saved_error or InputError.at(text.name, missing)
+        if sum(map(bool, form.columns)) > _MAX_COLUMNS:
+            raise InputError.at(
+                text.name,
+                f"the table has over {_MAX_COLUMNS:,} columns; export it again with psql --csv",
+            )
         self._form = form
         self.columns = form.columns
 
