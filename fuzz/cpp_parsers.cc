@@ -1,9 +1,10 @@
 // libFuzzer's target for machine profiles, parameter values, overrides and version strings.
 
-#include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
+#include <functional>
 #include <iostream>
 #include <string>
 #include <string_view>
@@ -29,11 +30,25 @@ const std::vector<FeatureKind>& feature_kinds() {
 namespace {
 
 constexpr std::size_t kLongestMessage = 2000;
+constexpr std::array kOfEachKind{&parameters::kClients,       &parameters::kDistinctRatio,
+                                 &parameters::kTrackPlanning, &parameters::kPgVersion,
+                                 &parameters::kMachine,       &parameters::kRewritten,
+                                 &parameters::kAnchor,        &parameters::kAgainst};
 
 void require(bool holds, std::string_view what) {
   if (holds) return;
   std::cerr << "broken: " << what << '\n';
   std::abort();
+}
+
+void check_any_refusal(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const InputError& error) {
+    const std::string_view message = error.what();
+    require(message.find_first_of("\n\r") == std::string_view::npos, message);
+    require(message.size() <= kLongestMessage, message);
+  }
 }
 
 void read_profile(std::string_view json) {
@@ -45,10 +60,12 @@ void read_profile(std::string_view json) {
   require(machine.uncertainty.log_covariance.size() == fitted * fitted, "a square covariance");
 }
 
-void read_setting(std::string_view line) {
-  const std::size_t equals = std::min(line.find('='), line.size());
+void read_value(std::string_view text) {
+  // The same text goes to a parameter of each kind, and overrides hold the names.
   Scenario scenario;
-  scenario.set(line.substr(0, equals), line.substr(std::min(equals + 1, line.size())));
+  for (const Parameter* parameter : kOfEachKind) {
+    check_any_refusal([&] { scenario.set(parameter->name, text); });
+  }
   const Scenario changed =
       scenario.changed_by(parameters::kAnchor).changed_by(parameters::kAgainst);
   if (changed.has(parameters::kPgVersion)) version_rules(changed.text(parameters::kPgVersion));
@@ -61,12 +78,6 @@ void read_setting(std::string_view line) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace pgstatsim;
   const std::string text(data, data + size);
-  try {
-    text.starts_with('{') ? read_profile(text) : read_setting(text);
-  } catch (const InputError& error) {
-    const std::string_view message = error.what();
-    require(message.find_first_of("\n\r") == std::string_view::npos, message);
-    require(message.size() <= kLongestMessage, message);
-  }
+  check_any_refusal([&] { text.starts_with('{') ? read_profile(text) : read_value(text); });
   return 0;
 }

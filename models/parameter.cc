@@ -12,6 +12,9 @@
 namespace pgstatsim {
 namespace {
 
+/// The models divide by some values, and the reciprocal of a smaller one could overflow.
+constexpr double kNegligible = 1e-100;
+
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
   if (first == std::string_view::npos) return {};
@@ -48,7 +51,7 @@ std::optional<double> to_number(std::string_view text) {
   const char* end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, value);
   if (error != std::errc{} || stop != end) return std::nullopt;
-  return value;
+  return std::abs(value) < kNegligible ? 0 : value;
 }
 
 double parse_number(const Parameter& parameter, std::string_view text) {

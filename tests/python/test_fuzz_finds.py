@@ -152,6 +152,11 @@ def test_only_a_version_has_a_minor_release_and_that_is_digits(name, value):
         pgstatsim.Scenario(**{name: value})
 
 
+def test_a_vanishing_parameter_is_zero():
+    tiny, none = (pgstatsim.predict(model="analytic", distinct_ratio=r) for r in (5e-324, 0))
+    assert tiny.loss_pct == none.loss_pct
+
+
 # Each of these would take minutes if the time grew with the square of the length.
 @pytest.mark.parametrize(
     ("before", "piece", "after"),
