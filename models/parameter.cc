@@ -12,6 +12,9 @@
 namespace pgstatsim {
 namespace {
 
+/// The models divide by some values, and the reciprocal of a smaller one could overflow.
+constexpr double kNegligible = 1e-100;
+
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
   if (first == std::string_view::npos) return {};
@@ -48,7 +51,7 @@ std::optional<double> to_number(std::string_view text) {
   const char* end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, value);
   if (error != std::errc{} || stop != end) return std::nullopt;
-  return value;
+  return std::abs(value) < kNegligible ? 0 : value;
 }
 
 double parse_number(const Parameter& parameter, std::string_view text) {
@@ -79,10 +82,9 @@ std::string parse_choice(const Parameter& parameter, std::string_view text) {
   if (word == "true" && is_choice("on")) return "on";
   if (word == "false" && is_choice("off")) return "off";
   // A release such as 15.4 or 9.6.10 stands for its major version.
-  const std::size_t minor = word.rfind('.');
-  if (!is_choice(word) && minor != std::string::npos && to_number(word.substr(minor + 1))) {
-    word.resize(minor);
-  }
+  const bool is_release = word.find_first_not_of("0123456789.") == std::string::npos &&
+                          word.find('.') != std::string::npos && !word.ends_with('.');
+  if (is_release && !is_choice(word)) word.resize(word.rfind('.'));
   if (!is_choice(word)) refuse(parameter, text, list_alternatives(choices));
   return word;
 }

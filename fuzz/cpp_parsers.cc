@@ -1,0 +1,83 @@
+// libFuzzer's target for machine profiles, parameter values, overrides and version strings.
+
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <cstdlib>
+#include <functional>
+#include <iostream>
+#include <string>
+#include <string_view>
+
+#include "models/feature.h"
+#include "models/machine_file.h"
+#include "models/pgss/parameters.h"
+#include "models/scenario.h"
+#include "models/server_parameters.h"
+#include "models/versions.h"
+#include "sim/errors.h"
+
+namespace pgstatsim {
+
+// The real list would link the whole model in, for no kind of value that is not here already.
+const std::vector<FeatureKind>& feature_kinds() {
+  static constexpr std::array kParameters{&parameters::kMax, &parameters::kTrack,
+                                          &parameters::kTrackPlanning, &parameters::kDesign};
+  static const std::vector<FeatureKind> kKinds{{.parameters = kParameters, .make = nullptr}};
+  return kKinds;
+}
+
+namespace {
+
+constexpr std::size_t kLongestMessage = 2000;
+constexpr std::array kOfEachKind{&parameters::kClients,       &parameters::kDistinctRatio,
+                                 &parameters::kTrackPlanning, &parameters::kPgVersion,
+                                 &parameters::kMachine,       &parameters::kRewritten,
+                                 &parameters::kAnchor,        &parameters::kAgainst};
+
+void require(bool holds, std::string_view what) {
+  if (holds) return;
+  std::cerr << "broken: " << what << '\n';
+  std::abort();
+}
+
+void check_any_refusal(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const InputError& error) {
+    const std::string_view message = error.what();
+    require(message.find_first_of("\n\r") == std::string_view::npos, message);
+    require(message.size() <= kLongestMessage, message);
+  }
+}
+
+void read_profile(std::string_view json) {
+  const Machine machine = parse_machine(json, "file", [](const std::string&) { return Machine{}; });
+  for (const CostDeclaration& cost : cost_declarations()) {
+    require(std::isfinite(machine.costs.*cost.member), cost.name);
+  }
+  const std::size_t fitted = machine.uncertainty.costs.size();
+  require(machine.uncertainty.log_covariance.size() == fitted * fitted, "a square covariance");
+}
+
+void read_value(std::string_view text) {
+  // The same text goes to a parameter of each kind, and overrides hold the names.
+  Scenario scenario;
+  for (const Parameter* parameter : kOfEachKind) {
+    check_any_refusal([&] { scenario.set(parameter->name, text); });
+  }
+  const Scenario changed =
+      scenario.changed_by(parameters::kAnchor).changed_by(parameters::kAgainst);
+  if (changed.has(parameters::kPgVersion)) version_rules(changed.text(parameters::kPgVersion));
+}
+
+}  // namespace
+}  // namespace pgstatsim
+
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer calls it by this name.
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  using namespace pgstatsim;
+  const std::string text(data, data + size);
+  check_any_refusal([&] { text.starts_with('{') ? read_profile(text) : read_value(text); });
+  return 0;
+}
