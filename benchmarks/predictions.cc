@@ -2,6 +2,7 @@
 
 #include "analysis/configuration.h"
 #include "analysis/predict.h"
+#include "models/server.h"
 
 namespace pgstatsim {
 namespace {

@@ -6,7 +6,7 @@ from samples import SAMPLES
 
 import pgstatsim
 from pgstatsim import _core
-from pgstatsim.prediction import from_core
+from pgstatsim.predicting.run import from_core
 from pgstatsim.readers.runs import read_runs
 from pgstatsim.scenario import to_core
 
@@ -49,6 +49,9 @@ def _use(target, path):
         # The core opens no file, so those that a damaged scenario names stay untouched.
         scenario = pgstatsim.Scenario.load(path).replace(model="analytic")
         return from_core(scenario, _core.predict(to_core(scenario), _core.Context()), [])
+    if target in ("result", "sweep"):
+        pgstatsim.load(path)
+        return pgstatsim.read(path)
     if target not in _PARAMETERS:
         runs = read_runs(path)
         return pgstatsim.compare(runs, _other_side(target, path, runs))

@@ -15,7 +15,7 @@
 #include "models/scenario.h"
 #include "models/server_parameters.h"
 #include "models/versions.h"
-#include "sim/errors.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 

@@ -50,7 +50,7 @@ def main():
 
     options = (
         *(f"-max_total_time={arguments.seconds}", f"-artifact_prefix={folder}/"),
-        *("-max_len=8000", "-len_control=0", "-timeout=10", "-rss_limit_mb=1000", "-verbosity=0"),
+        *("-max_len=16000", "-len_control=0", "-timeout=10", "-rss_limit_mb=1000", "-verbosity=0"),
         "-print_final_stats=1",
     )
     atheris.Setup(

@@ -2,9 +2,12 @@
 
 import json
 import re
+from pathlib import Path
 
 from pgbench_samples import aggregate_log, old_summary, progress, summary, transaction_log
 
+_STORED = Path(__file__).resolve().parents[1] / "tests" / "stored" / "0.1"
+_STORED_JSON = sorted(path for path in _STORED.rglob("*.json") if path.stem != "machine")
 _FAILURES = "number of failed transactions: 3 (0.1%)\nnumber of transactions skipped: 2\n"
 _TUPLES = "{} of 200000 tuples (50%) done (elapsed 0.25 s, remaining 0.25 s)\n"
 _RESET, _NOW = "2026-01-01 00:00:00.5+00", "2026-01-02 00:10:00+01:30"
@@ -134,6 +137,8 @@ SAMPLES = {
         json.dumps({"lscpu": [{"field": key, "data": value} for key, value in _LSCPU.items()]}),
     ],
     "profile": [json.dumps(PROFILE), json.dumps({**PROFILE, "sizes": {"a": 2}, "twins": ["b"]})],
+    "result": [path.read_text() for path in _STORED_JSON],
+    "sweep": [(_STORED / "sweep.csv").read_text()],
     "scenario": [
         (
             'format_version = 1\nmachine = "c7i.large"\nclients = 8\ndistinct_ratio = 0.1\n'

@@ -2,13 +2,12 @@ find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
 find_package(pybind11 CONFIG REQUIRED)
 
 # The bindings do little work, so they are built for a short build: NO_EXTRAS leaves out
-# link-time optimization, and pybind11's headers are parsed once.
+# link-time optimization.
 file(GLOB binding_sources CONFIGURE_DEPENDS *.cc)
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
 target_link_libraries(_core PRIVATE pgstatsim)
 target_compile_definitions(_core PRIVATE PGSTATSIM_VERSION="${PROJECT_VERSION}")
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
-target_precompile_headers(_core PRIVATE <pybind11/pybind11.h> <pybind11/stl.h>)
 
 install(TARGETS _core LIBRARY DESTINATION pgstatsim COMPONENT python)
 install(DIRECTORY ${PROJECT_SOURCE_DIR}/validation/ DESTINATION pgstatsim/validation_data

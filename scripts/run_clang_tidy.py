@@ -16,7 +16,7 @@ from pathlib import Path
 import pybind11
 from check_layers import LAYERS
 
-FOLDERS = (*LAYERS, "benchmarks", "tests")
+FOLDERS = (*LAYERS, "fuzz", "benchmarks", "tests")
 
 _ROOT = Path(__file__).resolve().parent.parent
 _LIBRARY_FOLDERS = (

@@ -1,8 +1,9 @@
-"""Write docs/reference.md from the core's declarations of parameters and costs."""
+"""Write docs/reference.md from the declarations of commands, parameters and costs."""
 
 from pathlib import Path
 
 from pgstatsim import _core
+from pgstatsim.cli.main import COMMANDS, parser_of
 from pgstatsim.cli.scenario_flags import flag_of, placeholder_of
 
 PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
@@ -18,12 +19,34 @@ def _values(parameter: _core.Parameter) -> str:
     return ", ".join(parameter.choices) or placeholder_of(parameter).replace("|", " or ")
 
 
+def _command(name: str) -> list[str]:
+    parameters = {flag_of(one): one for one in _core.all_parameters()}
+    rows, taken = [], []
+    for action in parser_of(name).actions():
+        flags, meaning = ", ".join(action.option_strings), str(action.help)
+        if flags in parameters and meaning.startswith(parameters[flags].help):
+            taken.append(f"`{flags}`")
+        elif action.dest not in ("help", "json"):
+            value = action.metavar or "|".join(action.choices or ())
+            rows.append(_row(f"`{f'{flags} {value}'.strip()}`", meaning))
+    listed = "[the parameters](#parameters)" if len(taken) == len(parameters) else ", ".join(taken)
+    summary = COMMANDS[name] + (f" It takes {listed}." if taken else "")
+    table = [_row("Argument", "Meaning"), "|---|---|", *rows, ""] if rows else []
+    return [f"### {name}", "", summary, "", *table]
+
+
 def render() -> str:
     lines = [
-        "# Parameters and costs",
+        "# Commands, parameters and costs",
         "",
-        "`scripts/write_reference.py` writes this page from the declarations in `models/`.",
+        "`scripts/write_reference.py` writes this page from their declarations.",
         "",
+        "## Commands",
+        "",
+        "Each takes `--help` and `--json`. The exit status is 1 for `compare --fail-on`, 2 for",
+        "bad input or a file that cannot be written, and 3 if a throw-away server has failed.",
+        "",
+        *(line for name in COMMANDS for line in _command(name)),
         "## Parameters",
         "",
         "In Python and TOML, drop the leading dashes and write `_` for the others. The ranges are",

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 Value: TypeAlias = bool | int | float | str
 ScenarioLike: TypeAlias = Mapping[str, Any] | File | None
 
+_LARGEST_NUMBER = 10**300
 _CONNECTION_STRING = re.compile(r"^postgres(?:ql)?:/|\bpassword\s*=")
 
 
@@ -156,21 +157,32 @@ def _from_core(name: str, value: Value) -> object:
 
 
 def _to_text(parameter: _core.Parameter, value: object) -> str:
-    if parameter.kind == "overrides" and isinstance(value, Mapping):
-        return ",".join(
-            f"{key}={_to_text(_core.find_parameter(_printable(str(key))), item)}"
-            for key, item in value.items()
-        )
-    if parameter.kind == "overrides" and isinstance(value, list | tuple):
-        return ",".join(_to_text(parameter, item) for item in value)
+    if parameter.kind == "overrides":
+        items = value if isinstance(value, list | tuple) else [value]
+        return ",".join(_overrides_text(parameter, item) for item in items)
+    return _plain_text(parameter, value)
+
+
+def _overrides_text(parameter: _core.Parameter, item: object) -> str:
+    if not isinstance(item, Mapping):
+        return _plain_text(parameter, item)
+    return ",".join(
+        f"{name}={_plain_text(_core.find_parameter(name), value)}"
+        for name, value in by_name(item.items()).items()
+    )
+
+
+def _plain_text(parameter: _core.Parameter, value: object) -> str:
     if parameter.kind == "words" and isinstance(value, list | tuple):
-        return "+".join(map(str, value))
+        return "+".join(word if isinstance(word, str) else "?" for word in value)
     # Neither is repeated: a table may hold query texts, and a connection string a password.
     if isinstance(value, Iterable) and not isinstance(value, str):
         wanted = "a name or the path of a file" if parameter.kind == "name" else "one value"
         raise InputError(f"{parameter.name} must be {wanted}, not a {type(value).__name__}")
     if parameter.kind == "name" and _CONNECTION_STRING.search(str(value)):
         raise InputError(f"{parameter.name} takes no connection string; capture makes its file")
+    if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
+        raise InputError(f"{parameter.name} is far too large")
     text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
     if text != _printable(text):
         raise InputError(f"{parameter.name} is not valid UTF-8: {_printable(text)}")

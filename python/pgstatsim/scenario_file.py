@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,10 +16,16 @@ from pgstatsim.readers.text import read_text
 from pgstatsim.scenario import Scenario, by_name
 
 _MAX_FILE_BYTES = 1 << 20
+# tomllib takes quadratic memory for a dotted key, and str() refuses a huge hexadecimal number.
+_ENDLESS = re.compile(
+    r"""\w{300}|(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){50}"""
+)
 
 
 def read_scenario(name: str) -> Scenario:
     text = read_text(name, _MAX_FILE_BYTES)
+    if _ENDLESS.search(text):
+        raise InputError.at(name, "a key or a number is too long; check that it is a scenario")
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:

@@ -1,7 +1,6 @@
 """Finds today's public names. Run this file to add the new ones to public_names.txt."""
 
 import dataclasses
-import importlib
 import inspect
 import textwrap
 import typing
@@ -11,8 +10,7 @@ from pathlib import Path
 
 import pgstatsim
 from pgstatsim import _core
-from pgstatsim.cli.main import COMMANDS
-from pgstatsim.cli.parser import Parser
+from pgstatsim.cli.main import COMMANDS, parser_of
 from pgstatsim.cli.scenario_flags import flag_of
 from pgstatsim.live.written_scripts import WrittenScripts
 from pgstatsim.readers.info import Info
@@ -82,9 +80,7 @@ def _flags():
     parameters = _core.all_parameters()
     of_scenarios = set(map(flag_of, parameters))
     for command in COMMANDS:
-        parser = Parser()
-        importlib.import_module(f"pgstatsim.cli.{command}").add_arguments(parser)
-        flags = set(parser.flags())
+        flags = set(parser_of(command).flags())
         takes_all = of_scenarios <= flags
         yield f"{command} flags", {"PARAMETERS", *(flags - of_scenarios)} if takes_all else flags
     yield "parameters", [one.name for one in parameters]

@@ -177,3 +177,8 @@ def test_the_report_keeps_texts_as_text_and_shows_them_only_when_asked(cli, tmp_
 )
 def test_refusals(cli, arguments, complaint):
     assert complaint in cli("advise", *arguments).refusal
+
+
+@pytest.mark.parametrize("flag", ["--stats-read-interval-s=5", "--plan-bytes=9", "--tables=9"])
+def test_no_parameter_of_another_feature_is_taken(cli, flag):
+    assert "use predict for" in cli("advise", flag).refusal

@@ -2,6 +2,8 @@
 
 import csv
 import subprocess
+import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -132,3 +134,12 @@ def test_failures_say_what_to_do_and_leave_nothing(cli, server, tmp_path):
     assert "hunter2" not in refusal(f"host={tmp_path} password='hunter2")
     assert "hunter2" not in refusal(f"host={tmp_path} password=two hunter2")
     assert list(Path(tmp_path).iterdir()) == []
+
+
+def test_sigterm_between_two_snapshots_leaves_nothing(server, tmp_path):
+    flags = ["capture", address(server), "--interval-s", "600"]
+    with subprocess.Popen([sys.executable, "-m", "pgstatsim", *flags], cwd=tmp_path) as command:
+        while command.poll() is None and not any(tmp_path.glob("*/earlier_info.csv")):
+            time.sleep(0.01)
+        command.terminate()
+    assert (command.returncode, list(tmp_path.iterdir())) == (143, [])

@@ -144,3 +144,10 @@ def test_a_custom_feature_from_toml(tmp_path):
 )
 def test_refusals(cli, arguments, complaint):
     assert complaint in cli("predict", *arguments).refusal
+
+
+@pytest.mark.parametrize("model", ["sim", "analytic"])
+def test_a_custom_lock_is_not_charged_to_the_module(model):
+    custom = {"fires": "statement", "lock": "shared"}
+    time_us = pgstatsim.predict(preload=False, custom=custom, model=model).time_us
+    assert time_us["hits"] == 0 < time_us["custom"]

@@ -197,3 +197,27 @@ def test_millions_of_runs_are_refused_before_they_fill_the_memory(refusal, piece
 def test_an_export_wider_than_any_result_is_refused(refusal):
     row = {"calls": 1, **{f"c{index}": 0 for index in range(2000)}}
     assert refusal(json.dumps(row)).startswith(": the table has over 1,664 columns")
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("against=" + "[" * 400 + "]" * 400, "against must be one value"),
+        ('against="' + "against=" * 2000 + '1"', "against holds for the whole prediction"),
+        ("clients=0x" + "f" * 5000, "a key or a number is too long"),
+        ("a." * 8000 + "a=1", "a key or a number is too long"),
+        ("self=1", "unknown parameter 'self'"),
+    ],
+    ids=lambda text: text[:12],
+)
+def test_an_endless_scenario_is_refused(tmp_path, text, message):
+    (tmp_path / "scenario.toml").write_text(text)
+    with pytest.raises(InputError, match=message):
+        pgstatsim.Scenario.load(tmp_path / "scenario.toml")
+
+
+def test_a_long_label_is_cut_in_a_message(tmp_path):
+    for name in "ab":
+        (tmp_path / name).write_text(f"build,tps\n{name * 3000},100\n")
+    with pytest.raises(InputError, match=r"label is [^ ]*=?.{150,200} in one"):
+        pgstatsim.compare(tmp_path / "a", tmp_path / "b")

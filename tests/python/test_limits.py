@@ -1,4 +1,4 @@
-"""Each limit of docs/limits.md, just past its edge and under a cap on memory and CPU time."""
+"""Each limit of docs/files.md, just past its edge and under a cap on memory and CPU time."""
 
 import gzip
 import json
@@ -92,6 +92,17 @@ def test_the_length_of_a_line(tmp_path):
 def test_the_rows_of_an_export(tmp_path):
     write_packed(tmp_path / "big", "queryid,calls\n", "7,1\n", 4 * 5_000_001)
     assert "more than 5,000,000 rows" in run_command("inspect", "big", folder=tmp_path).refusal
+
+
+def test_the_cells_of_a_list_of_runs(tmp_path):
+    write_packed(tmp_path / "big", "1\n", "1\n", 2 * 2_000_000)
+    assert "over 2,000,000 cells" in run_command("inspect", "big", folder=tmp_path).refusal
+
+
+def test_the_columns_of_an_export(tmp_path):
+    names = ",".join(f"c{index}" for index in range(1664))
+    (tmp_path / "wide.csv").write_text(f"calls,{names}\n1{',0' * 1664}\n")
+    assert "over 1,664 columns" in run_command("inspect", "wide.csv", folder=tmp_path).refusal
 
 
 def test_a_machine_with_too_many_vcpus(tmp_path):

@@ -3,6 +3,7 @@ import json
 import pytest
 
 import pgstatsim
+from pgstatsim import _core
 
 LSCPU = """\
 Architecture:        {architecture}
@@ -102,3 +103,13 @@ def test_a_bad_profile_is_refused_with_its_place(cli, tmp_path, change, message)
     refusal = cli("predict", "--machine", path).refusal
     assert str(path) in refusal
     assert message in refusal
+
+
+@pytest.mark.parametrize("base", ["m7i.large", "db.r7i.large"])
+def test_a_profile_may_be_based_on_a_twin(tmp_path, base):
+    def tps_on(based_on):
+        profile = json.loads(_core.shipped_machine_files()["c6i"])
+        (tmp_path / "own.json").write_text(json.dumps({**profile, "based_on": based_on}))
+        return pgstatsim.predict(machine=tmp_path / "own.json", model="analytic").tps
+
+    assert tps_on(base) == tps_on("c7i") != tps_on("lab-zen4")

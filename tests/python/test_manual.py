@@ -14,6 +14,7 @@ from pathlib import Path
 import pytest
 
 import pgstatsim
+from pgstatsim.cli.main import parser_of
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -38,13 +39,33 @@ def blocks(language):
         line
         for block in blocks("sh")
         for line in block.splitlines()
-        if re.match(r"(scripts/)?pgstatsim ", line)
+        if line.startswith("pgstatsim ")
     ],
 )
 @pytest.mark.usefixtures("in_a_checkout")
 def test_commands(cli, line):
     run = cli(*shlex.split(line, comments=True)[1:])
     assert (run.status, run.err) == (0, "")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        line
+        for block in blocks("text")
+        for line in block.replace("\\\n", "").splitlines()
+        if line.startswith("pgstatsim ")
+    ],
+)
+def test_commands_that_need_a_server_or_minutes_are_well_formed(line):
+    _, command, *arguments = shlex.split(line)
+    assert parser_of(command).parse_options(arguments).run
+
+
+def test_the_answer_in_the_readme():
+    shown = re.search(r"Loss of TPS: ([\d.]+)%", PAGES[0].read_text())
+    answer = pgstatsim.predict(machine="c7i.8xlarge", distinct_ratio=0.1)
+    assert float(shown[1]) == pytest.approx(answer.loss_pct, abs=0.5)
 
 
 @pytest.mark.parametrize("code", blocks("python"))

@@ -106,3 +106,8 @@ def test_written_scripts_send_the_workload(cli, tmp_path, monkeypatch, protocol,
     weights = [rank**-zipf for rank in range(1, shapes + 1)]
     expected = calls * (1 - ratio) * sum(weights[:10]) / sum(weights)
     assert sum(counts[:10]) == pytest.approx(expected, rel=0.1)
+
+
+def test_writing_scripts_takes_no_flag_of_a_run(cli, tmp_path):
+    run = cli("measure", "--write-scripts", tmp_path / "new", "--script", "own.sql")
+    assert "takes no --script" in run.refusal

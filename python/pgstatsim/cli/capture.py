@@ -11,7 +11,13 @@ from pgstatsim.formats import stamp
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("conninfo", nargs="?", default="", help="A libpq connection string. Default: libpq's.")
+    add(
+        "conninfo",
+        nargs="?",
+        default="",
+        metavar="CONNINFO",
+        help="A libpq connection string. Default: libpq's.",
+    )
     add("--output", default="capture", metavar="FOLDER", help="A new folder. Default: capture.")
     add("--texts", action="store_true", help="Read and save the query texts too.")
     add("--interval-s", type=float, metavar="S", help="Take two snapshots, so far apart.")

@@ -94,8 +94,14 @@ def _run_command(name: str, arguments: Sequence[str]) -> int:
     if name not in COMMANDS:
         nearest = _core.nearest_name(ascii(name)[1:-1], list(COMMANDS))
         raise InputError(f"unknown command {name!r}; did you mean {nearest}?")
+    options = parser_of(name).parse_options(arguments)
+    return int(options.run(options))
+
+
+def parser_of(name: str) -> Parser:
     command = import_module(f"pgstatsim.cli.{name}")
     parser = Parser(prog=f"pgstatsim {name}", description=command.__doc__)
     command.add_arguments(parser)
     parser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
-    return int(command.run(parser.parse_options(arguments)))
+    parser.set_defaults(run=command.run)
+    return parser

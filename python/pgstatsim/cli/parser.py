@@ -19,6 +19,9 @@ class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}; see {self.prog} --help")
 
+    def actions(self) -> list[argparse.Action]:
+        return self._actions
+
     def flags(self) -> list[str]:
         return [flag for action in self._actions for flag in action.option_strings]
 

@@ -122,7 +122,7 @@ def _nothing_alike(base: Runs, candidate: Runs, fields: Sequence[str]) -> InputE
     if field == "is_rate_limited":
         cause = "only one of them is rate-limited"
     else:
-        first, second = (getattr(run, field) for run in firsts)
+        first, second = (f"{getattr(run, field)!s:.200}" for run in firsts)
         cause = f"{field} is {first} in one and {second} in the other"
         cause += f"; to compare anyway, ignore {field}"
     return InputError(f"{base.name} and {candidate.name} have no like runs: {cause}")
