@@ -28,7 +28,8 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
   }
   statement_limit_ = static_cast<std::uint64_t>(own.number(kStatements));
   if (!own.has(kRate)) return;
-  const double transactions = own.number(kStatements) / setup_.workload.statements_per_transaction();
+  const double transactions =
+      own.number(kStatements) / setup_.workload.statements_per_transaction();
   check_run_length(1e9 * transactions / own.number(kRate));
 }
 

@@ -50,8 +50,8 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
           drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
   const double statement_ns = own_work_.mean.total_ns();
   check_run_length(kFewestRounds * setup.clients * statement_ns);
-  check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) *
-               statement_ns / setup.busy_vcpus());
+  check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) * statement_ns /
+                   setup.busy_vcpus());
   host_.cache_refill_ns = host_.costs.cache_refill_ns * crowded_share(setup, setup.clients);
   for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
     slowdown_by_sleepers_.push_back(

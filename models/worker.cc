@@ -1,5 +1,6 @@
 #include "models/worker.h"
 
+#include <ranges>
 #include <utility>
 
 namespace pgstatsim {
@@ -65,9 +66,9 @@ Activity Worker::activity() const {
   if (!has_vcpu()) return {wake_pending() ? Activity::State::kIdle : Activity::State::kQueued};
   // The work is done in the order it was added, and ends at the next wake-up.
   sim::Duration left = until_wake();
-  for (auto step = work_log_.rbegin(); step != work_log_.rend(); ++step) {
-    left -= step->second;
-    if (left <= sim::Duration{}) return {Activity::State::kRunning, step->first};
+  for (const auto& [cause, duration] : std::views::reverse(work_log_)) {
+    left -= duration;
+    if (left <= sim::Duration{}) return {Activity::State::kRunning, cause};
   }
   return {Activity::State::kQueued};
 }

@@ -82,7 +82,7 @@ Parameters draw_parameters(const std::string& model, sim::Random& random) {
 
 std::string as_flags(const Parameters& parameters) {
   std::string flags;
-  for (auto [name, value] : parameters) {
+  for (const auto& [name, value] : parameters) {
     std::string flag = name;
     std::ranges::replace(flag, '_', '-');
     flags.append(" --").append(flag).append(" ").append(value);
