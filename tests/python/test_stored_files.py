@@ -78,6 +78,20 @@ def test_a_sweep_that_a_spreadsheet_has_saved(tmp_path):
     assert_frame_equal(pgstatsim.load(path), pgstatsim.load(FIRST / "sweep.csv"))
 
 
+def test_a_sweep_whose_columns_were_moved_and_added_to(tmp_path):
+    plain = pd.read_csv(FIRST / "sweep.csv", dtype=str).assign(remark="checked")
+    plain[plain.columns[::-1]].rename(columns=str.title).to_csv(tmp_path / "rows.csv", index=False)
+    frame = pgstatsim.load(tmp_path / "rows.csv")
+    kept = ["pg_version", "track_planning", "tps", "loss_pct", "error"]
+    assert_frame_equal(frame[kept], pgstatsim.load(FIRST / "sweep.csv")[kept])
+    assert set(frame["remark"]) == {"checked"}
+
+
+def test_a_result_on_one_line_is_no_sweep(tmp_path):
+    (tmp_path / "one").write_text(json.dumps(json.loads((FIRST / "prediction.json").read_text())))
+    assert pgstatsim.load(tmp_path / "one") == pgstatsim.load(FIRST / "prediction.json")
+
+
 def test_rounds():
     measured = pgstatsim.load(FIRST / "measurement.json").comparisons[0]
     arms = (FIRST / "rounds" / f"{arm}.csv" for arm in ("base", "candidate"))

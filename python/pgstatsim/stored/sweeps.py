@@ -6,7 +6,8 @@ import csv
 import io
 import math
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
@@ -14,20 +15,20 @@ from pgstatsim.errors import InputError
 from pgstatsim.formats import check_version
 from pgstatsim.scenario import Scenario
 from pgstatsim.sweeping.journal import VERSION_COLUMN, text_of_cell
-from pgstatsim.sweeping.rows import TEXT_COLUMNS, WARNING_SEPARATOR, Row, as_frame, axes_among
+from pgstatsim.sweeping.rows import FIGURE_COLUMNS, WARNING_SEPARATOR, as_frame, axes_among
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _HEADING = re.compile(
-    rf'^(?=.*\btps\b)(?=.*\bloss_pct\b)(?=.*\bevidence\b).*([,;\t]) *"?{VERSION_COLUMN}\b',
-    re.MULTILINE,
+    rf"^(?=.*\btps\b)(?=.*\bloss_pct\b)(?=.*\b{VERSION_COLUMN}\b).*?([,;\t])",
+    re.MULTILINE | re.IGNORECASE,
 )
 _LONGEST_HEADING = 4000
 
 
 def looks_like_sweep(head: str) -> bool:
-    return _heading(head) is not None
+    return not head.lstrip().startswith("{") and _heading(head) is not None
 
 
 def sweep_from_csv(text: str, name: str) -> pd.DataFrame:
@@ -35,7 +36,7 @@ def sweep_from_csv(text: str, name: str) -> pd.DataFrame:
     assert heading is not None
     reader = csv.reader(io.StringIO(text[heading.start() :]), delimiter=heading[1])
     try:
-        names = [cell.strip() for cell in next(reader)]
+        names = [cell.strip().lower() for cell in next(reader)]
         records = (_checked(names, cells) for cells in reader if any(map(str.strip, cells)))
         return _frame([one for one in names if one and one != VERSION_COLUMN], records, ())
     except (InputError, csv.Error) as error:
@@ -69,18 +70,14 @@ def _frame(
         raise InputError("the sweep lacks the column tps")
     axes = axes_among(columns)
 
-    def rows() -> Iterator[Row]:
-        for record in records:
-            yield [
-                _parameter(name, str(record.get(name)))
-                if name in axes
-                else _text(record.get(name))
-                if name in TEXT_COLUMNS
-                else _figure(name, record.get(name))
-                for name in columns
-            ]
+    def cell_of(name: str, cell: object) -> object:
+        if name in axes:
+            return _parameter(name, str(cell))
+        # A column of the user's own is kept as text.
+        return _figure(name, cell) if name in FIGURE_COLUMNS else _text(cell)
 
-    return as_frame(columns, rows(), warnings)
+    rows = ([cell_of(name, record.get(name)) for name in columns] for record in records)
+    return as_frame(columns, rows, warnings)
 
 
 @lru_cache(maxsize=4096)
@@ -102,7 +99,7 @@ def _figure(name: str, cell: object) -> float:
     # A spreadsheet may write decimal commas, which 1,234 cannot be told from.
     if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
         raise InputError(f"{name} is {text}, whose comma may mark thousands; save it with points")
-    try:
-        return float(text.replace(",", "."))
-    except ValueError:
-        raise InputError(f"{name} must be a plain number, not {text!r:.40}") from None
+    with suppress(ValueError):
+        if not math.isinf(number := float(text.replace(",", "."))):
+            return number
+    raise InputError(f"{name} must be a plain number, not {text!r:.40}")

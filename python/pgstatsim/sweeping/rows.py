@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import takewhile
 from typing import TYPE_CHECKING, TypeAlias
 
+from pgstatsim import _core
 from pgstatsim.predicting.result import FIGURES, WHOLE_FIGURES
 
 if TYPE_CHECKING:
@@ -44,5 +46,8 @@ def as_frame(columns: Sequence[str], rows: Iterable[Row], warnings: Iterable[str
     return frame
 
 
-def axes_among(columns: Sequence[str]) -> Sequence[str]:
-    return columns[: columns.index(FIGURE_COLUMNS[0])]
+def axes_among(columns: Sequence[str]) -> list[str]:
+    """A few names are parameters and figures too. They were swept if among the first columns."""
+    parameters = {parameter.name for parameter in _core.all_parameters()}
+    first = set(takewhile(parameters.__contains__, columns))
+    return [name for name in columns if name in first | (parameters - set(FIGURE_COLUMNS))]
