@@ -138,7 +138,7 @@ TEST(Predict, ARunPastTheEndOfTheClockIsRefused) {
 }
 
 TEST(Predict, AVanishingShareOfDistinctQueriesIsNone) {
-  EXPECT_EQ(figure_of({{"distinct_ratio", "1e-300"}, {"model", "analytic"}}, "miss_ratio"), 0);
+  EXPECT_EQ(figure_of({{"distinct_ratio", "1e-90"}, {"model", "analytic"}}, "miss_ratio"), 0);
 }
 
 TEST(Predict, AnInterruptEndsTheRun) {

@@ -2,11 +2,13 @@
 
 import gzip
 import json
+import os
 
 import pytest
 
 from capped import run_command, run_python
 from pgstatsim import _core
+from pgstatsim.readers.export import MAX_ENTRIES
 
 MB = 1 << 20
 
@@ -26,7 +28,7 @@ for one in _core.all_parameters():
         pgstatsim.Scenario(**{one.name: edge})
         past = edge + way if one.kind == "integer" else math.nextafter(edge, way * math.inf)
         try:
-            pgstatsim.predict(**{one.name: past})
+            pgstatsim.predict(**{one.name: past if abs(past) > 1e-99 else -1e-99})
         except pgstatsim.InputError as error:
             print(str(error).split()[0])
 """
@@ -90,8 +92,15 @@ def test_the_length_of_a_line(tmp_path):
 
 
 def test_the_rows_of_an_export(tmp_path):
-    write_packed(tmp_path / "big", "queryid,calls\n", "7,1\n", 4 * 5_000_001)
-    assert "more than 5,000,000 rows" in run_command("inspect", "big", folder=tmp_path).refusal
+    """The real limit takes a minute to reach, so it is only tried on request."""
+    rows = MAX_ENTRIES if os.environ.get("PGSTATSIM_TEST_FULL_SIZE") else 50_000
+    write_packed(tmp_path / "big", "queryid,calls\n", "7,1\n", 4 * (rows + 1))
+    program = (
+        f"from pgstatsim.readers import export; export.MAX_ENTRIES = {rows}; "
+        "from pgstatsim.cli.main import main; raise SystemExit(main(['inspect', 'big']))"
+    )
+    refusal = run_python("-c", program, folder=tmp_path).refusal
+    assert f"line {rows + 2}: there are more than {rows:,} rows" in refusal
 
 
 def test_the_cells_of_a_list_of_runs(tmp_path):

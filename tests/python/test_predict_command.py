@@ -99,7 +99,7 @@ def test_bad_flags_get_one_line(cli, flags, message):
         ("max = 100\nmax = 200\n", "line 2"),
         ("max = 100\npg_stat_statements.max = 200", "max is given twice"),
         ("distinct_ratio = 0.1\ndistinct-ratio = 0.2", "distinct_ratio is given twice"),
-        pytest.param("max = " + "1" * 5000, "not valid TOML", id="endless number"),
+        pytest.param("max = " + "1" * 5000, "is too long", id="endless number"),
         ("format_version = 2", "upgrade pgstatsim"),
     ],
 )

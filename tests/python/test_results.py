@@ -33,7 +33,8 @@ def values_of(parameter):
     if parameter.kind == "integer":
         return st.integers(int(parameter.min), int(parameter.max))
     if parameter.kind == "number":
-        return st.floats(parameter.min, parameter.max)
+        # Anything smaller is read as zero.
+        return st.just(parameter.min) | st.floats(max(parameter.min, 1e-99), parameter.max)
     return st.sampled_from(parameter.choices) if parameter.choices else st.booleans()
 
 

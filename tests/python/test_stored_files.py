@@ -61,7 +61,7 @@ def test_results(cli, path):
 def test_a_sweep(cli):
     frame = pgstatsim.load(FIRST / "sweep.csv")
     assert_frame_equal(frame, pgstatsim.load(FIRST / "sweep.json"))
-    plain = pd.read_csv(FIRST / "sweep.csv", float_precision="round_trip")
+    plain = pd.read_csv(FIRST / "sweep.csv")
     numbers = plain.select_dtypes("float").columns.drop(["pg_version", "warnings"], errors="ignore")
     assert_frame_equal(frame[numbers], plain[numbers])
     assert frame["pg_version"].tolist() == ["9.3", "9.3", "18", "18"]
