@@ -13,7 +13,13 @@ Prediction predict(const Parameters& parameters, const Options& options) {
   Context context;
   for (const auto& [name, json] : options.machine_profiles) context.machines.add_file(name, json);
   if (options.check_interrupt) context.check_interrupt = options.check_interrupt;
-  return predict_scenario(scenario, context);
+  Prediction prediction = predict_scenario(scenario, context);
+  // These serve validation and advice, and are no part of the answer.
+  for (const char* name :
+       {"lwlock_backends", "spin_delay_backends", "scrape_temp_bytes", "scrapes_per_s"}) {
+    prediction.figures.erase(name);
+  }
+  return prediction;
 }
 
 }  // namespace pgstatsim

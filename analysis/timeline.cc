@@ -29,6 +29,15 @@ WatchedServer watch_server(const Scenario& given, const TimelineRequest& request
     watched.warnings.emplace_back(
         "scrapes are added by formula, so a timeline has none; predict gives their stalls");
   }
+  if (watched.timeline.is_pause_early) {
+    watched.warnings.emplace_back(
+        "this pause is too rare to wait for, and was brought on early; predict says how often it "
+        "comes");
+  }
+  if (!server.is_simulated() || scenario.has(kAgainst)) {
+    watched.warnings.emplace_back(
+        "a timeline simulates the scenario's own server; model and against only affect its anchor");
+  }
   return watched;
 }
 

@@ -21,6 +21,7 @@ struct Sighting {
   Tally warm_up;
   sim::Time warm_at{};
   std::optional<Episode::Occurrence> episode = std::nullopt;
+  bool is_staged = false;
 };
 
 Sighting run_past_episode(Server& server, const Setup& setup, Cause cause,
@@ -35,7 +36,9 @@ Sighting run_past_episode(Server& server, const Setup& setup, Cause cause,
   const bool is_rare = 2 * episode.interval_statements > kMostStatementsToWait;
   for (std::uint64_t waited = 0; waited < 2 * kMostStatementsToWait;
        waited += kStatementsBetweenLooks) {
-    if (waited == (is_rare ? 0 : kMostStatementsToWait)) episode.is_due = true;
+    if (waited == (is_rare ? 0 : kMostStatementsToWait)) {
+      sighting.is_staged = episode.is_due = true;
+    }
     server.run(kStatementsBetweenLooks, nullptr, check_interrupt);
     if (episode.last && episode.last->start >= sighting.warm_at) {
       sighting.episode = episode.last;
@@ -117,13 +120,15 @@ Timeline record_timeline(const Setup& setup, const Features& features, const Dri
     Server scout(setup, features, drive);
     return run_past_episode(scout, setup, request.around, check_interrupt);
   }();
-  const double duration_ns =
-      request.duration_ms ? 1e6 * *request.duration_ms : fitting_duration_ns(sighting, setup);
+  const double duration_ns = request.duration_ms ? 1e6 * *request.duration_ms
+                                                 : std::min(fitting_duration_ns(sighting, setup),
+                                                            1e6 * kLongestTimelineMs);
   Timeline timeline{.spans = {}, .duration_ms = duration_ns / 1e6, .pause_ms = std::nullopt};
   sim::Time start = sighting.warm_at;
   if (sighting.episode) {
     start = std::max(sim::Time{},
                      sighting.episode->start - sim::from_ns(kShareBeforeEpisode * duration_ns));
+    timeline.is_pause_early = sighting.is_staged;
     timeline.pause_ms = sim::to_ns(sighting.episode->length) / 1e6;
   }
 

@@ -9,6 +9,8 @@
 
 namespace pgstatsim {
 
+inline constexpr double kLongestTimelineMs = 10'000;
+
 /// Which stretch of a steady run to record.
 struct TimelineRequest {
   Cause around = Cause::kEviction;                   ///< An episode, to be shown near the start.
@@ -28,6 +30,7 @@ struct Timeline {
   std::vector<Span> spans;  ///< By backend, and then in order. Each backend's fill the stretch.
   double duration_ms = 0;
   std::optional<double> pause_ms;  ///< Of the episode, unless the server has none such.
+  bool is_pause_early = false;     ///< It was too rare to wait for.
 };
 
 /// Looks at the backends 4,000 times, so a shorter step may be missed. One run finds the episode,

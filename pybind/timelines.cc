@@ -6,6 +6,7 @@ namespace pgstatsim::bindings {
 namespace py = pybind11;
 
 void bind_timelines(py::module_& module) {
+  module.attr("LONGEST_TIMELINE_MS") = kLongestTimelineMs;
   using Span = Timeline::Span;
   py::class_<Span>(module, "Span")
       .def_readonly("backend", &Span::backend)

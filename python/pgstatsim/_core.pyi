@@ -1,6 +1,7 @@
 from collections.abc import Callable, Sequence
 
 VERSION: str
+LONGEST_TIMELINE_MS: float
 CAUSES: list[str]
 FAMILIES: list[FamilyFacts]
 

@@ -152,7 +152,7 @@ def _from_core(name: str, value: Value) -> object:
     parameter = _core.find_parameter(name)
     if parameter.kind == "overrides":
         pairs = _core.split_overrides(parameter, str(value))
-        return Scenario(**{_core.find_parameter(key).name: text for key, text in pairs})
+        return Scenario(**by_name(pairs))
     return int(value) if parameter.kind == "integer" else value
 
 

@@ -61,5 +61,11 @@ def _with_files_moved(
             path = source / str(value)
             if os.path.isfile(path):  # noqa: PTH113
                 real = (os.path.realpath(one) for one in (path, target or ""))
-                moved[name] = str(path) if target is None else os.path.relpath(*real)
+                moved[name] = _shortened(path) if target is None else os.path.relpath(*real)
     return moved
+
+
+def _shortened(path: Path) -> str:
+    """Without the detours through .., unless a link makes them lead elsewhere."""
+    short = os.path.normpath(path)
+    return short if os.path.realpath(short) == os.path.realpath(path) else str(path)

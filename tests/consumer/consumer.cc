@@ -37,6 +37,7 @@ int main() {
   const bool is_right = answer.machine == "ours" && answer.figures.at("loss_pct") > 5 &&
                         answer.time_us.at("eviction") > 0 &&
                         answer.loss_points.at("eviction") > 0 && checks > 0 &&
+                        !answer.figures.contains("lwlock_backends") &&
                         is_refused({{"clients", "0"}}) && is_refused({{"settings", "a.conf"}});
   return is_right ? 0 : 1;
 }

@@ -13,6 +13,7 @@ from pgstatsim import _core
 from pgstatsim.cli.main import COMMANDS, parser_of
 from pgstatsim.cli.scenario_flags import flag_of
 from pgstatsim.live.written_scripts import WrittenScripts
+from pgstatsim.predicting.result import column_of
 from pgstatsim.readers.info import Info
 from pgstatsim.readers.lscpu import Lscpu
 from pgstatsim.readers.run import Run
@@ -92,6 +93,10 @@ def _data():
     yield "workloads", _core.built_in_workloads()
     yield "machines", _core.shipped_machine_names()
     yield "costs", [cost.name for cost in _core.all_costs()]
+    yield (
+        "given columns",
+        (column_of(one.name) for one in _core.all_parameters() if column_of(one.name) != one.name),
+    )
     yield "causes", _core.CAUSES
     yield "sweep columns", (*FIGURE_COLUMNS, *TEXT_COLUMNS)
     yield from _fields("write-scripts", WrittenScripts)

@@ -104,7 +104,11 @@ def test_every_public_function_and_method_has_a_docstring():
         for name, member in vars(thing).items()
         if not name.startswith("_") and inspect.isfunction(member)
     ]
-    assert [thing for thing in (*public, *methods) if not thing.__doc__] == []
+    assert [
+        thing
+        for thing in (*public, *methods)
+        if (thing.__doc__ or "(").removeprefix(thing.__name__).startswith("(")
+    ] == []
 
 
 def test_links_lead_somewhere():

@@ -75,6 +75,7 @@ def test_a_saved_scenario_finds_its_files_from_its_own_folder(tmp_path, monkeypa
     scenario = Scenario(**flooded(Path()), model="analytic")
     scenario.save("plans/today.toml")
     tps = pgstatsim.predict(scenario).tps
+    assert Scenario.load("plans/today.toml") == scenario
     monkeypatch.chdir("plans")
     assert pgstatsim.predict("today.toml").tps == tps
 
@@ -129,6 +130,8 @@ def test_the_timeline_command(cli, tmp_path):
     pause_ms = pgstatsim.predict(cores=4, distinct_ratio=0.1).eviction_pause_ms
     assert answer["pause_ms"] == pytest.approx(pause_ms, rel=0.1)
     assert (tmp_path / "lanes.png").read_bytes().startswith(b"\x89PNG")
+    assert "early" in cli("timeline", "--distinct-ratio", 1e-7, "--max", 2000).out
+    assert pgstatsim.timeline(cores=2, rate=0.01).duration_ms == 10_000
     assert "steady state" in cli("timeline", "--statements", 10).refusal
 
 

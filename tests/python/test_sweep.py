@@ -135,3 +135,35 @@ def test_refusals(cli):
     assert "out of reach" in cli("sweep", "--max", "100,200", "--baseline-tps", 1e9).refusal
     with pytest.raises(pgstatsim.InputError, match="limit is 10,000,000"):
         pgstatsim.sweep(max=range(100, 5000), clients=range(1, 5000))
+
+
+def test_a_plot_finds_its_axes_wherever_their_columns_are():
+    frame = pgstatsim.sweep(cores=[2, 8, 16], max=[1000, 5000], model="analytic")
+    lines = pgstatsim.plot_sweep(frame[sorted(frame)].reset_index()).lines
+    assert [list(line.get_xdata()) for line in lines] == [[2, 8, 16]] * 2
+    for broken, message in (
+        (frame.drop(columns="cores"), "same parameters"),
+        (frame[["cores", "max", "tps"]], "lack the column loss_pct"),
+    ):
+        with pytest.raises(pgstatsim.InputError, match=message):
+            pgstatsim.plot_sweep(broken)
+
+
+def test_at_a_rate_the_plot_shows_the_capacity_that_is_lost():
+    frame = pgstatsim.sweep(distinct_ratio=[0.1, 0.5], rate=1000, model="analytic")
+    (line,) = pgstatsim.plot_sweep(frame).lines
+    assert list(line.get_ydata()) == frame["capacity_loss_pct"].tolist()
+
+
+def test_a_given_baseline_is_kept_apart_from_the_predicted_one():
+    question = pgstatsim.Scenario(anchor="cores=2", cores=16, model="analytic")
+    swept = pgstatsim.sweep(question, baseline_tps=[1e4, 2e4])
+    for frame in (swept, pgstatsim.predict(question, baseline_tps=1e4).to_frame()):
+        assert frame["given_baseline_tps"][0] == 1e4
+        assert frame["baseline_tps"][0] == pytest.approx(8e4, rel=0.05)
+
+
+def test_no_second_base_is_dropped_in_silence(cli):
+    assert "max is given twice" in cli("sweep", "--against", "max=100,max=200").refusal
+    with pytest.raises(pgstatsim.InputError, match="cannot be swept"):
+        pgstatsim.sweep(against=["max=100", "track=none"])

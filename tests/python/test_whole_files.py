@@ -52,7 +52,7 @@ def test_nor_a_part_of_what_python_saves(thing, tmp_path):
 def test_a_sweep_goes_on_once_there_is_room(tmp_path):
     seeds = ",".join(map(str, range(500)))
     flags = ("sweep", *FAST.split(), "--seed", seeds, "--output", "rows.csv")
-    refusal = run_command(*flags, folder=tmp_path, file_bytes=200_000).refusal
+    refusal = run_command(*flags, folder=tmp_path, file_bytes=100_000).refusal
     assert "run it again to go on" in refusal
     assert not (tmp_path / "rows.csv").exists()
     assert "from before" in run_command(*flags, folder=tmp_path).out

@@ -13,7 +13,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "file",
         metavar="FILE",
         help="Benchmark results or a folder of them, an export of a statistics view, lscpu's "
-        "output, a machine profile or a scenario; - for standard input.",
+        "output, settings, a machine profile, a scenario or a stored result; - for standard input.",
     )
     parser.add_argument(
         "--column", metavar="NAME", help="The column that holds the result, in a table of runs."

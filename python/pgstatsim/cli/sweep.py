@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--output", metavar="FILE.csv", help="Write a row a point. An interrupted sweep resumes.")
     add_plot_flag(parser, "it")
     add("--plot-kind", default="lines", metavar="lines|heat", help="Default: lines.")
-    add("--plot-value", default="loss_pct", metavar="COLUMN", help="Default: loss_pct.")
+    add("--plot-value", metavar="COLUMN", help="Default: loss_pct; with a rate, capacity_loss_pct.")
     add("--rank", action="store_true", help="Print the rows by capacity, the highest first.")
     add("--threads", type=int, metavar="N", help="Default: one for each core.")
     add("--scheduler", metavar="ADDRESS", help="Run it on the Dask cluster with this scheduler.")

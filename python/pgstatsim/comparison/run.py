@@ -39,10 +39,12 @@ def compare(
     column: str | None = None,
     ignore: Iterable[str] | str = (),
     scenario: ScenarioLike = None,
+    **parameters: object,
 ) -> Comparison:
     """Say whether each candidate is slower than the base, faster, equivalent, or undecided.
 
     A side is a file, a folder, a list of files, an array of numbers or a DataFrame.
+    With a `scenario` or its parameters, the model's prediction stands beside each change.
     docs/compare.md explains the options. Bad input raises InputError.
 
     >>> answer = compare([1012, 998, 1005, 1001], [951, 940, 957, 948])
@@ -50,6 +52,7 @@ def compare(
     ('slower', -5.5)
     """
     ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+    loaded = as_scenario(scenario, parameters) if parameters or scenario is not None else None
     margin = percentage("margin", margin)
     noise = None if noise is None else percentage("noise", noise)
     _check_options(len(candidates), noise, control, ignored)
@@ -85,8 +88,7 @@ def compare(
         )
         for question, judgement in zip(questions, judgements, strict=True)
     ]
-    if scenario is not None:
-        loaded = as_scenario(scenario, {})
+    if loaded is not None:
         deltas = [
             with_prediction_for_runs(delta, judgement, question.group, loaded, warnings)
             for delta, judgement, question in zip(deltas, judgements, questions, strict=True)

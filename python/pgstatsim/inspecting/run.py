@@ -92,7 +92,7 @@ def _of_result(name: str, result: Any) -> Reading:
         return _reading(name, "result", {"result": stored})
     from pgstatsim.sweeping.rows import axes_among
 
-    return _reading(name, "sweep", {"points": len(result), "axes": axes_among(list(result))})
+    return _reading(name, "sweep", {"points": len(result), "axes": list(axes_among(result))})
 
 
 def _of_export(text: TextFile) -> Reading:

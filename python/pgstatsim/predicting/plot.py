@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from matplotlib.axes import Axes
 
+from pgstatsim.display.numbers import fixed
 from pgstatsim.display.plots import COLOURS, axes_or_new, set_title
 from pgstatsim.predicting.result import Prediction
 from pgstatsim.predicting.text import cause_label, server_words, verdict
@@ -25,7 +26,8 @@ def draw(prediction: Prediction, ax: Axes | None) -> Axes:
     axes.set_xlabel("Capacity lost against a server without statistics, points")
     # With a rate, the verdict has a second sentence.
     title = verdict(prediction).replace(". ", ".\n")
-    set_title(
-        axes, f"{title}\n{server_words(prediction.machine, prediction.cores, prediction.clients)}"
-    )
+    if "against" in prediction.scenario:
+        title = f"Loss of capacity against no statistics: {fixed(sum(points))}%."
+    server = server_words(prediction.machine, prediction.cores, prediction.clients)
+    set_title(axes, f"{title}\n{server}")
     return axes

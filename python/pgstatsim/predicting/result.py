@@ -103,7 +103,7 @@ class Prediction(Result):
         import pandas as pd
 
         given = {
-            name: as_words(value) if isinstance(value, Scenario) else value
+            column_of(name): as_words(value) if isinstance(value, Scenario) else value
             for name, value in self.scenario.items()
         }
         figures = {name: getattr(self, name) for name in ("machine", *FIGURES, "evidence")}
@@ -132,3 +132,8 @@ FIGURES = tuple(
 WHOLE_FIGURES = frozenset(
     field.name for field in fields(Prediction) if str(field.type).startswith("int")
 )
+
+
+def column_of(parameter: str) -> str:
+    """A measured figure holds at its anchor, so elsewhere the predicted one differs from it."""
+    return f"given_{parameter}" if parameter.startswith("baseline_") else parameter

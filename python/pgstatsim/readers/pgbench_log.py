@@ -15,8 +15,8 @@ from pgstatsim.errors import InputError
 from pgstatsim.readers.log_lines import FAILURES, LogFormat, LogLines
 from pgstatsim.readers.run import LARGEST_RESULT, Run, Runs, warning_about
 from pgstatsim.readers.run_notes import failure_note
+from pgstatsim.readers.series import Series
 from pgstatsim.readers.text import TextFile
-from pgstatsim.readers.timeline import Timeline
 
 _FILE_NAME = re.compile(r"(?P<process>.*?\.\d+)(?:\.(?P<thread>\d{1,3}))?(?:\.gz)?")
 _MAX_CLIENTS = 100_000
@@ -43,7 +43,7 @@ class ProcessLog(ABC):
         self._format = log_format
         self._files: list[str] = []
         self._warnings: list[str] = []
-        self._timeline = Timeline()
+        self._series = Series()
         self._succeeded = self._failed = self._skipped = self._latency_sum_us = 0
         self._is_rate_limited = False
 
@@ -73,14 +73,14 @@ class ProcessLog(ABC):
     def _count(self, tick: int, succeeded: int, latency_sum_us: int) -> None:
         if succeeded > LARGEST_RESULT or latency_sum_us > LARGEST_RESULT:
             raise OverflowError
-        self._timeline.add(tick, succeeded, latency_sum_us)
+        self._series.add(tick, succeeded, latency_sum_us)
         self._succeeded += succeeded
         self._latency_sum_us += latency_sum_us
 
     def _common_run(self, first_tick: int, last_tick: int, tick_s: int) -> Run:
         """The first and the last tick are partial, and so are left out of the rates."""
-        buckets = self._timeline.between(first_tick, last_tick)
-        bucket_s = tick_s * self._timeline.ticks_per_bucket
+        buckets = self._series.between(first_tick, last_tick)
+        bucket_s = tick_s * self._series.ticks_per_bucket
         progress_tps = tuple(count / bucket_s for count, _ in buckets)
         notes = []
         if not self._succeeded:
@@ -226,7 +226,7 @@ class _AggregateLog(ProcessLog):
         counts, sums_us = list(map(int, cells[1::width])), list(map(int, cells[2::width]))
         first_tick, position = self._tick(starts_s[0]), 0
         while position < len(counts):
-            step = self._timeline.ticks_per_bucket
+            step = self._series.ticks_per_bucket
             end = position + step - (first_tick + position) % step
             self._count(
                 first_tick + position, sum(counts[position:end]), sum(sums_us[position:end])

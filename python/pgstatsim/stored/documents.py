@@ -50,10 +50,14 @@ class _Rounds:
 
 def from_document(document: dict[str, Any]) -> Any:
     kind = str(document.get("format")).removeprefix(PREFIX)
+    if kind in ("machines", "scripts", "sql"):
+        raise InputError(f"it only lists {kind}, and is no result to open again")
+    if kind == "machine":
+        raise InputError("it is a machine profile; give it as the parameter machine")
     if kind not in (*_CLASS_NAMES, "sweep", "rounds"):
         raise InputError(
             f"its format is {document.get('format')!r:.40}, which is no result that this pgstatsim "
-            "opens; inspect tells what it is, unless a newer release wrote it"
+            "opens; if a newer release wrote it, upgrade pgstatsim"
         )
     check_version(kind, document.get("format_version"))
     if kind == "sweep":
@@ -63,6 +67,8 @@ def from_document(document: dict[str, Any]) -> Any:
     if kind == "reading":
         contents = {key: item for key, item in document.items() if key not in _READING_KEYS}
         document = {**document, "contents": contents}
+    if kind == "timeline" and not document.get("spans"):
+        raise InputError("it has no spans; it was edited or damaged")
     result = _converted(document, getattr(pgstatsim, _CLASS_NAMES[kind]))
     try:
         str(result)

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any
 from pgstatsim.errors import InputError
 from pgstatsim.formats import check_version
 from pgstatsim.scenario import Scenario
-from pgstatsim.sweeping.journal import VERSION_COLUMN, text_of_cell
+from pgstatsim.sweeping.csv_file import VERSION_COLUMN, text_of_cell
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, WARNING_SEPARATOR, as_frame, axes_among
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def _frame(
 
     def cell_of(name: str, cell: object) -> object:
         if name in axes:
-            return _parameter(name, str(cell))
+            return _parameter(axes[name], str(cell))
         # A column of the user's own is kept as text.
         return _figure(name, cell) if name in FIGURE_COLUMNS else _text(cell)
 

@@ -7,7 +7,8 @@ from typing import Any
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, number
 from pgstatsim.formats import stamp
-from pgstatsim.sweeping.rows import as_record
+from pgstatsim.scenario import as_words
+from pgstatsim.sweeping.rows import as_record, axes_among
 from pgstatsim.sweeping.run import SweepRun
 
 _SHOWN = ("tps", "loss_pct", "loss_pct_low", "loss_pct_high", "miss_ratio", "deallocs_per_s")
@@ -35,16 +36,17 @@ def describe(sweep: SweepRun, output: str | None) -> Document:
     losses = [name for name in _SHOWN_IF_ANY if any(record[name] for record in records)]
     main = _SHOWN_AT_A_RATE if "rate" in sweep.grid.scenario else _SHOWN
     shown = (*main[:4], *losses) if losses else main
+    axes = axes_among(sweep.columns)
     rows = [
         (
-            *(str(record[name]) for name in sweep.grid.axes),
+            *(as_words(record[name]) for name in axes),
             *("-" if record[name] is None else number(record[name]) for name in shown),
         )
         for record in records
     ]
     own = (warning for record in records for warning in record["warnings"])
     warnings = list(dict.fromkeys((*sweep.warnings, *own)))[:_MOST_WARNINGS]
-    return Document([[Table([(*sweep.grid.axes, *shown), *rows], text_columns=0)]], warnings)
+    return Document([[Table([(*axes, *shown), *rows], text_columns=0)]], warnings)
 
 
 def _records(sweep: SweepRun) -> list[dict[str, Any]]:

@@ -2,24 +2,16 @@
 
 from __future__ import annotations
 
-import csv
-import io
 import os
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
 from pgstatsim.errors import InputError
-from pgstatsim.formats import VERSIONS
 from pgstatsim.output_file import is_stream, whole_file
-from pgstatsim.sweeping.rows import Row, is_missing
-
-VERSION_COLUMN = "format_version"
-
-# A spreadsheet would run a text that starts with one of these.
-_FORMULA_STARTS = ("=", "+", "-", "@")
+from pgstatsim.sweeping.csv_file import heading_line, row_lines
+from pgstatsim.sweeping.rows import Row
 
 
 class Journal:
@@ -35,12 +27,12 @@ class Journal:
             self.rows = self._keep_whole_lines() - 1
             if self.rows < 0:
                 with whole_file(self.path) as stream:
-                    stream.write(self._first_line + _as_csv([[*columns, VERSION_COLUMN]]))
+                    stream.write(self._first_line + heading_line(columns))
                 self.rows = 0
 
     def add(self, rows: Sequence[Row]) -> None:
         with self._as_input_error(), self.path.open("ab") as stream:
-            stream.write(_as_csv([*row, VERSIONS["sweep"]] for row in rows))
+            stream.write(row_lines(rows))
         self.rows += len(rows)
 
     def finish(self) -> None:
@@ -72,25 +64,3 @@ class Journal:
             yield
         except OSError as error:
             raise InputError.at(str(self.path), f"cannot be written: {error.strerror}") from None
-
-
-def read_rows(output: str | os.PathLike[str]) -> Iterator[list[str]]:
-    with Path(output).open(encoding="utf-8", newline="") as stream:
-        yield from (cells[:-1] for cells in islice(csv.reader(stream), 1, None))
-
-
-def _as_csv(rows: Iterable[Row]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
-    return text.getvalue().encode()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        text = " ".join(value.split())
-        return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-    return "" if is_missing(value) else value
-
-
-def text_of_cell(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell

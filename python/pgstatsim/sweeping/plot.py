@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from pgstatsim import _core
+from pgstatsim.arguments import one_of
 from pgstatsim.display.numbers import number
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal
 from pgstatsim.errors import InputError
@@ -21,19 +22,16 @@ if TYPE_CHECKING:
 
     import pandas as pd
 
-KINDS = ("lines", "heat")
-
 _MOST_LINES = 16
 _MOST_LABELLED_CELLS = 150
 _MOST_TICKS = 12
-_LABELS = {"loss_pct": "Loss of TPS, %", "tps": "TPS"}
+_LABELS = {"loss_pct": "Loss of TPS, %", "capacity_loss_pct": "Loss of capacity, %", "tps": "TPS"}
 
 
-def check_plot(sizes: Mapping[str, int], kind: str, value: str) -> None:
+def check_plot(sizes: Mapping[str, int], kind: str, value: str | None) -> None:
     """Refuse a plot that cannot be drawn, from the number of values on each axis."""
-    if kind not in KINDS:
-        raise InputError(f"a plot's kind must be {' or '.join(KINDS)}, not {kind!r}")
-    if value not in FIGURE_COLUMNS:
+    one_of("a plot's kind", kind, ("lines", "heat"))
+    if value is not None and value not in FIGURE_COLUMNS:
         nearest = _core.nearest_name(ascii(value)[1:-1], FIGURE_COLUMNS)
         raise InputError(f"a sweep has no figure {value!r}; did you mean {nearest}?")
     varying = [size for size in sizes.values() if size > 1]
@@ -47,11 +45,12 @@ def check_plot(sizes: Mapping[str, int], kind: str, value: str) -> None:
 
 
 def plot_sweep(
-    frame: pd.DataFrame, *, kind: str = "lines", value: str = "loss_pct", ax: Axes | None = None
+    frame: pd.DataFrame, *, kind: str = "lines", value: str | None = None, ax: Axes | None = None
 ) -> Axes:
     """Draw a column of what `sweep` returned, or of some of its rows, on `ax` or a new figure.
 
-    Lines run along the longest list, with the 90% interval as a band for loss_pct and tps.
+    Lines run along the longest list, with the 90% interval as a band for losses and tps. The
+    default `value` is loss_pct, or at a fixed rate capacity_loss_pct.
 
     >>> from pgstatsim import sweep
     >>> frame = sweep(max=[1000, 5000, 20_000], distinct_ratio=[0.01, 0.1], model="analytic")
@@ -59,11 +58,17 @@ def plot_sweep(
     2
     """
     columns = list(getattr(frame, "columns", ()))
-    if not {"tps", "loss_pct", "loss_pct_low", "loss_pct_high"} <= set(columns):
-        raise InputError("plot_sweep takes what sweep returned, or some of its rows")
-    names = axes_among(columns)
+    if value is None:
+        has_both = {"loss_pct", "capacity_loss_pct"} <= set(columns)
+        has_rate = has_both and (frame["capacity_loss_pct"] - frame["loss_pct"]).abs().max() > 1e-6
+        value = "capacity_loss_pct" if has_rate else "loss_pct"
+    names = list(axes_among(columns))
     sizes = {name: frame[name].nunique() for name in names}
     check_plot(sizes, kind, value)
+    if value not in columns:
+        raise InputError(f"these rows lack the column {value}")
+    if frame.duplicated(names).any():
+        raise InputError("several rows have the same parameters; keep every swept column")
     axes = axes_or_new(ax)
     varying = sorted((name for name in names if sizes[name] > 1), key=lambda name: -sizes[name])
     if kind == "heat":
@@ -85,6 +90,8 @@ def _word(value: Any) -> str:
 def _draw_lines(axes: Axes, frame: pd.DataFrame, x: str, others: Sequence[str], value: str) -> None:
     is_number = frame[x].dtype.kind in "iuf"
     groups = frame.groupby(list(others), sort=False) if others else [((), frame)]
+    loss = "loss_pct" if value == "tps" else value
+    has_band = {loss, f"{loss}_low", f"{loss}_high"} <= set(frame.columns)
     styles = ((colour, dash) for dash in cycle(("-", "--")) for colour in COLOURS)
     for (key, group), (colour, dash) in zip(groups, styles, strict=False):
         rows = group.sort_values(x) if is_number else group
@@ -92,25 +99,27 @@ def _draw_lines(axes: Axes, frame: pd.DataFrame, x: str, others: Sequence[str], 
         label = ", ".join(f"{name} {_word(item)}" for name, item in zip(others, key, strict=True))
         marker = "o" if len(rows) <= 2 * _MOST_TICKS else ""
         axes.plot(places, rows[value], dash, marker=marker, ms=4, color=colour, label=label)
-        low, high = rows["loss_pct_low"], rows["loss_pct_high"]
-        if value == "tps":
-            low, high = (
-                rows["tps"] * (100 - edge) / (100 - rows["loss_pct"]) for edge in (low, high)
-            )
-        if value in _LABELS:
-            axes.fill_between(places, low, high, color=colour, alpha=0.15, linewidth=0)
+        if has_band:
+            axes.fill_between(places, *_band(rows, value), color=colour, alpha=0.15, linewidth=0)
     ticks = sorted(frame[x].unique())
     if is_number and 0 < 20 * ticks[0] <= ticks[-1]:
         axes.set_xscale("log")
         if len(ticks) <= _MOST_TICKS:
             axes.set_xticks(ticks, [_word(tick) for tick in ticks])
             axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_ylabel(f"{_LABELS[value]} (band: 90% interval)" if value in _LABELS else value)
+    axes.set_ylabel(_LABELS.get(value, value) + (" (band: 90% interval)" if has_band else ""))
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]) if frame[value].min() < 0 else 0)
     axes.yaxis.set_major_formatter(lambda tick, _: _word(tick))
     axes.grid(alpha=0.25)
     if others:
         axes.legend(fontsize=8)
+
+
+def _band(rows: pd.DataFrame, value: str) -> tuple[pd.Series[float], pd.Series[float]]:
+    if value != "tps":
+        return rows[f"{value}_low"], rows[f"{value}_high"]
+    base_tps = rows["tps"] / (100 - rows["loss_pct"])
+    return base_tps * (100 - rows["loss_pct_high"]), base_tps * (100 - rows["loss_pct_low"])
 
 
 def _draw_heat(axes: Axes, frame: pd.DataFrame, x: str, y: str, value: str) -> None:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from itertools import takewhile
 from typing import TYPE_CHECKING, TypeAlias
 
 from pgstatsim import _core
-from pgstatsim.predicting.result import FIGURES, WHOLE_FIGURES
+from pgstatsim.predicting.result import FIGURES, WHOLE_FIGURES, column_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -16,7 +15,10 @@ if TYPE_CHECKING:
 Row: TypeAlias = Sequence[object]
 
 _MAIN_FIGURES = ("tps", "baseline_tps", "loss_pct", "loss_pct_low", "loss_pct_high")
-FIGURE_COLUMNS = (*_MAIN_FIGURES, *(name for name in FIGURES if name not in _MAIN_FIGURES))
+FIGURE_COLUMNS = (
+    *_MAIN_FIGURES,
+    *(name for name in FIGURES if name not in (*_MAIN_FIGURES, "cores", "clients")),
+)
 TEXT_COLUMNS = ("evidence", "warnings", "error")
 WARNING_SEPARATOR = " | "
 
@@ -32,7 +34,7 @@ def as_record(columns: Sequence[str], row: Row) -> dict[str, object]:
         for name, cell in zip(columns, row, strict=True)
     }
     for name in WHOLE_FIGURES:
-        if isinstance(cell := record[name], float):
+        if isinstance(cell := record.get(name), float):
             record[name] = int(cell)
     warnings = record["warnings"]
     return {**record, "warnings": str(warnings).split(WARNING_SEPARATOR) if warnings else []}
@@ -46,8 +48,7 @@ def as_frame(columns: Sequence[str], rows: Iterable[Row], warnings: Iterable[str
     return frame
 
 
-def axes_among(columns: Sequence[str]) -> list[str]:
-    """A few names are parameters and figures too. They were swept if among the first columns."""
-    parameters = {parameter.name for parameter in _core.all_parameters()}
-    first = set(takewhile(parameters.__contains__, columns))
-    return [name for name in columns if name in first | (parameters - set(FIGURE_COLUMNS))]
+def axes_among(columns: Iterable[str]) -> dict[str, str]:
+    """The swept parameters, by their columns."""
+    parameters = {column_of(one.name): one.name for one in _core.all_parameters()}
+    return {column: parameters[column] for column in columns if column in parameters}

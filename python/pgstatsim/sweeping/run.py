@@ -19,18 +19,20 @@ from pgstatsim.display.numbers import count
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
 from pgstatsim.output_file import check_output
-from pgstatsim.predicting.result import WHOLE_FIGURES
+from pgstatsim.predicting.result import WHOLE_FIGURES, column_of
 from pgstatsim.scenario import ScenarioLike, Value
 from pgstatsim.sweeping import work
+from pgstatsim.sweeping.csv_file import read_rows, text_of_cell
 from pgstatsim.sweeping.executors import executor_for
 from pgstatsim.sweeping.grid import Grid, make_grid
-from pgstatsim.sweeping.journal import Journal, read_rows, text_of_cell
+from pgstatsim.sweeping.journal import Journal
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, TEXT_COLUMNS, WARNING_SEPARATOR, Row, as_frame
 
 if TYPE_CHECKING:
     import pandas as pd
 
 _ANALYTIC_POINTS_IN_A_BATCH = 200
+_WHOLE_COLUMNS = [at for at, name in enumerate(FIGURE_COLUMNS) if name in WHOLE_FIGURES]
 
 
 def sweep(
@@ -48,12 +50,18 @@ def sweep(
 
     With `output`, the rows go to that CSV file too, and an interrupted sweep goes on where it
     stopped. It runs on all cores, or on `threads`, a Dask `scheduler` or any `executor`. A point
-    that fails has its message in the column `error`. Other bad input raises InputError.
+    that fails has its message in the column `error`. The sweep's own warnings are in
+    `attrs["warnings"]`. Other bad input raises InputError.
 
     >>> frame = sweep(max=[1000, 5000], shapes=3000, model="analytic")
     >>> (frame["miss_ratio"] > 0).tolist()
     [True, False]
     """
+    for name in ("anchor", "against"):
+        if isinstance(parameters.get(name), list | tuple):
+            raise InputError(
+                f"{name} cannot be swept; give it as one dict, and sweep once for each"
+            )
     run = SweepRun(make_grid(scenario, parameters))
     run.run(output, threads=threads, scheduler=scheduler, executor=executor, progress=progress)
     return run.to_frame()
@@ -68,11 +76,7 @@ class SweepRun:
         self._id = uuid.uuid4().hex
         self._anchors: dict[tuple[Value, ...], work.Anchor | str] = {}
         self._output: str | os.PathLike[str] | None = None
-        # An axis may have a figure's name, and then stands for it.
-        self._figures = [at for at, name in enumerate(FIGURE_COLUMNS) if name not in grid.axes]
-        figures = [FIGURE_COLUMNS[at] for at in self._figures]
-        self._whole_figures = [at for at, name in enumerate(figures) if name in WHOLE_FIGURES]
-        self.columns = [*grid.axes, *figures, *TEXT_COLUMNS]
+        self.columns = [*map(column_of, grid.axes), *FIGURE_COLUMNS, *TEXT_COLUMNS]
         self.warnings = [*files.warnings, *filter(None, [grid.anchor_remark()])]
         self.rows: list[Row] = []
         self.resumed_rows = 0
@@ -190,8 +194,8 @@ class SweepRun:
         for point, (figures, evidence, warnings, error_text) in zip(
             batch.points, results, strict=True
         ):
-            kept = [figures[at] if figures else math.nan for at in self._figures]
-            for at in self._whole_figures:
+            kept = figures or [math.nan] * len(FIGURE_COLUMNS)
+            for at in _WHOLE_COLUMNS:
                 kept[at] = round(kept[at], 0)
             rows.append([*point, *kept, evidence, WARNING_SEPARATOR.join(warnings), error_text])
         self._count_failures(result[-1] for result in results)

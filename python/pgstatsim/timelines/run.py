@@ -9,7 +9,7 @@ from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.scenario import ScenarioLike, as_scenario, to_core
 from pgstatsim.timelines.result import Span, Timeline
 
-_DURATIONS_MS = (0.01, 10_000)
+_DURATIONS_MS = (0.01, _core.LONGEST_TIMELINE_MS)
 _MOST_BACKENDS = 256
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 _MAX_BUCKETS = 10_000
 
 
-class Timeline:
+class Series:
     """Counts and latencies by tick: a second, or an interval of an aggregate log."""
 
     def __init__(self) -> None:
