@@ -57,9 +57,9 @@ std::string describe_bottleneck(const ByCause& points) {
       static_cast<Cause>(std::ranges::max_element(points.values) - points.values.begin());
   const std::string share = format_number(std::round(100 * points[largest] / points.sum()));
   if (largest == Cause::kLwLockWaits) {
-    const Cause holder = std::ranges::max(
-        {Cause::kInsertions, Cause::kTextWrites, Cause::kEviction, Cause::kCompaction}, {},
-        [&points](Cause cause) { return points[cause]; });
+    const Cause holder =
+        std::max({Cause::kInsertions, Cause::kTextWrites, Cause::kEviction, Cause::kCompaction},
+                 [&points](Cause first, Cause second) { return points[first] < points[second]; });
     if (points[holder] == 0) return "An LWLock: " + share + "% of the loss is waiting for it.";
     return "The LWLock: " + share +
            "% of the loss is waiting for it, behind new queries that need it "

@@ -1,6 +1,5 @@
 #include "models/worker.h"
 
-#include <ranges>
 #include <utility>
 
 namespace pgstatsim {
@@ -66,7 +65,8 @@ Activity Worker::activity() const {
   if (!has_vcpu()) return {wake_pending() ? Activity::State::kIdle : Activity::State::kQueued};
   // The work is done in the order it was added, and ends at the next wake-up.
   sim::Duration left = until_wake();
-  for (const auto& [cause, duration] : std::views::reverse(work_log_)) {
+  for (std::size_t step = work_log_.size(); step > 0; --step) {
+    const auto& [cause, duration] = work_log_[step - 1];
     left -= duration;
     if (left <= sim::Duration{}) return {Activity::State::kRunning, cause};
   }

@@ -15,9 +15,9 @@ std::vector<std::size_t> doubled_ranks(const std::vector<double>& values) {
   std::ranges::sort(sorted);
   std::vector<std::size_t> ranks;
   for (const double value : values) {
-    const auto ties = std::ranges::equal_range(sorted, value);
-    ranks.push_back((2 * static_cast<std::size_t>(ties.begin() - sorted.begin())) + ties.size() +
-                    1);
+    const auto below = std::ranges::lower_bound(sorted, value) - sorted.begin();
+    const auto up_to = std::ranges::upper_bound(sorted, value) - sorted.begin();
+    ranks.push_back(static_cast<std::size_t>(below + up_to + 1));
   }
   return ranks;
 }
