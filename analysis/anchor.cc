@@ -16,6 +16,9 @@ constexpr double kLogMostScale = 30;
 constexpr int kMostRuns = 12;
 constexpr double kNotableMiss = 0.05;
 
+/// A figure this many times the analytic ceiling is not worth simulating.
+constexpr double kMostCeilingError = 30;
+
 /// Below this, a change of the work moves the throughput too little to be told from it.
 constexpr double kLeastSensitivity = 0.25;
 
@@ -60,8 +63,12 @@ double sensitivity_to_work(const AnalyticModel& model, double scale) {
 
 Anchor solve_anchor(const Configuration& server, double tps, std::string_view name) {
   double log_scale = analytic_log_scale(server, tps);
-  // The analytic model may put the ceiling too low, so start where the lock is not yet the limit.
-  if (log_scale <= kLogLeastScale && server.is_simulated()) log_scale = 0;
+  if (log_scale <= kLogLeastScale && server.is_simulated()) {
+    const double rough_tps = std::max(analytic_tps(server, log_scale), analytic_tps(server, 0));
+    if (kMostCeilingError * rough_tps < tps) refuse(server, tps, rough_tps, name);
+    // The analytic ceiling may be too low, so start where the lock is not yet the limit.
+    log_scale = 0;
+  }
 
   Anchor best;
   double best_miss = std::numeric_limits<double>::infinity();

@@ -34,9 +34,11 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
 }
 
 Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {
-  const Drive drive{
-      .work_scale = work_scale, .rate_tps = rate_tps, .statement_limit = statement_limit_};
+  Drive drive{.work_scale = work_scale, .rate_tps = rate_tps, .statement_limit = statement_limit_};
   if (!is_simulated_) return estimate(drive);
+  ByCause work_ns = analytic_.solve({.work_scale = work_scale}).per_transaction.cpu_ns;
+  work_ns[Cause::kOwnWork] = work_ns[Cause::kSpinning] = 0;
+  drive.feature_work_ns = work_ns.sum() / setup_.workload.statements_per_transaction();
   return finished(simulate(setup_, features_, drive, effort_, context_.check_interrupt), drive);
 }
 

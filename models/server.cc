@@ -22,11 +22,11 @@ constexpr std::uint64_t kEventsBetweenInterruptChecks = 20'000;
 constexpr double kLongestRunNs = 3e18;
 constexpr double kFewestRounds = 30;
 
-sim::SchedulerCosts scheduler_for(const Setup& setup, const OwnWork& work) {
+sim::SchedulerCosts scheduler_for(const Setup& setup, double statement_ns) {
   sim::SchedulerCosts scheduler = scheduler_costs(setup.machine.costs);
   // Slicing a very long statement finer would only add events.
   if (scheduler.time_slice != sim::Duration{}) {
-    scheduler.time_slice = std::max(scheduler.time_slice, sim::from_ns(work.mean.total_ns() / 4));
+    scheduler.time_slice = std::max(scheduler.time_slice, sim::from_ns(statement_ns / 4));
   }
   return scheduler;
 }
@@ -45,7 +45,9 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
       drive_(drive),
       own_work_(setup, drive.work_scale),
       source_(setup.workload),
-      host_(setup.machine.costs, setup.topology, scheduler_for(setup, own_work_), setup.seed),
+      host_(setup.machine.costs, setup.topology,
+            scheduler_for(setup, std::max(own_work_.mean.total_ns(), drive.feature_work_ns)),
+            setup.seed),
       unsent_statements_(
           drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
   const double statement_ns = own_work_.mean.total_ns();

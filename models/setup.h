@@ -50,6 +50,7 @@ struct Drive {
   double work_scale = 1;
   std::optional<double> rate_tps = std::nullopt;  ///< Else each sends as soon as it has an answer.
   std::optional<std::uint64_t> statement_limit = std::nullopt;
+  double feature_work_ns = 0;  ///< Roughly, for a statement. It only sets the finest time slice.
 };
 
 /// Fills what the scenario leaves open from its settings file, and then from its export's columns.

@@ -137,6 +137,31 @@ TEST(Predict, ARunPastTheEndOfTheClockIsRefused) {
   }
 }
 
+/// Each look for an interrupt stands for some thousand events.
+int looks_during(const Scenario& scenario) {
+  int looks = 0;
+  Context context;
+  context.check_interrupt = [&looks] { ++looks; };
+  try {
+    predict_scenario(scenario, context);
+  } catch (const InputError& error) {
+    EXPECT_THAT(error.what(), HasSubstr("ceiling is about"));
+  }
+  return looks;
+}
+
+TEST(Predict, ASlowFeatureTakesNoMoreEventsThanASlowStatement) {
+  const auto looks_at = [](const char* cpu_ns) {
+    return looks_during(
+        {{"custom_fires", "statement"}, {"custom_cpu_ns", cpu_ns}, {"statements", "20000"}});
+  };
+  EXPECT_LT(looks_at("1e9"), 5 * looks_at("1000"));
+}
+
+TEST(Predict, AFigureFarOutOfReachIsRefusedWithoutARun) {
+  EXPECT_EQ(looks_during({{"distinct_ratio", "1"}, {"observed_tps", "1e9"}}), 0);
+}
+
 TEST(Predict, AVanishingShareOfDistinctQueriesIsNone) {
   EXPECT_EQ(figure_of({{"distinct_ratio", "1e-90"}, {"model", "analytic"}}, "miss_ratio"), 0);
 }
