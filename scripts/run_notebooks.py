@@ -2,20 +2,31 @@
 
 import sys
 import tempfile
+import warnings
 from pathlib import Path
 
 import nbformat
 from nbclient import NotebookClient
+from nbclient.exceptions import CellTimeoutError
 from traitlets.config import Config
 
 FOLDER = Path(__file__).resolve().parent.parent / "notebooks"
 
 _WIDGET = "application/vnd.jupyter.widget-view+json"
-_CELL_TIMEOUT_S = 600
+_CELL_TIMEOUT_S = 90
 
 
 def executed(path: Path) -> nbformat.NotebookNode:
     """Raises if a cell fails. The widgets' state is in the metadata."""
+    try:
+        return _executed_once(path)
+    except CellTimeoutError as error:
+        # On rare occasions nbclient waits for ever for a kernel that is idle.
+        warnings.warn(f"{path.name} is run again: {error}", stacklevel=1)
+        return _executed_once(path)
+
+
+def _executed_once(path: Path) -> nbformat.NotebookNode:
     notebook = nbformat.read(path, as_version=4)
     with tempfile.TemporaryDirectory() as sockets:
         NotebookClient(

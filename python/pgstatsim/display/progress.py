@@ -21,21 +21,28 @@ class Progress:
         self._title = title
         self._total = total
         self._shown = shown
-        self._last_line_at = time.monotonic()
-        self._bar = None
-        if shown and _is_watched():
-            layout = "{desc} {percentage:3.0f}% {bar} {elapsed}{postfix}"
-            self._bar = _new_bar(desc=title, total=total, delay=_BAR_DELAY_S, bar_format=layout)
+        self._is_watched = shown and _is_watched()
+        self._began_at = self._last_line_at = time.monotonic()
+        self._bar: Any = None
 
     def show(self, done: float, remark: str = "") -> None:
         done = min(done, self._total)
-        if self._bar is not None:
-            self._bar.set_postfix_str(remark, refresh=False)
-            self._bar.update(done - self._bar.n)
+        if self._is_watched:
+            self._move_bar(done, remark)
         elif self._shown and time.monotonic() - self._last_line_at > _LINE_EVERY_S:
             self._last_line_at = time.monotonic()
             line = f"{self._title}: {100 * done / self._total:.0f}%"
             print(f"{line}, {remark}" if remark else line, file=sys.stderr)
+
+    def _move_bar(self, done: float, remark: str) -> None:
+        # Quick work makes no bar at all, which in a notebook would be several widgets.
+        if time.monotonic() - self._began_at < _BAR_DELAY_S:
+            return
+        if self._bar is None:
+            layout = "{desc} {percentage:3.0f}% {bar} {elapsed}{postfix}"
+            self._bar = _new_bar(desc=self._title, total=self._total, bar_format=layout)
+        self._bar.set_postfix_str(remark, refresh=False)
+        self._bar.update(done - self._bar.n)
 
     def __enter__(self) -> Progress:
         return self
