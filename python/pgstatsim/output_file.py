@@ -15,6 +15,10 @@ from pgstatsim.arguments import File, path_of
 from pgstatsim.errors import InputError
 
 
+def unwritable(path: File, cause: str | None) -> InputError:
+    return InputError.at(os.fspath(path), f"cannot be written: {cause}")
+
+
 @contextmanager
 def whole_file(path: File) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `path` once the block has ended without an error."""
@@ -34,7 +38,7 @@ def whole_file(path: File) -> Iterator[BinaryIO]:
             os.fsync(stream.fileno())
         partial.replace(target)
     except OSError as error:
-        raise InputError.at(os.fspath(path), f"cannot be written: {error.strerror}") from None
+        raise unwritable(path, error.strerror) from None
     finally:
         with suppress(OSError):
             partial.unlink()
@@ -52,7 +56,7 @@ def whole_folder(path: File) -> Iterator[Path]:
         yield partial
         partial.replace(target)
     except OSError as error:
-        raise InputError.at(os.fspath(path), f"cannot be written: {error.strerror}") from None
+        raise unwritable(path, error.strerror) from None
     finally:
         if partial:
             shutil.rmtree(partial, ignore_errors=True)
@@ -76,13 +80,13 @@ def check_output(path: File, other_files: Iterable[object] = ()) -> None:
     name, target = path_of("the output", path), Path(path)
     try:
         if target.is_dir():
-            raise InputError.at(name, "cannot be written: it is a folder")
+            raise unwritable(name, "it is a folder")
         if not target.parent.is_dir():
-            raise InputError.at(name, "cannot be written: there is no such folder")
+            raise unwritable(name, "there is no such folder")
         if not os.access(target if target.exists() else target.parent, os.W_OK):
-            raise InputError.at(name, "cannot be written: Permission denied")
+            raise unwritable(name, "Permission denied")
     except OSError as error:
-        raise InputError.at(name, f"cannot be written: {error.strerror}") from None
+        raise unwritable(name, error.strerror) from None
     others = (other for other in other_files if isinstance(other, str | os.PathLike))
     if any(_are_one_file(name, other) for other in others):
         raise InputError.at(
@@ -108,7 +112,7 @@ def empty_folder(path: File) -> Path:
     """Make a folder for several files. One that holds any already is refused."""
     folder = make_folder(path)
     if not os.access(folder, os.R_OK | os.W_OK):
-        raise InputError.at(str(folder), "cannot be written: Permission denied")
+        raise unwritable(folder, "Permission denied")
     if any(folder.iterdir()):
         raise InputError.at(str(folder), "is not empty; name a new folder")
     return folder

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import json
-import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
+from pgstatsim.arguments import File
 from pgstatsim.formats import stamp
 
 if TYPE_CHECKING:
@@ -43,7 +43,7 @@ class Result(Shown):
         """Return what the command prints with `--json`."""
         return {**stamp(self._FORMAT), **_plain_fields(self)}
 
-    def save(self, path: str | os.PathLike[str]) -> None:
+    def save(self, path: File) -> None:
         """Write that JSON to a file, which `load` opens in this and every later release."""
         from pgstatsim.output_file import write_text
 

@@ -56,7 +56,9 @@ def compare(
     margin = percentage("margin", margin)
     noise = None if noise is None else percentage("noise", noise)
     _check_options(len(candidates), noise, control, ignored)
-    base_runs, *others = _read_sides((base, *candidates), column, "base", "candidate")
+    numbered = [f"candidate {number}" for number in range(1, len(candidates) + 1)]
+    roles = ["base", *(["candidate"] if len(candidates) == 1 else numbered)]
+    base_runs, *others = _read_sides((base, *candidates), column, roles)
     warnings = [warning for side in (base_runs, *others) for warning in side.warnings]
     warnings += (
         f"{side.name} has {count(unusable, 'run')} set aside; repeat as many"
@@ -113,18 +115,14 @@ def _check_options(
         one_of("ignore", field, FIELDS)
 
 
-def _read_sides(
-    sources: Sequence[object], column: str | None, first_role: str, role: str
-) -> list[Runs]:
+def _read_sides(sources: Sequence[object], column: str | None, roles: Sequence[str]) -> list[Runs]:
     from pgstatsim.readers.runs import read_runs
 
     if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
         raise InputError("standard input can be only one of the sides; save the other in a file")
     sides: list[Runs] = []
-    for index, source in enumerate(sources):
-        numbered = role if len(sources) == 2 else f"{role} {index}"
-        name = numbered if index else first_role
-        side = source if isinstance(source, Runs) else read_runs(source, column=column, name=name)
+    for index, (source, role) in enumerate(zip(sources, roles, strict=True)):
+        side = source if isinstance(source, Runs) else read_runs(source, column=column, name=role)
         if any(side.name == earlier.name for earlier in sides[1:]):
             side = replace(side, name=f"{side.name} ({index})")
         sides.append(side)
@@ -136,9 +134,9 @@ def _noise_of_control(
 ) -> _core.RunNoise | None:
     """A tuple of two sides is a control pair; anything else repeats the base."""
     if isinstance(control, tuple) and len(control) == 2 and not isinstance(control[0], int | float):
-        first, second = _read_sides(control, column, "first control", "second control")
+        first, second = _read_sides(control, column, ("first control", "second control"))
     else:
-        first, (second,) = base, _read_sides((control,), column, "control", "")
+        first, (second,) = base, _read_sides((control,), column, ("control",))
     warnings += (*first.warnings, *second.warnings)
     alike: list[list[float]] = []
     for group in group_runs(first, second, ignored)[0]:

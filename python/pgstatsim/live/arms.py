@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from pgstatsim import _core
+from pgstatsim.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.live.installation import Installation, find_installation
 from pgstatsim.scenario import Scenario
@@ -94,9 +95,7 @@ def shared_changes(scenario: Scenario, settings: Changes) -> dict[str, str]:
     return {**parse_changes(flags), **parse_changes(settings)}
 
 
-def make_arm(
-    name: str, changes: Mapping[str, str], bindir: str | os.PathLike[str] | None = None
-) -> Arm:
+def make_arm(name: str, changes: Mapping[str, str], bindir: File | None = None) -> Arm:
     settings = {LIBRARIES: MODULE, **changes}
     installation = find_installation(settings.pop("bindir", bindir))
     if "preload" in settings:

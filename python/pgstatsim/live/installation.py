@@ -11,6 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from pgstatsim.arguments import File
 from pgstatsim.errors import InputError
 
 PROGRAMS = ("postgres", "initdb", "pgbench", "psql")
@@ -34,7 +35,7 @@ class Installation:
         return ".".join(map(str, self.version))
 
 
-def find_installation(bindir: str | os.PathLike[str] | None) -> Installation:
+def find_installation(bindir: File | None) -> Installation:
     """Take `bindir`; or else what pg_config names, the PATH has, or the newest package brought."""
     if bindir is not None:
         folder = Path(bindir).expanduser().absolute()

@@ -8,6 +8,7 @@ import time
 from collections.abc import Sequence
 from dataclasses import asdict
 
+from pgstatsim.arguments import File
 from pgstatsim.formats import stamp
 from pgstatsim.live.arms import Arm
 from pgstatsim.live.driver import Tally
@@ -19,7 +20,7 @@ _DETAILS = "rounds.json"
 
 
 class SavedRounds:
-    def __init__(self, folder: str | os.PathLike[str] | None, arms: Sequence[Arm]) -> None:
+    def __init__(self, folder: File | None, arms: Sequence[Arm]) -> None:
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
         self.folder = empty_folder(rounds_folder() / name if folder is None else folder)
         self.rounds: list[list[Tally]] = []

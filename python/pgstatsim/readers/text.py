@@ -14,6 +14,7 @@ from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
+from pgstatsim.arguments import File
 from pgstatsim.errors import InputError
 
 MAX_LINE_CHARS = 64 << 20
@@ -112,7 +113,7 @@ class TextFile:
             yield ["".join(unfinished)]
 
 
-Source: TypeAlias = str | os.PathLike[str] | TextFile
+Source: TypeAlias = File | TextFile
 
 
 @contextmanager

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import csv
 import io
-import os
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
+from pgstatsim.arguments import File
 from pgstatsim.formats import VERSIONS
 from pgstatsim.sweeping.rows import Row, is_missing
 
@@ -26,7 +26,7 @@ def row_lines(rows: Iterable[Row]) -> bytes:
     return _as_csv([*row, VERSIONS["sweep"]] for row in rows)
 
 
-def read_rows(output: str | os.PathLike[str]) -> Iterator[list[str]]:
+def read_rows(output: File) -> Iterator[list[str]]:
     with Path(output).open(encoding="utf-8", newline="") as stream:
         yield from (cells[:-1] for cells in islice(csv.reader(stream), 1, None))
 

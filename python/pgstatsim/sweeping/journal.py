@@ -8,8 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
+from pgstatsim.arguments import File
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import is_stream, whole_file
+from pgstatsim.output_file import is_stream, unwritable, whole_file
 from pgstatsim.sweeping.csv_file import heading_line, row_lines
 from pgstatsim.sweeping.rows import Row
 
@@ -17,7 +18,7 @@ from pgstatsim.sweeping.rows import Row
 class Journal:
     """The first line tells which sweep it belongs to. The rest is the CSV so far."""
 
-    def __init__(self, output: str | os.PathLike[str], fingerprint: str, columns: Row) -> None:
+    def __init__(self, output: File, fingerprint: str, columns: Row) -> None:
         self._output = output
         self.path = Path(f"{os.fspath(output)}.unfinished")
         if is_stream(output):
@@ -63,4 +64,4 @@ class Journal:
         try:
             yield
         except OSError as error:
-            raise InputError.at(str(self.path), f"cannot be written: {error.strerror}") from None
+            raise unwritable(self.path, error.strerror) from None

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import hashlib
 import math
-import os
 import pickle
 import uuid
 from collections import deque
@@ -14,6 +13,7 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from pgstatsim import _core
+from pgstatsim.arguments import File
 from pgstatsim.context import named_things, read_files
 from pgstatsim.display.numbers import count
 from pgstatsim.display.progress import Progress
@@ -39,7 +39,7 @@ def sweep(
     scenario: ScenarioLike = None,
     /,
     *,
-    output: str | os.PathLike[str] | None = None,
+    output: File | None = None,
     threads: int | None = None,
     scheduler: str | None = None,
     executor: Executor | None = None,
@@ -75,7 +75,7 @@ class SweepRun:
         self._files = pickle.dumps(files)
         self._id = uuid.uuid4().hex
         self._anchors: dict[tuple[Value, ...], work.Anchor | str] = {}
-        self._output: str | os.PathLike[str] | None = None
+        self._output: File | None = None
         self.columns = [*map(column_of, grid.axes), *FIGURE_COLUMNS, *TEXT_COLUMNS]
         self.warnings = [*files.warnings, *filter(None, [grid.anchor_remark()])]
         self.rows: list[Row] = []
@@ -85,7 +85,7 @@ class SweepRun:
 
     def run(
         self,
-        output: str | os.PathLike[str] | None,
+        output: File | None,
         *,
         threads: int | None,
         scheduler: str | None,

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable
 
 from pgstatsim import _core
+from pgstatsim.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.validation.cases import predict_cases
 from pgstatsim.validation.measurements import load_sources
@@ -21,8 +21,8 @@ def validate(
     scenarios: int | None = None,
     seconds: float | None = None,
     seed: int | None = None,
-    machine: str | os.PathLike[str] | None = None,
-    bindir: str | os.PathLike[str] | None = None,
+    machine: File | None = None,
+    bindir: File | None = None,
     progress: bool = True,
 ) -> Validation:
     """Predict every measured case, or those whose source's name starts with one of `sources`.
