@@ -37,8 +37,8 @@ endif()
 include(cmake/dependencies.cmake)
 include(cmake/embed_machines.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS sim/*.cc workloads/*.cc models/*.cc analysis/*.cc
-  probes/*.cc)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc sim/*.cc workloads/*.cc models/*.cc
+  analysis/*.cc probes/*.cc)
 add_library(pgstatsim STATIC ${sources} ${embedded_machines})
 add_library(pgstatsim::pgstatsim ALIAS pgstatsim)
 target_compile_features(pgstatsim PUBLIC cxx_std_20)

@@ -1,8 +1,8 @@
 #include <benchmark/benchmark.h>
 
-#include "analysis/configuration.h"
-#include "analysis/predict.h"
-#include "models/server.h"
+#include "analysis/predict/configuration.h"
+#include "analysis/predict/predict.h"
+#include "models/engines/simulated/server.h"
 
 namespace pgstatsim {
 namespace {

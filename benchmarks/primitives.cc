@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "models/pgss/entry_table.h"
+#include "models/features/stat_statements/table/entry_table.h"
 #include "sim/event_queue.h"
 #include "workloads/statement_source.h"
 #include "workloads/synthetic.h"

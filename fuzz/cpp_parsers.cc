@@ -9,12 +9,12 @@
 #include <string>
 #include <string_view>
 
-#include "models/feature.h"
-#include "models/machine_file.h"
-#include "models/pgss/parameters.h"
-#include "models/scenario.h"
-#include "models/server_parameters.h"
-#include "models/versions.h"
+#include "base/scenario.h"
+#include "models/feature/feature.h"
+#include "models/features/stat_statements/module/parameters.h"
+#include "models/machine/profile_file.h"
+#include "models/postgres/parameters.h"
+#include "models/postgres/versions.h"
 #include "pgstatsim/input_error.h"
 
 namespace pgstatsim {

@@ -1,8 +1,8 @@
 #include <pybind11/functional.h>
 
-#include "analysis/cost_fit.h"
-#include "analysis/model_error.h"
-#include "analysis/rivals.h"
+#include "analysis/fit/cost_fit.h"
+#include "analysis/fit/rivals.h"
+#include "analysis/predict/model_error.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {

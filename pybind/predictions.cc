@@ -1,4 +1,4 @@
-#include "analysis/predict.h"
+#include "analysis/predict/predict.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {

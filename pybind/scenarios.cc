@@ -1,8 +1,8 @@
 #include <array>
 
-#include "models/scenario.h"
-#include "models/wording.h"
-#include "models/workload_choice.h"
+#include "analysis/predict/workload_choice.h"
+#include "base/scenario.h"
+#include "base/wording.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {

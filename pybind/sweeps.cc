@@ -1,8 +1,8 @@
 #include <atomic>
 #include <tuple>
 
-#include "analysis/measured_figures.h"
-#include "analysis/sweep.h"
+#include "analysis/predict/measured_figures.h"
+#include "analysis/predict/sweep.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {

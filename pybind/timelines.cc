@@ -1,4 +1,4 @@
-#include "analysis/timeline.h"
+#include "analysis/predict/timeline.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {

@@ -3,7 +3,7 @@
 #include <pybind11/pybind11.h>
 #include <pybind11/stl.h>
 
-#include "models/context.h"
+#include "analysis/inputs/context.h"
 
 namespace pgstatsim::bindings {
 

@@ -31,7 +31,7 @@ def refit(name: str, checkout: Path) -> None:
         for row in source.measurements
         if row.profile == name and row.is_fitted and row.use != "unsound"
     ]
-    machines = checkout / "models" / "machines"
+    machines = checkout / "models" / "machine" / "profiles"
     context = _core.Context()
     # The base may have been fitted since the package was built.
     if base := priors["profile"].get("based_on"):

@@ -94,8 +94,8 @@ install_package() {
 
 package_is_current() {
   [[ -x $venv/bin/pgstatsim && -e $venv/installed ]] || return 1
-  local sources=(CMakeLists.txt pyproject.toml cmake include sim workloads models analysis probes
-    pybind python validation)
+  local sources=(CMakeLists.txt pyproject.toml cmake include base sim workloads models analysis
+    probes pybind python validation)
   # A folder is newer when a file has left it.
   [[ -z $(cd "$root" && find "${sources[@]}" -name __pycache__ -prune -o \
     -newer "$venv/installed" -print -quit 2>/dev/null) ]]

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "models/roots.h"
+#include "base/roots.h"
 
 namespace pgstatsim::noise {
 namespace {

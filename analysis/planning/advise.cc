@@ -4,9 +4,9 @@
 #include <array>
 #include <cmath>
 
-#include "models/pgss/parameters.h"
-#include "models/server_parameters.h"
-#include "models/wording.h"
+#include "base/wording.h"
+#include "models/features/stat_statements/module/parameters.h"
+#include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
 namespace {

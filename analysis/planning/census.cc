@@ -5,10 +5,10 @@
 #include <map>
 #include <numeric>
 
-#include "models/exported_workload.h"
-#include "models/pgss/churn_model.h"
-#include "models/pgss/module.h"
-#include "models/server_parameters.h"
+#include "analysis/inference/exported_workload.h"
+#include "models/features/stat_statements/module/module.h"
+#include "models/features/stat_statements/table/churn_model.h"
+#include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
 

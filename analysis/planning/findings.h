@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/predict.h"
+#include "analysis/predict/predict.h"
 
 namespace pgstatsim::planning {
 

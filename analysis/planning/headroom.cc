@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/server_parameters.h"
+#include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
 

@@ -2,8 +2,8 @@
 #include <cmath>
 #include <functional>
 
-#include "analysis/parallel.h"
 #include "analysis/planning/remedies.h"
+#include "base/parallel.h"
 
 namespace pgstatsim::planning {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "models/pgss/parameters.h"
+#include "models/features/stat_statements/module/parameters.h"
 
 namespace pgstatsim::planning {
 namespace {

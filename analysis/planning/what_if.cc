@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/measured_figures.h"
-#include "models/exported_workload.h"
-#include "models/pgss/module.h"
-#include "models/server_parameters.h"
-#include "models/wording.h"
+#include "analysis/inference/exported_workload.h"
+#include "analysis/predict/measured_figures.h"
+#include "base/wording.h"
+#include "models/features/stat_statements/module/module.h"
+#include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
 namespace {

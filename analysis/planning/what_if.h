@@ -1,7 +1,7 @@
 #pragma once
 
 #include "analysis/planning/pauses.h"
-#include "analysis/predict.h"
+#include "analysis/predict/predict.h"
 
 namespace pgstatsim::planning {
 

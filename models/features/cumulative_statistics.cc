@@ -7,8 +7,8 @@
 #include <cmath>
 #include <optional>
 
-#include "models/collector.h"
-#include "models/features/kinds.h"
+#include "models/features/list.h"
+#include "models/resources/collector.h"
 
 namespace pgstatsim {
 namespace {

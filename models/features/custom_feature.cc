@@ -4,11 +4,11 @@
 #include <array>
 #include <optional>
 
-#include "models/analytic/lock_waits.h"
-#include "models/collector.h"
-#include "models/features/kinds.h"
-#include "models/locks/lwlock.h"
-#include "models/locks/spinlock.h"
+#include "models/features/list.h"
+#include "models/resources/collector.h"
+#include "models/resources/lwlock.h"
+#include "models/resources/lwlock_queue.h"
+#include "models/resources/spinlock.h"
 
 namespace pgstatsim {
 namespace {

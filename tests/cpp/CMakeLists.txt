@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-file(GLOB test_sources CONFIGURE_DEPENDS *.cc)
+file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *.cc)
 if(PGSTATSIM_SANITIZE STREQUAL thread)
   list(FILTER test_sources INCLUDE REGEX threads)
 endif()

@@ -181,9 +181,9 @@ def test_the_command_prints_and_plots(cli, tmp_path):
 
 def test_a_refit_reproduces_the_shipped_profile(tmp_path):
     """The smallest of the fits, from the same priors and cases."""
-    for folder in ("validation", "models/machines"):
+    for folder in ("validation", "models/machine/profiles"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
-    path = Path("models/machines/core2duo-e6550.json")
+    path = Path("models/machine/profiles/core2duo-e6550.json")
     (tmp_path / path).unlink()
     runpy.run_path(str(ROOT / "scripts" / "refit.py"))["refit"]("core2duo-e6550", tmp_path)
     shipped, fitted = (json.loads((root / path).read_text()) for root in (ROOT, tmp_path))

@@ -1,0 +1,213 @@
+#include "analysis/inference/exported_workload.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <functional>
+
+#include "analysis/inference/unseen.h"
+#include "base/wording.h"
+#include "models/features/stat_statements/table/entry_table.h"
+#include "models/postgres/parameters.h"
+#include "models/postgres/versions.h"
+
+namespace pgstatsim {
+namespace {
+
+using namespace parameters;
+
+constexpr double kFewestPassesToInfer = 50;
+
+/// People choose a max of one or two significant digits, or a power of two.
+std::optional<int> round_max_that_fits(int entries) {
+  // A table that has evicted holds at least max - victims entries.
+  const auto fits = [entries](int max) {
+    return max >= std::max(entries, 100) && max - pgss::victims_per_pass(max) <= entries;
+  };
+  for (int unit = 1'000'000; unit >= 10; unit /= 10) {
+    for (const int step : {unit, unit / 2}) {
+      const int max = (entries + step - 1) / step * step;
+      if (fits(max) && max / step <= 20) return max;
+    }
+  }
+  const auto power_of_two = static_cast<int>(std::bit_ceil(static_cast<unsigned>(entries)));
+  return fits(power_of_two) ? std::optional(power_of_two) : std::nullopt;
+}
+
+bool is_nearly_full(int rows, int max) { return rows >= max - (2 * pgss::victims_per_pass(max)); }
+
+/// Like the output of ORDER BY ... DESC LIMIT n, or of a search for a few statements.
+bool looks_like_a_selection(const ViewExport& entries) {
+  constexpr std::size_t kFewestRowsOfAServer = 8;
+  const auto falls = [&](auto value) {
+    return std::ranges::is_sorted(entries, std::greater{}, value);
+  };
+  const auto time_ms = [](const ExportedEntry& entry) { return entry.total_time_ms.value_or(0); };
+  const bool is_ranked =
+      falls(&ExportedEntry::calls) ||
+      (entries.front().total_time_ms && (falls(time_ms) || falls([&](const ExportedEntry& entry) {
+                                           return time_ms(entry) / std::max(entry.calls, 1.0);
+                                         })));
+  // A server that has run for a while has at least some statement that was sent only once.
+  const bool has_single_call = std::ranges::min(entries, {}, &ExportedEntry::calls).calls <= 1;
+  return (is_ranked && entries.size() % 5 == 0) ||
+         (entries.size() < kFewestRowsOfAServer && !has_single_call);
+}
+
+class Inference {
+ public:
+  Inference(const Scenario& scenario, const ViewExport& entries)
+      : name_(scenario.text(kWorkload)),
+        entries_(entries),
+        rows_(static_cast<int>(entries.size())),
+        text_bytes_(static_cast<std::uint32_t>(scenario.number(kTextBytes))),
+        round_max_(round_max_that_fits(rows_)) {
+    result_.all_calls = result_.seen_calls = top_level_calls(entries);
+    if (result_.seen_calls == 0) {
+      throw InputError(name_ +
+                       ": no top-level entry has a call; export again once the workload has run");
+    }
+    if (scenario.has(kExportMax)) result_.max = static_cast<int>(scenario.number(kExportMax));
+    if (result_.max && *result_.max < rows_) {
+      throw InputError(name_ + " has " + format_number(rows_) + " entries, more than export_max " +
+                       format_number(*result_.max) +
+                       "; give the max of the server that it came from");
+    }
+    result_.is_partial = looks_like_a_selection(entries);
+    if (scenario.has(kTextBytes) && entries.front().text_bytes && !scenario.has(kDistinctRatio)) {
+      result_.warnings.push_back(name_ + " has its own texts, so text_bytes has no effect");
+    }
+  }
+
+  ExportedWorkload run(const std::optional<InfoExport>& info) && {
+    if (info) result_.window_s = info->window_s;
+    if (info && info->deallocs > 0) {
+      add_evicted(*info);
+    } else {
+      take_as_it_is(info);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  static int default_max() { return version_rules("18").default_max; }
+
+  void add_evicted(const InfoExport& info) {
+    if (!result_.max) {
+      // The top 100 or 1,000 rows would pass for a full table of that size.
+      const bool is_top_list = result_.is_partial && !inference::has_rare_entries(entries_, rows_);
+      const int least = std::max(rows_, default_max());
+      result_.max = is_top_list ? least : round_max_.value_or(least);
+      result_.warnings.push_back(
+          "the server of " + name_ + " is taken to have had max " + format_number(*result_.max) +
+          ", from its " + format_number(rows_) + " entries; if it had another, give export_max");
+    }
+    const int max = *result_.max;
+    result_.is_partial = !is_nearly_full(rows_, max);
+    if (result_.is_partial) {
+      result_.warnings.push_back(
+          "a table that has evicted is at least 95% full, so " + name_ +
+          " shows only a part of the workload, and the rest is a guess; export every row");
+    }
+    if (result_.is_partial && round_max_ && rows_ >= 1000) {
+      result_.warnings.push_back("or else " + name_ + " is a full table of max " +
+                                 format_number(*round_max_) + "; if so, give that as export_max");
+    }
+    if (info.deallocs < kFewestPassesToInfer) {
+      result_.warnings.push_back("with only " + format_number(std::ceil(info.deallocs)) +
+                                 " deallocs behind it, " + name_ +
+                                 " says little of rare queries; export again after a hundred");
+    }
+    const inference::Completed completed =
+        inference::has_rare_entries(entries_, max)
+            ? inference::from_rare_entries(entries_, info, max)
+            : inference::by_continuing_ranks(entries_, info.deallocs, max);
+    result_.workload = workload_from_export(completed.entries, text_bytes_);
+    result_.all_calls = top_level_calls(completed.entries);
+    check_against_count(completed.entries, info.deallocs * pgss::victims_per_pass(max));
+    result_.endless_share_low = completed.endless_calls_low / result_.all_calls;
+    result_.endless_share_high = completed.endless_calls_high / result_.all_calls;
+  }
+
+  void check_against_count(const ViewExport& completed, double evicted) {
+    double calls = 0;
+    for (const ExportedEntry& entry : completed) calls += entry.keys * entry.calls;
+    if (calls >= 0.7 * evicted) return;
+    result_.warnings.push_back("the rows of " + name_ +
+                               " cannot explain so many deallocs, so the misses come out too few; "
+                               "export the view and the info view together");
+  }
+
+  void take_as_it_is(const std::optional<InfoExport>& info) {
+    result_.workload = workload_from_export(entries_, text_bytes_);
+    const std::optional<int> full_at = result_.max ? result_.max : round_max_;
+    const bool may_be_full = full_at && is_nearly_full(rows_, *full_at);
+    result_.evictions_are_unknown = !info && (may_be_full || result_.is_partial);
+    if (result_.is_partial) {
+      result_.warnings.push_back(
+          name_ + " looks like a selection of " + format_number(rows_) +
+          " rows, which says nothing of the other queries or of evictions; export every row");
+    } else if (result_.evictions_are_unknown) {
+      result_.warnings.push_back(name_ + " is nearly full for max " + format_number(*full_at) +
+                                 " and shows only survivors, so evictions are unknown and the loss "
+                                 "may be far higher; give "
+                                 "info, an export of pg_stat_statements_info");
+    } else if (!(info && info->kept_entries) && rows_ >= 100 &&
+               2 * std::ranges::count(entries_, 1, &ExportedEntry::calls) > rows_) {
+      result_.warnings.push_back("most entries of " + name_ +
+                                 " were called once, so the table is still filling; export again "
+                                 "once it has begun to evict");
+    }
+    // The server's max was at least its entries, which matters once they exceed the default.
+    if (!result_.max && rows_ > default_max()) result_.max = round_max_.value_or(rows_);
+  }
+
+  std::string name_;
+  const ViewExport& entries_;
+  int rows_;
+  std::uint32_t text_bytes_;
+  std::optional<int> round_max_;
+  ExportedWorkload result_;
+};
+
+}  // namespace
+
+bool has_export(const Scenario& scenario, const Context& context) {
+  return scenario.has(kWorkload) && context.exports.contains(scenario.text(kWorkload));
+}
+
+std::vector<Family> rewritten_families(const Scenario& scenario) {
+  std::vector<Family> families;
+  for (const std::string& name : kRewritten.words(scenario.text(kRewritten))) {
+    const auto* const facts = std::ranges::find(kFamilies, name, &FamilyFacts::name);
+    if (facts != kFamilies.end())
+      families.push_back(static_cast<Family>(facts - kFamilies.begin()));
+  }
+  return families;
+}
+
+ExportedWorkload infer_workload(const Scenario& scenario, const Context& context) {
+  const ViewExport& entries = *context.exports.at(scenario.text(kWorkload));
+  std::optional<InfoExport> info;
+  // Two snapshots give a count of their own, under the workload's name.
+  const auto found = context.infos.find(scenario.text(scenario.has(kInfo) ? kInfo : kWorkload));
+  if (found != context.infos.end()) info = found->second;
+  if (scenario.has(kInfo) && !info) {
+    throw InputError("info names " + quote(scenario.text(kInfo)) + ", which was not read");
+  }
+  const std::string key = "export " + std::to_string(info ? info->deallocs : -1) + " " +
+                          std::to_string(info ? info->window_s.value_or(0) : 0) + " " +
+                          std::to_string(info ? info->kept_entries.value_or(-1) : -1) +
+                          (scenario.has(kDistinctRatio) ? " mixed " : " ") +
+                          std::to_string(scenario.given_number(kExportMax).value_or(0)) + " " +
+                          std::to_string(scenario.given_number(kTextBytes).value_or(0)) + " " +
+                          scenario.text(kWorkload);
+  ExportedWorkload result =
+      *context.memo->recall(key, [&] { return Inference(scenario, entries).run(info); });
+  for (const Family family : rewritten_families(scenario)) {
+    rewrite_family(result.workload, family, entries);
+  }
+  return result;
+}
+
+}  // namespace pgstatsim

@@ -1,0 +1,140 @@
+#include "analysis/predict/anchor.h"
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "base/roots.h"
+#include "base/wording.h"
+
+namespace pgstatsim {
+namespace {
+
+/// No real statement and round trip take under a fiftieth of a select by primary key.
+constexpr double kLogLeastScale = -4;
+constexpr double kLogMostScale = 30;
+constexpr int kMostRuns = 12;
+constexpr double kNotableMiss = 0.05;
+
+/// A figure this many times the analytic ceiling is not worth simulating.
+constexpr double kMostCeilingError = 30;
+
+/// Below this, a change of the work moves the throughput too little to be told from it.
+constexpr double kLeastSensitivity = 0.25;
+
+double analytic_tps(const Configuration& server, double log_scale) {
+  return server.analytic().tps(std::exp(log_scale));
+}
+
+/// Where a lock limits throughput, less work can lower it. So the search comes from the side of
+/// much work, and takes the first crossing.
+double analytic_log_scale(const Configuration& server, double tps) {
+  const auto excess = [&](double log_scale) {
+    return std::log(tps / analytic_tps(server, log_scale));
+  };
+  double high = kLogMostScale;
+  double at_high = excess(high);
+  while (high > kLogLeastScale) {
+    // Throughput is at most inversely proportional to the work, so this barely passes a crossing.
+    const double low = std::max(high - at_high - 0.1, kLogLeastScale);
+    at_high = excess(low);
+    if (at_high <= 0) return find_root(excess, low, high, 1e-6);
+    high = low;
+  }
+  return kLogLeastScale;
+}
+
+double sensitivity_to_work(const AnalyticModel& model, double scale) {
+  constexpr double kStep = 1.1;
+  return std::log(model.tps(scale / kStep) / model.tps(scale * kStep)) /
+         std::log(model.work_ns(scale * kStep) / model.work_ns(scale / kStep));
+}
+
+[[noreturn]] void refuse(const Configuration& server, double tps, double ceiling_tps,
+                         std::string_view name) {
+  throw InputError(std::string(name) + " " + format_number(tps) + " is out of reach: with " +
+                   format_number(server.setup().clients) + " clients on " +
+                   format_number(server.setup().topology.vcpus) + " vCPUs of " +
+                   server.setup().machine.name + ", the model's ceiling is about " +
+                   format_number(ceiling_tps) + " TPS; check the scenario, or give anchor");
+}
+
+}  // namespace
+
+Anchor solve_anchor(const Configuration& server, double tps, std::string_view name) {
+  double log_scale = analytic_log_scale(server, tps);
+  if (log_scale <= kLogLeastScale && server.is_simulated()) {
+    const double rough_tps = std::max(analytic_tps(server, log_scale), analytic_tps(server, 0));
+    if (kMostCeilingError * rough_tps < tps) refuse(server, tps, rough_tps, name);
+    // The analytic ceiling may be too low, so start where the lock is not yet the limit.
+    log_scale = 0;
+  }
+
+  Anchor best;
+  double best_miss = std::numeric_limits<double>::infinity();
+  double ceiling_tps = 0;
+  double too_little = -std::numeric_limits<double>::infinity();
+  double too_much = std::numeric_limits<double>::infinity();
+  double sensitivity = 1;
+  double last_log_scale = 0;
+  double last_miss = 0;
+  bool is_reached = false;
+  for (int run = 0; run < kMostRuns; ++run) {
+    Outcome outcome = server.run(std::exp(log_scale));
+    const double miss = std::log(outcome.tps / tps);
+    const double tolerance = 0.005 + (2 * outcome.relative_error);
+    ceiling_tps = std::max(ceiling_tps, outcome.tps);
+    if (std::abs(miss) < best_miss) {
+      best_miss = std::abs(miss);
+      best = {.work_scale = std::exp(log_scale),
+              .tps_factor = tps / outcome.tps,
+              .outcome = std::move(outcome)};
+    }
+    is_reached = std::abs(miss) <= tolerance;
+    if (is_reached || (miss < 0 && log_scale <= kLogLeastScale)) break;
+
+    (miss > 0 ? too_little : too_much) = log_scale;
+    if (run > 0)
+      sensitivity = std::clamp((last_miss - miss) / (log_scale - last_log_scale), 0.1, 1.0);
+    last_log_scale = log_scale;
+    last_miss = miss;
+    log_scale = std::max(log_scale + std::clamp(miss / sensitivity, -1.0, 2.0), kLogLeastScale);
+    if (std::isfinite(too_much - too_little) &&
+        (log_scale <= too_little || log_scale >= too_much)) {
+      log_scale = (too_little + too_much) / 2;
+    }
+  }
+  if (!is_reached && ceiling_tps < 0.98 * tps) refuse(server, tps, ceiling_tps, name);
+  if (!is_reached && best_miss > kNotableMiss) {
+    best.warnings.push_back(
+        "no own work gives " + std::string(name) + " to within " +
+        format_number(std::floor(100 * best_miss)) +
+        "%, so the throughputs are scaled by the rest; anchor at fewer clients");
+  }
+
+  if (server.has_statistics() &&
+      sensitivity_to_work(server.analytic(), best.work_scale) < kLeastSensitivity) {
+    best.warnings.push_back(std::string(name) +
+                            " is close to what the locks allow, so it hardly fixes the statements' "
+                            "own work and the loss may be far off; anchor at fewer clients");
+  }
+  return best;
+}
+
+Anchor solve_cpu_anchor(const Configuration& server, double rate_tps, double cpu_pct) {
+  const auto busy_pct = [&](double log_scale) {
+    const Drive drive{.work_scale = std::exp(log_scale), .rate_tps = rate_tps};
+    const double cpu_ns = server.estimate(drive).per_transaction.cpu_ns.sum();
+    return 100 * rate_tps * cpu_ns / 1e9 / server.setup().topology.vcpus;
+  };
+  if (busy_pct(kLogLeastScale) > cpu_pct) {
+    throw InputError("observed_cpu_pct " + format_number(cpu_pct) + " is out of reach: rate " +
+                     format_number(rate_tps) + " takes at least " +
+                     format_number(busy_pct(kLogLeastScale)) + "% of " +
+                     format_number(server.setup().topology.vcpus) + " vCPUs; check the machine");
+  }
+  const auto excess = [&](double log_scale) { return std::log(busy_pct(log_scale) / cpu_pct); };
+  return {.work_scale = std::exp(find_root(excess, kLogLeastScale, kLogMostScale, 1e-6))};
+}
+
+}  // namespace pgstatsim

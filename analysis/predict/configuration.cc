@@ -1,0 +1,50 @@
+#include "analysis/predict/configuration.h"
+
+#include "models/engines/simulated/server.h"
+#include "models/postgres/parameters.h"
+
+namespace pgstatsim {
+
+using namespace parameters;
+
+Configuration::Configuration(const Scenario& scenario, Side side, const Context& context,
+                             const Effort& effort)
+    : Configuration(
+          with_settings(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario, context),
+          side == Side::kBase && !scenario.has(kAgainst), context, effort) {}
+
+Configuration::Configuration(const Scenario& own, bool is_bare, const Context& context,
+                             const Effort& effort)
+    : context_(context),
+      effort_(effort),
+      is_simulated_(own.text(kModel) == "sim"),
+      setup_(make_setup(own, context)),
+      bare_features_(make_bare_features(own, setup_)),
+      features_(is_bare ? make_bare_features(own, setup_) : make_features(own, setup_, context)),
+      analytic_(setup_, features_) {
+  if (!own.has(kStatements)) return;
+  if (!is_simulated_) {
+    throw InputError("statements needs model sim: the analytic model has only a steady state");
+  }
+  statement_limit_ = static_cast<std::uint64_t>(own.number(kStatements));
+  if (!own.has(kRate)) return;
+  const double transactions =
+      own.number(kStatements) / setup_.workload.statements_per_transaction();
+  check_run_length(1e9 * transactions / own.number(kRate));
+}
+
+Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {
+  Drive drive{.work_scale = work_scale, .rate_tps = rate_tps, .statement_limit = statement_limit_};
+  if (!is_simulated_) return estimate(drive);
+  ByCause work_ns = analytic_.solve({.work_scale = work_scale}).per_transaction.cpu_ns;
+  work_ns[Cause::kOwnWork] = work_ns[Cause::kSpinning] = 0;
+  drive.feature_work_ns = work_ns.sum() / setup_.workload.statements_per_transaction();
+  return finished(simulate(setup_, features_, drive, effort_, context_.check_interrupt), drive);
+}
+
+Outcome Configuration::finished(Outcome outcome, const Drive& drive) const {
+  for (const auto& feature : features_) feature->finish_outcome(drive, outcome);
+  return outcome;
+}
+
+}  // namespace pgstatsim

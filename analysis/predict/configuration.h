@@ -1,0 +1,51 @@
+#pragma once
+
+#include "models/engines/analytic/solve.h"
+#include "models/engines/simulated/simulate.h"
+
+namespace pgstatsim {
+
+/// One of the two servers of a prediction, ready to run by the scenario's model.
+class Configuration {
+ public:
+  enum class Side : std::uint8_t { kBase, kCandidate };
+
+  /// `context` must outlive it. Throws InputError.
+  Configuration(const Scenario& scenario, Side side, const Context& context, const Effort& effort);
+  Configuration(const Configuration&) = delete;
+  Configuration& operator=(const Configuration&) = delete;
+  ~Configuration() = default;
+
+  const Setup& setup() const { return setup_; }
+  const Features& features() const { return features_; }
+  bool has_statistics() const { return features_.size() > bare_features_.size(); }
+  bool is_simulated() const { return is_simulated_; }
+
+  Outcome run(double work_scale, std::optional<double> rate_tps = std::nullopt) const;
+
+  /// The same by the analytic model, whichever the scenario names.
+  Outcome estimate(const Drive& drive) const { return finished(analytic_.solve(drive), drive); }
+
+  const AnalyticModel& analytic() const { return analytic_; }
+
+  /// Of the same server without statistics, by the analytic model.
+  double bare_tps(double work_scale) const {
+    return AnalyticModel(setup_, bare_features_).tps(work_scale);
+  }
+
+ private:
+  Configuration(const Scenario& own, bool is_bare, const Context& context, const Effort& effort);
+
+  Outcome finished(Outcome outcome, const Drive& drive) const;
+
+  const Context& context_;
+  Effort effort_;
+  bool is_simulated_;
+  std::optional<std::uint64_t> statement_limit_;
+  Setup setup_;
+  Features bare_features_;
+  Features features_;
+  AnalyticModel analytic_;
+};
+
+}  // namespace pgstatsim

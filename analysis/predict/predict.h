@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/predict/anchor.h"
+#include "pgstatsim/predict.h"
+
+namespace pgstatsim {
+
+/// Runs the scenario's server and its base on the same random numbers. Throws InputError.
+Prediction predict_scenario(const Scenario& scenario, const Context& context = {},
+                            const Effort& effort = {});
+
+/// The same with an anchor that was found for another scenario, so that the own work stays fixed.
+/// Such an anchor must have no outcome.
+Prediction predict_from(const Anchor& anchor, const Scenario& given, const Context& context,
+                        const Effort& effort = {});
+
+}  // namespace pgstatsim

@@ -1,0 +1,44 @@
+#include "analysis/predict/timeline.h"
+
+#include "analysis/predict/measured_figures.h"
+#include "models/features/stat_statements/module/parameters.h"
+#include "models/postgres/parameters.h"
+
+namespace pgstatsim {
+
+WatchedServer watch_server(const Scenario& given, const TimelineRequest& request,
+                           const Context& context) {
+  using namespace parameters;
+  if (given.has(kStatements)) {
+    throw InputError("a timeline shows the steady state; leave out statements");
+  }
+  const Anchor anchor = find_anchor(given, context);
+  const Scenario scenario = with_distinct_ratio(given, anchor);
+  const Configuration server(scenario, Configuration::Side::kCandidate, context, {});
+  const Setup& setup = server.setup();
+  const Drive drive{.work_scale = anchor.work_scale, .rate_tps = scenario.given_number(kRate)};
+
+  WatchedServer watched{.timeline = record_timeline(setup, server.features(), drive, request,
+                                                    context.check_interrupt),
+                        .machine = setup.machine.name,
+                        .cores = setup.topology.vcpus,
+                        .clients = setup.clients,
+                        .warnings = setup.warnings};
+  watched.warnings.insert(watched.warnings.end(), anchor.warnings.begin(), anchor.warnings.end());
+  if (scenario.has(kScrapeIntervalS)) {
+    watched.warnings.emplace_back(
+        "scrapes are added by formula, so a timeline has none; predict gives their stalls");
+  }
+  if (watched.timeline.is_pause_early) {
+    watched.warnings.emplace_back(
+        "this pause is too rare to wait for, and was brought on early; predict says how often it "
+        "comes");
+  }
+  if (!server.is_simulated() || scenario.has(kAgainst)) {
+    watched.warnings.emplace_back(
+        "a timeline simulates the scenario's own server; model and against only affect its anchor");
+  }
+  return watched;
+}
+
+}  // namespace pgstatsim

@@ -1,0 +1,95 @@
+#include "analysis/predict/workload_choice.h"
+
+#include "analysis/inference/exported_workload.h"
+#include "base/wording.h"
+#include "models/postgres/parameters.h"
+#include "workloads/ddl_loops.h"
+#include "workloads/synthetic.h"
+
+namespace pgstatsim {
+namespace {
+
+using namespace parameters;
+
+constexpr double kBytesPerScale = 15e6;
+constexpr double kPgbenchDefaultScale = 100;
+
+std::optional<Workload> built_in_workload(const Scenario& scenario) {
+  const std::string name = scenario.text(kWorkload);
+  const auto scale =
+      static_cast<std::uint64_t>(scenario.given_number(kScale).value_or(kPgbenchDefaultScale));
+  if (name == "select-only") return select_only();
+  if (name == "tpcb-like") return tpcb_like(scale);
+  if (name == "bulk-copy") return bulk_copy(scale);
+  return ddl_loop(name, std::stod(scenario.text(kPgVersion)));
+}
+
+void check_workload_choice(const Scenario& scenario, const Context& context) {
+  constexpr std::string_view kWhy = "each says which queries recur";
+  for (const Parameter* other : {&kShapes, &kZipf, &kOwnStatements}) {
+    scenario.refuse_both(kWorkload, *other, kWhy);
+  }
+  scenario.refuse_both(kOwnStatements, kShapes, kWhy);
+  scenario.refuse_both(kOwnStatements, kZipf, kWhy);
+  scenario.refuse_without(kDistinctPool, kDistinctRatio);
+  const bool is_export = has_export(scenario, context);
+  if (scenario.has(kWorkload) && !is_export && !built_in_workload(scenario)) {
+    throw InputError("unknown workload " + quote(scenario.text(kWorkload)) +
+                     ", and no file of that name; did you mean " +
+                     nearest_name(scenario.text(kWorkload), built_in_workloads()) + "?");
+  }
+  for (const Parameter* of_export : {&kInfo, &kExportMax, &kRewritten}) {
+    if (!scenario.has(*of_export) || is_export) continue;
+    throw InputError(std::string(of_export->name) +
+                     " belongs to an export of the view; give that as workload");
+  }
+}
+
+void restyle(Workload& workload, const Scenario& scenario, const QueryGroup& shape) {
+  for (QueryGroup& group : workload.groups) {
+    if (group.is_utility()) continue;
+    if (scenario.has(kTextBytes)) group.text_bytes = shape.text_bytes;
+    group.has_constants = shape.has_constants;
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> built_in_workloads() {
+  return {"select-only", "tpcb-like", "bulk-copy", "createtable", "altertable", "createfunction"};
+}
+
+void choose_workload(const Scenario& scenario, const Context& context, Setup& setup) {
+  check_workload_choice(scenario, context);
+  const QueryGroup shape{.text_bytes = static_cast<std::uint32_t>(scenario.number(kTextBytes)),
+                         .has_constants = !scenario.is_on(kNoConstants)};
+  double default_scale = 1;
+  if (scenario.has(kOwnStatements)) {
+    setup.workload = own_statements(static_cast<std::uint32_t>(scenario.number(kOwnStatements)),
+                                    setup.clients, shape);
+  } else if (!scenario.has(kWorkload)) {
+    setup.workload = recurring_shapes(static_cast<std::uint64_t>(scenario.number(kShapes)),
+                                      scenario.number(kZipf), shape);
+  } else if (auto built_in = built_in_workload(scenario)) {
+    setup.workload = std::move(*built_in);
+    restyle(setup.workload, scenario, shape);
+    default_scale = setup.workload.commits_each_statement ? 1 : kPgbenchDefaultScale;
+    if (setup.workload.is_bulk_load() && scenario.number(kDistinctRatio) > 0) {
+      throw InputError("bulk-copy sends no queries, so it takes no distinct_ratio");
+    }
+  } else {
+    const ExportedWorkload exported = infer_workload(scenario, context);
+    setup.workload = exported.workload;
+    setup.export_max = exported.max;
+    setup.warnings.insert(setup.warnings.end(), exported.warnings.begin(), exported.warnings.end());
+  }
+  add_distinct_queries(
+      setup.workload, scenario.number(kDistinctRatio),
+      static_cast<std::uint64_t>(scenario.given_number(kDistinctPool).value_or(kEndlessKeys)),
+      shape);
+  add_nested_statements(setup.workload,
+                        static_cast<std::uint32_t>(scenario.number(kNestedStatements)), shape);
+  setup.data_bytes = kBytesPerScale * scenario.given_number(kScale).value_or(default_scale);
+}
+
+}  // namespace pgstatsim

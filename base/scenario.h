@@ -1,0 +1,60 @@
+#pragma once
+
+#include <initializer_list>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "base/parameter.h"
+
+namespace pgstatsim {
+
+/// Every parameter: the server's, then each feature's.
+const std::vector<const Parameter*>& all_parameters();
+
+/// The parameter of that name, in which a dash counts as an underscore. Throws InputError.
+const Parameter& find_parameter(std::string_view name);
+
+/// A question as the user put it: the parameters that were given, each valid on its own.
+class Scenario {
+ public:
+  Scenario() = default;
+  Scenario(std::initializer_list<std::pair<std::string_view, std::string_view>> settings);
+
+  /// Throws InputError for an unknown name or a bad value.
+  void set(std::string_view name, std::string_view text);
+  void set_number(const Parameter& parameter, double value) { given_[parameter.name] = value; }
+
+  bool has(const Parameter& parameter) const { return given_.contains(parameter.name); }
+  const std::map<std::string_view, Parameter::Value>& given() const { return given_; }
+
+  /// These fall back on the declared default, which there must then be.
+  double number(const Parameter& parameter) const { return std::get<double>(value(parameter)); }
+  bool is_on(const Parameter& parameter) const { return std::get<bool>(value(parameter)); }
+  std::string text(const Parameter& parameter) const {
+    return std::get<std::string>(value(parameter));
+  }
+
+  std::optional<double> given_number(const Parameter& parameter) const;
+
+  Scenario changed_by(const Overrides& changes) const;
+
+  /// The same for the KEY=VALUE pairs that `overrides` holds.
+  Scenario changed_by(const Parameter& overrides) const;
+
+  /// Throws InputError if the first was given and the second not.
+  void refuse_without(const Parameter& given, const Parameter& needed) const;
+
+  /// Throws InputError if both were given.
+  void refuse_both(const Parameter& first, const Parameter& second, std::string_view why) const;
+
+ private:
+  Parameter::Value value(const Parameter& parameter) const;
+
+  std::map<std::string_view, Parameter::Value> given_;
+};
+
+}  // namespace pgstatsim

@@ -1,0 +1,76 @@
+#include "base/wording.h"
+
+#include <algorithm>
+#include <cctype>
+#include <cmath>
+#include <locale>
+#include <numeric>
+#include <sstream>
+
+namespace pgstatsim {
+namespace {
+
+constexpr std::size_t kLongestQuote = 200;
+
+int fold(char letter) {
+  return letter == '-' ? '_' : std::tolower(static_cast<unsigned char>(letter));
+}
+
+/// Levenshtein's distance. Adding a letter is the cheapest slip, since people abbreviate.
+std::size_t edit_cost(std::string_view word, std::string_view candidate) {
+  constexpr std::size_t kAdd = 1;
+  constexpr std::size_t kChange = 3;
+  std::vector<std::size_t> costs(candidate.size() + 1);
+  std::iota(costs.begin(), costs.end(), 0);
+  for (const char letter : word.substr(0, kLongestQuote)) {
+    std::size_t diagonal = costs[0];
+    costs[0] += kChange;
+    for (std::size_t i = 1; i < costs.size(); ++i) {
+      const std::size_t kept = diagonal + (fold(letter) == fold(candidate[i - 1]) ? 0 : kChange);
+      diagonal = costs[i];
+      costs[i] = std::min({kept, costs[i] + kChange, costs[i - 1] + kAdd});
+    }
+  }
+  return costs.back();
+}
+
+bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
+
+}  // namespace
+
+std::string nearest_name(std::string_view word, const std::vector<std::string>& candidates) {
+  return *std::ranges::min_element(
+      candidates, {}, [word](const std::string& candidate) { return edit_cost(word, candidate); });
+}
+
+std::string quote(std::string_view text) {
+  std::size_t length = std::min(text.size(), kLongestQuote);
+  while (length < text.size() && continues_character(text[length])) ++length;
+  std::string shown(text.substr(0, length));
+  std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
+  return shown.insert(0, 1, '\'').append(length < text.size() ? "...'" : "'");
+}
+
+std::string format_number(double value) {
+  std::ostringstream text;
+  text.imbue(std::locale::classic());
+  if (std::abs(value) < 1000 || std::abs(value) > 1e18) {
+    text.precision(4);
+    text << value;
+    return text.str();
+  }
+  std::string digits = std::to_string(std::llround(std::abs(value)));
+  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, 1, ',');
+  return digits.insert(0, value < 0 ? 1 : 0, '-');
+}
+
+std::string list_alternatives(const std::vector<std::string>& words) {
+  std::string text;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    if (i > 0) text += i + 1 == words.size() ? " or " : ", ";
+    text += words[i];
+  }
+  return text;
+}
+
+}  // namespace pgstatsim

@@ -1,0 +1,192 @@
+#include "models/engines/analytic/solve.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "base/roots.h"
+#include "models/machine/caches.h"
+
+namespace pgstatsim {
+namespace {
+
+/// The number of busy vCPUs and the time of a statement depend on each other, but only weakly.
+constexpr int kRounds = 3;
+
+constexpr double kLogStep = 1e-4;
+
+/// Beyond this share of the loss, waiting is too much of the answer for mean values to settle it.
+constexpr double kTrustedUtilization = 0.7;
+
+/// Fits to different rows disagree by about this factor on what spinners cost a holder.
+constexpr double kEdgeUncertainty = 2;
+
+}  // namespace
+
+double AnalyticModel::State::cpu_utilization() const {
+  return load.statements_per_ns * (on_vcpu_ns + demand.idle_ns) / load.vcpus;
+}
+
+double AnalyticModel::State::client_utilization() const {
+  return load.statements_per_ns *
+         (on_vcpu_ns + demand.usage.asleep_ns.sum() + load.network_ns + load.run_queue_ns) /
+         load.clients;
+}
+
+double AnalyticModel::State::utilization() const {
+  return std::max({cpu_utilization(), client_utilization(), serial_utilization()});
+}
+
+AnalyticModel::AnalyticModel(const Setup& setup, const Features& features)
+    : setup_(setup),
+      features_(features),
+      work_(OwnWork(setup, 1).mean),
+      pairs_(setup.topology.pair_shares(setup.busy_vcpus())),
+      crowded_share_(crowded_share(setup, setup.clients)) {}
+
+AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_scale,
+                                             double statements_per_ns, double run_queue_ns) const {
+  sim::Topology topology = setup_.topology;
+  apply_costs(costs, topology);
+  const double own_ns = work_ns(work_scale) * (1 + (costs.cold_backend_slowdown * crowded_share_));
+  State state{.load = {.costs = costs,
+                       .clients = static_cast<double>(setup_.clients),
+                       .vcpus = static_cast<double>(setup_.busy_vcpus()),
+                       .statements_per_ns = statements_per_ns,
+                       .network_ns = setup_.clients_are_remote ? costs.network_round_trip_ns : 0,
+                       .transfer_ns = topology.mean_transfer_ns(pairs_),
+                       .run_queue_ns = run_queue_ns,
+                       .cache_refill_ns = costs.cache_refill_ns * crowded_share_,
+                       .has_spare_vcpu = setup_.clients < topology.vcpus}};
+  Load& load = state.load;
+  const double surplus_clients = setup_.clients - topology.vcpus;
+  double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_factor);
+  double away = statements_per_ns * load.network_ns;
+  for (int round = 0; round < kRounds; ++round) {
+    // A vCPU is idle when more clients are away than there are to spare; that number is geometric.
+    const double spare_chance =
+        surplus_clients < 0 ? 1 : std::pow(away / (1 + away), surplus_clients + 1);
+    load.idle_chance = surplus_clients <= 0 ? 1 : spare_chance;
+    load.slowdown = topology.slowdown(busy);
+    load.statement_ns =
+        (own_ns * load.slowdown) + costs.context_switch_ns +
+        (costs.idle_wake_ns * (setup_.clients_are_remote ? load.idle_chance : 2 * spare_chance));
+    state.demand = {};
+    for (const auto& feature : features_) feature->add_demand(load, state.demand);
+    state.on_vcpu_ns = load.statement_ns + state.demand.usage.cpu_ns.sum();
+
+    const double unpaused_rate =
+        statements_per_ns * stretch(statements_per_ns * state.demand.paused_ns);
+    busy = std::min(load.vcpus, unpaused_rate * state.on_vcpu_ns);
+    away = std::max(0.0, (unpaused_rate * (state.demand.usage.asleep_ns.sum() + load.network_ns)) -
+                             (unpaused_rate * state.demand.paused_ns * (load.clients - 1)));
+  }
+  state.demand.usage.cpu_ns[Cause::kOwnWork] = own_ns * load.slowdown;
+  return state;
+}
+
+double AnalyticModel::solve_statements_per_ns(double work_scale) const {
+  const Costs& costs = setup_.machine.costs;
+  const auto excess = [&](double log_rate) {
+    return std::log(state_at(costs, work_scale, std::exp(log_rate)).utilization());
+  };
+  double high = std::log(setup_.busy_vcpus() / work_ns(work_scale));
+  for (int halving = 0; halving < 60 && excess(high - 1) > 0; ++halving) high -= 1;
+  return std::exp(find_root(excess, high - 1, high, 1e-7));
+}
+
+double AnalyticModel::tps(double work_scale) const {
+  return 1e9 * solve_statements_per_ns(work_scale) / setup_.workload.statements_per_transaction();
+}
+
+std::vector<double> AnalyticModel::log_tps_slopes(
+    double work_scale, const std::vector<const CostDeclaration*>& costs) const {
+  // Utilization stays 1, so a cost's effect on it gives that on throughput without a new search.
+  const double rate = solve_statements_per_ns(work_scale);
+  const auto log_utilization = [&](const Costs& changed, double statements_per_ns) {
+    return std::log(state_at(changed, work_scale, statements_per_ns).utilization());
+  };
+  const double at_rest = log_utilization(setup_.machine.costs, rate);
+  const double by_rate = std::max(
+      log_utilization(setup_.machine.costs, rate * std::exp(kLogStep)) - at_rest, kLogStep / 10);
+  std::vector<double> slopes;
+  for (const CostDeclaration* cost : costs) {
+    Costs changed = setup_.machine.costs;
+    changed.*cost->member *= std::exp(kLogStep);
+    slopes.push_back((at_rest - log_utilization(changed, rate)) / by_rate);
+  }
+  return slopes;
+}
+
+std::optional<double> AnalyticModel::tps_after_near_collapse(double work_scale, double tps) const {
+  Costs worse = setup_.machine.costs;
+  worse.counter_transfers *= kEdgeUncertainty;
+  worse.spinner_transfers *= kEdgeUncertainty;
+  const State state =
+      state_at(worse, work_scale, tps * setup_.workload.statements_per_transaction() / 1e9);
+  if (state.demand.serial_cause != Cause::kSpinning || state.serial_utilization() <= 1) {
+    return std::nullopt;
+  }
+  return tps / state.serial_utilization();
+}
+
+/// Clients that neither run nor sleep on a lock queue for what limits the throughput.
+AnalyticModel::State AnalyticModel::with_everyone_placed(const State& full_load,
+                                                         double work_scale) const {
+  const double rate = full_load.load.statements_per_ns;
+  const double unplaced_ns =
+      std::max(0.0, 1 - full_load.client_utilization()) * setup_.clients / rate;
+  if (full_load.serial_utilization() >= full_load.cpu_utilization()) {
+    State state = full_load;
+    const double spinning_ns =
+        std::clamp(((1 - state.cpu_utilization()) * state.load.vcpus / rate), 0.0, unplaced_ns);
+    state.demand.usage.cpu_ns[state.demand.serial_cause] += spinning_ns;
+    state.on_vcpu_ns += spinning_ns;
+    return state;
+  }
+  // Woken lock waiters stand in the run queue too, so the lock's queue grows with it.
+  const auto state_with = [&](double run_queue_ns) {
+    return state_at(setup_.machine.costs, work_scale, rate, run_queue_ns);
+  };
+  State state = full_load;
+  state.demand.usage.asleep_ns =
+      state_with(find_root(
+                     [&](double run_queue_ns) {
+                       return state_with(run_queue_ns).client_utilization() - 1;
+                     },
+                     0, unplaced_ns, 1e-6 * unplaced_ns))
+          .demand.usage.asleep_ns;
+  return state;
+}
+
+Outcome AnalyticModel::solve(const Drive& drive) const {
+  const double statements = setup_.workload.statements_per_transaction();
+  const double rate = drive.rate_tps ? *drive.rate_tps * statements / 1e9
+                                     : solve_statements_per_ns(drive.work_scale);
+  const State plain = state_at(setup_.machine.costs, drive.work_scale, rate);
+  State state = drive.rate_tps ? plain : with_everyone_placed(plain, drive.work_scale);
+
+  Usage& usage = state.demand.usage;
+  const double exchange_share =
+      work_.scaled(drive.work_scale).exchange_ns / work_ns(drive.work_scale);
+  usage.active_ns =
+      usage.cpu_ns.sum() + usage.asleep_ns.sum() - (exchange_share * usage.cpu_ns[Cause::kOwnWork]);
+  Outcome outcome;
+  outcome.tps = 1e9 * rate / statements;
+  outcome.per_transaction.add(usage, statements);
+  for (const auto& feature : features_) feature->report(state.load, outcome.report);
+
+  const bool is_lock_bound =
+      !features_.empty() && !drive.rate_tps &&
+      (plain.serial_utilization() > kTrustedUtilization ||
+       plain.on_vcpu_ns < kTrustedUtilization * (plain.on_vcpu_ns + plain.demand.idle_ns) ||
+       (plain.cpu_utilization() < kTrustedUtilization &&
+        plain.demand.usage.asleep_ns[Cause::kLwLockWaits] > plain.load.network_ns / 2));
+  if (is_lock_bound) {
+    outcome.report.warnings.emplace_back(
+        "a lock limits the throughput here, or nearly so, and there the analytic model can be off "
+        "by 10 points or miss a collapse; check with model sim");
+  }
+  return outcome;
+}
+
+}  // namespace pgstatsim

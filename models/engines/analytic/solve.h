@@ -1,0 +1,57 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "models/feature/feature.h"
+#include "models/postgres/own_work.h"
+
+namespace pgstatsim {
+
+/// The analytic cost model: a closed network of clients, vCPUs and the features' locks, solved for
+/// the throughput at which it balances. docs/analytic.md derives it.
+class AnalyticModel {
+ public:
+  /// `setup` and `features` must outlive it.
+  AnalyticModel(const Setup& setup, const Features& features);
+
+  Outcome solve(const Drive& drive) const;
+
+  double work_ns(double work_scale) const { return work_.scaled(work_scale).total_ns(); }
+
+  /// At full load.
+  double tps(double work_scale) const;
+
+  /// How log TPS at full load changes with the logarithm of each of `costs`, for the same own work.
+  std::vector<double> log_tps_slopes(double work_scale,
+                                     const std::vector<const CostDeclaration*>& costs) const;
+
+  /// What is left of `tps` if a hot entry would collapse with its line moves twice as costly.
+  std::optional<double> tps_after_near_collapse(double work_scale, double tps) const;
+
+ private:
+  /// The server at one guess of its throughput.
+  struct State {
+    Load load;
+    Demand demand = {};
+    double on_vcpu_ns = 0;  ///< For a statement, in all.
+
+    double cpu_utilization() const;
+    double client_utilization() const;
+    double serial_utilization() const { return load.statements_per_ns * demand.serial_ns; }
+    double utilization() const;
+  };
+
+  State state_at(const Costs& costs, double work_scale, double statements_per_ns,
+                 double run_queue_ns = 0) const;
+  double solve_statements_per_ns(double work_scale) const;
+  State with_everyone_placed(const State& full_load, double work_scale) const;
+
+  const Setup& setup_;
+  const Features& features_;
+  Phases work_;
+  sim::PairShares pairs_;
+  double crowded_share_;
+};
+
+}  // namespace pgstatsim

@@ -1,0 +1,227 @@
+#include "models/engines/simulated/server.h"
+
+#include <algorithm>
+#include <limits>
+#include <stdexcept>
+#include <utility>
+
+#include "models/machine/caches.h"
+
+namespace pgstatsim {
+namespace {
+
+/// A statement's work is this share of its mean, plus an exponential rest.
+constexpr double kFixedWorkShare = 0.7;
+
+/// A stretch that waits for its boundary, or for a backlog to clear, grows this much at most.
+constexpr double kLongestStretch = 8;
+
+constexpr std::uint64_t kEventsBetweenInterruptChecks = 20'000;
+
+/// Well short of the clock's end, so that no one round of statements can pass that.
+constexpr double kLongestRunNs = 3e18;
+constexpr double kFewestRounds = 30;
+
+sim::SchedulerCosts scheduler_for(const Setup& setup, double statement_ns) {
+  sim::SchedulerCosts scheduler = scheduler_costs(setup.machine.costs);
+  // Slicing a very long statement finer would only add events.
+  if (scheduler.time_slice != sim::Duration{}) {
+    scheduler.time_slice = std::max(scheduler.time_slice, sim::from_ns(statement_ns / 4));
+  }
+  return scheduler;
+}
+
+}  // namespace
+
+void check_run_length(double run_ns) {
+  if (run_ns <= kLongestRunNs) return;
+  throw InputError(
+      "the run would take over 95 years of simulated time; check the rate, the statements and the "
+      "measured figure, or use model analytic");
+}
+
+Server::Server(const Setup& setup, const Features& features, const Drive& drive)
+    : setup_(setup),
+      drive_(drive),
+      own_work_(setup, drive.work_scale),
+      source_(setup.workload),
+      host_(setup.machine.costs, setup.topology,
+            scheduler_for(setup, std::max(own_work_.mean.total_ns(), drive.feature_work_ns)),
+            setup.seed),
+      unsent_statements_(
+          drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
+  const double statement_ns = own_work_.mean.total_ns();
+  check_run_length(kFewestRounds * setup.clients * statement_ns);
+  check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) * statement_ns /
+                   setup.busy_vcpus());
+  host_.cache_refill_ns = host_.costs.cache_refill_ns * crowded_share(setup, setup.clients);
+  for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
+    slowdown_by_sleepers_.push_back(
+        1 + (host_.costs.cold_backend_slowdown * crowded_share(setup, setup.clients - sleepers)));
+  }
+  for (const auto& feature : features) hooks_.push_back(feature->attach(host_));
+  for (const auto& hooks : hooks_) {
+    for (const auto& other : hooks_) hooks->meet(*other);
+  }
+  for (int client = 0; client < setup.clients; ++client) {
+    Backend& backend = backends_.emplace_back(host_, client, setup.seed);
+    backend.life = serve(backend);
+  }
+}
+
+/// Most hooks return without waiting, and then no coroutine is needed to call the next.
+template <typename... Arguments>
+sim::Task Server::each_feature(Worker& backend, sim::Task (Hooks::*hook)(Worker&, Arguments...),
+                               Arguments... arguments) {
+  for (std::size_t index = 0; index < hooks_.size(); ++index) {
+    sim::Task task = (*hooks_[index].*hook)(backend, arguments...);
+    if (index + 1 == hooks_.size()) return task;
+    if (task.await_ready()) continue;
+    return [](Worker& worker, sim::Task first, std::span<const std::unique_ptr<Hooks>> rest,
+              decltype(hook) same_hook, Arguments... same_arguments) -> sim::Task {
+      co_await first;
+      for (const auto& hooks : rest) co_await (*hooks.*same_hook)(worker, same_arguments...);
+    }(backend, std::move(task), std::span(hooks_).subspan(index + 1), hook, arguments...);
+  }
+  return {};
+}
+
+sim::Task Server::serve(Backend& backend) {
+  const Workload& workload = setup_.workload;
+  const std::uint32_t steps = workload.statements_per_transaction();
+  for (std::uint32_t step = 0; unsent_statements_ > 0; step = step + 1 == steps ? 0 : step + 1) {
+    --unsent_statements_;
+    ++backend.statements;
+    const Statement statement =
+        source_.top_level(step, static_cast<int>(backend.client), backend.random);
+    const QueryGroup& group = workload.groups[statement.group];
+    const Phases& work = own_work_.by_group[statement.group];
+    const double size = kFixedWorkShare + backend.random.exponential(1 - kFixedWorkShare);
+
+    co_await wait_for_client(backend, step == 0);
+    const sim::Time idle_since = backend.now();
+    spend_own_work(backend, size * work.exchange_ns);
+    const sim::Duration idle_work = backend.busy_until() - idle_since;
+
+    co_await each_feature(backend, &Hooks::on_socket_operation);
+    if (setup_.parses(group)) {
+      spend_own_work(backend, size * work.parse_ns);
+      co_await each_feature(backend, &Hooks::on_parse, statement);
+    }
+    if (setup_.plans(group)) {
+      spend_own_work(backend, size * work.plan_ns);
+      co_await each_feature(backend, &Hooks::on_plan, statement);
+    }
+    spend_own_work(backend, size * work.execute_ns);
+    if (const std::uint32_t count = source_.nested_count(backend.random)) {
+      co_await run_nested(backend, count, size);
+    }
+    co_await each_feature(backend, &Hooks::on_execute, statement);
+    if (!workload.is_bulk_load()) {
+      if (step + 1 == steps || workload.commits_each_statement) {
+        co_await each_feature(backend, &Hooks::on_commit);
+      }
+      co_await each_feature(backend, &Hooks::on_socket_operation);
+    }
+    co_await backend.run();
+
+    const sim::Time active_since = std::max(idle_since, backend.arrived_at()) + idle_work;
+    host_.tally.usage.active_ns += sim::to_ns(backend.now() - active_since);
+    if (step + 1 == steps) {
+      host_.tally.transaction_latency.record(backend.now() - backend.transaction_due);
+    }
+    end_statement(backend);
+  }
+  co_await each_feature(backend, &Hooks::on_disconnect);
+  backend.leave();
+}
+
+sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction) {
+  const Costs& costs = host_.costs;
+  sim::Time sent = backend.now();
+  if (starts_transaction) {
+    // As with pgbench's --rate, latency counts from when the transaction should have begun.
+    backend.transaction_due =
+        drive_.rate_tps
+            ? backend.transaction_due +
+                  sim::from_ns(backend.random.exponential(1e9 * setup_.clients / *drive_.rate_tps))
+            : sent;
+    sent = std::max(sent, backend.transaction_due);
+  }
+  if (setup_.clients_are_remote) sent += sim::from_ns(costs.network_round_trip_ns);
+
+  if (sent > backend.now()) {
+    backend.leave();
+    backend.watch_for_arrival();
+    return [](Worker& worker, sim::Duration wait) -> sim::Task { co_await worker.delay(wait); }(
+                                                      backend, sent - backend.now());
+  }
+  if (host_.cpu.has_idle_vcpu()) {
+    // Client and backend each have a vCPU, and wake each other from idle.
+    backend.stall(sim::from_ns((2 * costs.idle_wake_ns) + costs.context_switch_ns));
+    backend.renew_slice();
+  } else {
+    backend.leave();
+    backend.watch_for_arrival();
+  }
+  return {};
+}
+
+sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size) {
+  for (; count > 0; --count) {
+    const Statement nested = source_.nested(static_cast<int>(backend.client), backend.random);
+    spend_own_work(backend, size * own_work_.by_group[nested.group].execute_ns);
+    co_await each_feature(backend, &Hooks::on_execute, nested);
+  }
+}
+
+void Server::spend_own_work(Backend& backend, double work_ns) {
+  host_.tally.drawn_work_ns += work_ns;
+  backend.spend(Cause::kOwnWork, work_ns * slowdown_by_sleepers_[host_.sleepers]);
+}
+
+void Server::end_statement(const Backend& backend) {
+  check_run_length(sim::to_ns(backend.now()));
+  const double ended = ++host_.tally.statements;
+  if (ended < stretch_statements_) {
+    if (boundary_ != nullptr) occurrences_seen_ = boundary_->occurrences;
+    return;
+  }
+  const bool is_at_boundary = boundary_ == nullptr || boundary_->occurrences != occurrences_seen_;
+  const bool has_backlog = drive_.rate_tps && sim::to_ns(backend.now() - backend.transaction_due) >
+                                                  (1e9 * setup_.clients / *drive_.rate_tps);
+  if ((is_at_boundary && !has_backlog) || ended >= kLongestStretch * stretch_statements_ ||
+      drive_.statement_limit) {
+    stretch_has_ended_ = true;
+    host_.simulation.stop();
+  }
+}
+
+Tally Server::run(std::uint64_t statements, const Episode* boundary,
+                  const InterruptCheck& check_interrupt) {
+  stretch_statements_ = static_cast<double>(statements);
+  boundary_ = boundary;
+  stretch_has_ended_ = false;
+  const sim::Time start = host_.simulation.now();
+  while (!stretch_has_ended_) {
+    check_interrupt();
+    host_.simulation.run(kEventsBetweenInterruptChecks);
+    if (!stretch_has_ended_ && host_.simulation.is_over()) {
+      throw std::logic_error("every simulated backend is stuck");
+    }
+  }
+  host_.tally.elapsed_ns = sim::to_ns(host_.simulation.now() - start);
+  return std::exchange(host_.tally, {});
+}
+
+std::vector<Episode*> Server::episodes() const {
+  std::vector<Episode*> all;
+  for (const auto& hooks : hooks_) std::ranges::copy(hooks->episodes(), std::back_inserter(all));
+  return all;
+}
+
+void Server::report(const Tally& tally, Report& report) const {
+  for (const auto& hooks : hooks_) hooks->report(tally, report);
+}
+
+}  // namespace pgstatsim

@@ -1,0 +1,73 @@
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "models/feature/feature.h"
+#include "models/postgres/own_work.h"
+#include "workloads/statement_source.h"
+
+namespace pgstatsim {
+
+/// Throws InputError if the simulated clock cannot hold a run this long.
+void check_run_length(double run_ns);
+
+/// A simulated server with its clients. A connection is one worker, which does its local client's
+/// work too: only one of the two ever runs.
+class Server {
+ public:
+  /// `setup` and `features` must outlive it.
+  Server(const Setup& setup, const Features& features, const Drive& drive);
+
+  /// Runs until `statements` more have ended, and then on to the next occurrence of `boundary`, so
+  /// that a stretch holds whole cycles of it. Returns what happened meanwhile.
+  Tally run(std::uint64_t statements, const Episode* boundary,
+            const InterruptCheck& check_interrupt);
+
+  const OwnWork& own_work() const { return own_work_; }
+  sim::Simulation& simulation() { return host_.simulation; }
+  Worker& backend(std::size_t client) { return backends_[client]; }
+  std::vector<Episode*> episodes() const;
+  void report(const Tally& tally, Report& report) const;
+
+ private:
+  struct Backend : Worker {
+    Backend(Host& host, int index, std::uint64_t seed)
+        : Worker(host), random(seed, static_cast<std::uint64_t>(index)) {
+      client = static_cast<std::size_t>(index);
+    }
+
+    sim::Random random;
+    sim::Time transaction_due{};
+    sim::Task life;
+  };
+
+  template <typename... Arguments>
+  sim::Task each_feature(Worker& backend, sim::Task (Hooks::*hook)(Worker&, Arguments...),
+                         Arguments... arguments);
+  sim::Task serve(Backend& backend);
+  sim::Task wait_for_client(Backend& backend, bool starts_transaction);
+  sim::Task run_nested(Backend& backend, std::uint32_t count, double size);
+  void spend_own_work(Backend& backend, double work_ns);
+  void end_statement(const Backend& backend);
+
+  const Setup& setup_;
+  Drive drive_;
+  OwnWork own_work_;
+  std::vector<double> slowdown_by_sleepers_;  // Backends asleep on a lock crowd no cache.
+  StatementSource source_;
+  Host host_;
+  std::vector<std::unique_ptr<Hooks>> hooks_;
+  std::deque<Backend> backends_;
+
+  std::uint64_t unsent_statements_;
+  double stretch_statements_ = 0;
+  const Episode* boundary_ = nullptr;
+  std::uint64_t occurrences_seen_ = 0;
+  bool stretch_has_ended_ = false;
+};
+
+}  // namespace pgstatsim

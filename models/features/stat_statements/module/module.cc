@@ -1,0 +1,125 @@
+#include "models/features/stat_statements/module/module.h"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "models/features/stat_statements/module/parameters.h"
+
+namespace pgstatsim::pgss {
+namespace {
+
+using namespace parameters;
+
+/// An inline text has track_activity_query_size bytes, and saves the file's offset and length.
+constexpr std::uint32_t kInlineTextBytes = 1024;
+constexpr double kFilePointerBytes = 16;
+/// A plan's offset, length, execution time and timestamp.
+constexpr double kPlanPointerBytes = 32;
+constexpr double kElementHeaderBytes = 16;
+constexpr double kBucketBytes = 8;
+constexpr double kDirectoryBytes = 2048;
+
+struct Tracking {
+  explicit Tracking(const Scenario& scenario)
+      : top(scenario.text(kTrack) != "none" && scenario.text(kComputeQueryId) != "off"),
+        nested(top && scenario.text(kTrack) == "all"),
+        planning(scenario.is_on(kTrackPlanning)),
+        utility(scenario.is_on(kTrackUtility)) {}
+
+  bool top;
+  bool nested;
+  bool planning;
+  bool utility;
+};
+
+Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracking) {
+  const VersionRules& rules = setup.rules;
+  if (group.command == Command::kCopyData) return {};
+  const bool is_tracked = group.is_nested ? tracking.nested : tracking.top;
+  if (group.is_utility()) {
+    if (!is_tracked || !tracking.utility) return {};
+    const bool is_prepared = !setup.parses(group) && !group.is_nested;
+    return {
+        .stores_at_parse = setup.parses(group) && group.has_constants && rules.normalizes_utilities,
+        .counts_execution = !is_prepared || group.command != Command::kTransactionControl ||
+                            rules.counts_prepared_utilities,
+        .execution_clock_reads = 2,
+        .entry_misses = {}};
+  }
+  // Outside the simple protocol, constants travel as parameters.
+  const bool notes_constants =
+      group.has_constants && (setup.protocol == Protocol::kSimple || rules.normalizes_parameters);
+  return {.stores_at_parse = setup.parses(group) && notes_constants &&
+                             (is_tracked || !rules.parse_hook_honours_track),
+          .counts_plan = is_tracked && tracking.planning && setup.plans(group),
+          .counts_execution = is_tracked,
+          .execution_clock_reads = is_tracked ? 4 : 0,
+          .runs_cold = setup.plans(group),
+          .entry_misses = {}};
+}
+
+}  // namespace
+
+Module::Module(const Scenario& scenario, const Setup& server_setup)
+    : setup(server_setup),
+      design(scenario),
+      plans{.per_entry = scenario.number(kStoredPlans),
+            .text_bytes = static_cast<std::uint32_t>(scenario.number(kPlanBytes)),
+            .capture_ratio = scenario.number(kPlanCaptureRatio)},
+      max(static_cast<int>(scenario.given_number(kMax).value_or(
+          setup.export_max.value_or(setup.rules.default_max)))),
+      has_text_file(scenario.has(kTextStorage) ? scenario.text(kTextStorage) == "file"
+                                               : setup.rules.has_text_file),
+      entry_bytes(setup.rules.entry_bytes + (plans.per_entry * kPlanPointerBytes) +
+                  (has_text_file ? 0 : kInlineTextBytes - kFilePointerBytes)),
+      traffic{.max = max, .groups = {}} {
+  const Tracking tracking(scenario);
+  double visits_per_statement = 0;
+  for (const QueryGroup& group : setup.workload.groups) {
+    const Path& path = paths.emplace_back(path_of(group, setup, tracking));
+    const double calls =
+        path.stores() > 0 ? design.sample_rate * setup.calls_per_statement(group) : 0;
+    const std::uint32_t text_bytes =
+        std::min(group.text_bytes, design.text_limit_bytes.value_or(group.text_bytes));
+    traffic.groups.push_back(
+        {.keys = static_cast<double>(group.keys),
+         .calls_per_statement = calls,
+         .counts_per_call = static_cast<double>(path.counts()),
+         .text_bytes = static_cast<double>(
+             has_text_file ? text_bytes : std::min(text_bytes, kInlineTextBytes - 1))});
+    visits_per_statement += calls;
+  }
+
+  // Only an entry's key and counters are touched again; an inline text is not.
+  const double touched_bytes = setup.rules.entry_bytes + kCacheLineBytes;
+  area = {.bytes = std::min<double>(max, traffic.keys()) * touched_bytes,
+          .bytes_per_statement = visits_per_statement * touched_bytes};
+  for (std::size_t index = 0; index < paths.size(); ++index) {
+    const KeyTraffic& group = traffic.groups[index];
+    if (group.calls_per_statement == 0) continue;
+    const double reuse_statements = std::min<double>(group.keys, max) / group.calls_per_statement;
+    paths[index].entry_misses = miss_shares(setup, area, reuse_statements);
+  }
+  displaced_data = data_miss_shares(setup, area);
+  displaced_data.add(data_miss_shares(setup, {}), -1);
+}
+
+double Module::shared_memory_bytes() const {
+  return (max * (entry_bytes + kElementHeaderBytes)) +
+         (kBucketBytes * std::bit_ceil(static_cast<unsigned>(max))) + kDirectoryBytes;
+}
+
+bool Module::has_plans(std::size_t group) const {
+  return plans.per_entry > 0 && paths[group].counts_execution &&
+         !setup.workload.groups[group].is_utility();
+}
+
+double Module::plan_captures(std::size_t group, const Churn& churn) const {
+  if (!has_plans(group)) return 0;
+  const double calls = traffic.groups[group].calls_per_statement;
+  return std::lerp(std::min(churn.insertions_per_statement[group], calls), calls,
+                   plans.capture_ratio);
+}
+
+}  // namespace pgstatsim::pgss

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <vector>
+
+#include "models/features/stat_statements/module/design.h"
+#include "models/features/stat_statements/table/traffic.h"
+#include "models/machine/caches.h"
+#include "models/postgres/setup.h"
+
+namespace pgstatsim::pgss {
+
+/// What the module does for each statement of one group.
+struct Path {
+  bool stores_at_parse = false;  ///< Makes a sticky entry with the normalized text, if need be.
+  bool counts_plan = false;
+  bool counts_execution = false;
+  int execution_clock_reads = 0;
+  bool runs_cold = false;   ///< Parsing and planning came before the execution.
+  MissShares entry_misses;  ///< At the statement's first visit to its entry.
+
+  int counts() const { return static_cast<int>(counts_plan) + static_cast<int>(counts_execution); }
+  int stores() const { return counts() + static_cast<int>(stores_at_parse); }
+};
+
+/// pg_stat_statements under one scenario's settings, version and workload.
+struct Module {
+  Module(const Scenario& scenario, const Setup& server_setup);
+
+  double shared_memory_bytes() const;
+
+  /// For each statement sent, the plans that one group stores.
+  double plan_captures(std::size_t group, const Churn& churn) const;
+  bool has_plans(std::size_t group) const;
+
+  /// They share the text file.
+  struct Plans {
+    double per_entry = 0;
+    std::uint32_t text_bytes = 0;
+    double capture_ratio = 0;
+  };
+
+  const Setup& setup;
+  Design design;
+  Plans plans;
+  int max;
+  bool has_text_file;
+  double entry_bytes;
+  std::vector<Path> paths;  ///< By group.
+  Traffic traffic;
+  SharedArea area;
+  MissShares displaced_data;  ///< What the table adds to the misses of each line of data.
+};
+
+}  // namespace pgstatsim::pgss

@@ -1,0 +1,120 @@
+#pragma once
+
+#include "base/parameter.h"
+
+namespace pgstatsim::parameters {
+
+inline constexpr Parameter kPreload{.name = "preload",
+                                    .kind = Parameter::Kind::kSwitch,
+                                    .default_value = "on",
+                                    .help = "Whether pg_stat_statements is loaded."};
+inline constexpr Parameter kMax{.name = "max",
+                                .kind = Parameter::Kind::kInteger,
+                                .unit = "entries",
+                                .default_rule = "5000; 1000 in 9.3; with an export, its server's",
+                                .min = 100,
+                                .max = 5e6,
+                                .help = "pg_stat_statements.max."};
+inline constexpr Parameter kTrack{.name = "track",
+                                  .kind = Parameter::Kind::kChoice,
+                                  .default_value = "top",
+                                  .choices = "none|top|all",
+                                  .help = "pg_stat_statements.track."};
+inline constexpr Parameter kTrackPlanning{.name = "track_planning",
+                                          .kind = Parameter::Kind::kSwitch,
+                                          .default_value = "off",
+                                          .help = "pg_stat_statements.track_planning, from 13."};
+inline constexpr Parameter kTrackUtility{.name = "track_utility",
+                                         .kind = Parameter::Kind::kSwitch,
+                                         .default_value = "on",
+                                         .help = "pg_stat_statements.track_utility."};
+inline constexpr Parameter kTextStorage{
+    .name = "text_storage",
+    .kind = Parameter::Kind::kChoice,
+    .default_rule = "inline in 9.3, else file",
+    .choices = "file|inline",
+    .help = "Where query texts are kept. It overrides the version's design."};
+inline constexpr Parameter kScrapeIntervalS{.name = "scrape_interval_s",
+                                            .unit = "s",
+                                            .default_rule = "nobody reads it",
+                                            .min = 0.01,
+                                            .max = 1e6,
+                                            .help = "How often a monitoring agent reads the view."};
+inline constexpr Parameter kScrapeAgents{.name = "scrape_agents",
+                                         .kind = Parameter::Kind::kInteger,
+                                         .unit = "agents",
+                                         .default_value = "1",
+                                         .min = 1,
+                                         .max = 1000,
+                                         .help = "How many do so, each at its own moments."};
+inline constexpr Parameter kShowtext{.name = "showtext",
+                                     .kind = Parameter::Kind::kSwitch,
+                                     .default_value = "on",
+                                     .help = "Whether they read the texts, as the view does."};
+inline constexpr Parameter kWorkMemKb{.name = "work_mem_kb",
+                                      .kind = Parameter::Kind::kInteger,
+                                      .unit = "kB",
+                                      .default_value = "4096",
+                                      .min = 64,
+                                      .max = 2'147'483'647,
+                                      .help = "Their work_mem. Rows beyond it spill to a file."};
+inline constexpr Parameter kDesign{
+    .name = "design",
+    .kind = Parameter::Kind::kWords,
+    .default_value = "stock",
+    .choices =
+        "stock|sampling|partitions|entry_lwlock|atomics|skip_when_busy|local_counters|text_limit",
+    .help = "Proposed changes to the module, such as partitions+atomics. None is validated."};
+inline constexpr Parameter kSampleRate{.name = "sample_rate",
+                                       .unit = "share",
+                                       .default_value = "0.1",
+                                       .min = 1e-6,
+                                       .max = 1,
+                                       .help = "With sampling, the statements that are recorded."};
+inline constexpr Parameter kLockPartitions{.name = "lock_partitions",
+                                           .kind = Parameter::Kind::kInteger,
+                                           .unit = "locks",
+                                           .default_value = "16",
+                                           .min = 1,
+                                           .max = 1024,
+                                           .help = "With partitions, how many."};
+inline constexpr Parameter kCounterFlushIntervalMs{
+    .name = "counter_flush_interval_ms",
+    .unit = "ms",
+    .default_value = "1000",
+    .max = 1e6,
+    .help = "With local_counters, how long a backend keeps them."};
+inline constexpr Parameter kTextLimitBytes{.name = "text_limit_bytes",
+                                           .kind = Parameter::Kind::kInteger,
+                                           .unit = "bytes",
+                                           .default_value = "1024",
+                                           .min = 1,
+                                           .max = 1e9,
+                                           .help = "With text_limit, where texts are cut."};
+inline constexpr Parameter kStoredPlans{.name = "stored_plans",
+                                        .kind = Parameter::Kind::kInteger,
+                                        .unit = "plans",
+                                        .default_value = "0",
+                                        .max = 2,
+                                        .help = "How many plans each entry keeps."};
+inline constexpr Parameter kPlanBytes{.name = "plan_bytes",
+                                      .kind = Parameter::Kind::kInteger,
+                                      .unit = "bytes",
+                                      .default_value = "1000",
+                                      .min = 1,
+                                      .max = 1e7,
+                                      .help = "The length of a plan's text."};
+inline constexpr Parameter kPlanCaptureRatio{
+    .name = "plan_capture_ratio",
+    .unit = "share",
+    .default_value = "0.01",
+    .max = 1,
+    .help = "Executions that replace a stored plan. An entry's first always stores one."};
+inline constexpr Parameter kComputeQueryId{
+    .name = "compute_query_id",
+    .kind = Parameter::Kind::kChoice,
+    .default_value = "auto",
+    .choices = "auto|on|off",
+    .help = "As in PostgreSQL, from 14. With off, the module records nothing."};
+
+}  // namespace pgstatsim::parameters

@@ -1,0 +1,109 @@
+#include "models/machine/catalog.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "models/machine/profile_file.h"
+#include "pgstatsim/input_error.h"
+
+namespace pgstatsim {
+namespace {
+
+using Profiles = std::map<std::string, Machine>;
+
+// NOLINTNEXTLINE(misc-no-recursion): a profile's base is parsed first.
+const Machine& parse_shipped(const std::string& name, Profiles& parsed) {
+  if (!parsed.contains(name)) {
+    parsed[name] =
+        parse_machine(shipped_machine_files().at(name), name,
+                      [&](const std::string& base) { return parse_shipped(base, parsed); });
+  }
+  return parsed.at(name);
+}
+
+const Profiles& shipped_profiles() {
+  static const Profiles kProfiles = [] {
+    Profiles parsed;
+    for (const auto& [name, json] : shipped_machine_files()) parse_shipped(name, parsed);
+    return parsed;
+  }();
+  return kProfiles;
+}
+
+std::string family_of_twin(const std::string& twin) {
+  for (const auto& [name, profile] : shipped_profiles()) {
+    if (std::ranges::count(profile.twins, twin) > 0) return name;
+  }
+  return twin;
+}
+
+/// Managed services put "db." before the instance type.
+std::string instance_in(const std::string& name) {
+  return name.starts_with("db.") ? name.substr(3) : name;
+}
+
+std::string family_in(const std::string& name) {
+  const std::string instance = instance_in(name);
+  return instance.substr(0, instance.find('.'));
+}
+
+[[noreturn]] void refuse_unknown(const std::string& name) {
+  throw InputError("unknown machine " + quote(name) + ", and no file of that name; did you mean " +
+                   nearest_name(name, MachineCatalog::shipped_names()) + "?");
+}
+
+}  // namespace
+
+void MachineCatalog::add_file(const std::string& name, std::string_view json) {
+  add(name, parse_machine(json, name, [this](const std::string& base) { return profile(base); }));
+}
+
+Machine MachineCatalog::find(const std::string& name) const {
+  const Machine* single = find_profile(name);
+  if (single != nullptr && (single->sizes.empty() || single->name != name)) return *single;
+
+  const std::string instance = instance_in(name);
+  const std::size_t dot = instance.find('.');
+  const Machine* family = find_profile(family_of_twin(family_in(name)));
+  if (family == nullptr || dot == std::string::npos) refuse_unknown(name);
+  const auto size = family->sizes.find(instance.substr(dot + 1));
+  if (size == family->sizes.end()) refuse_unknown(name);
+
+  Machine member = *family;
+  member.name = instance;
+  member.vcpus = size->second;
+  if (family_in(name) != family->name) member.evidence = "extrapolated";
+  return member;
+}
+
+const Machine& MachineCatalog::profile(const std::string& name) const {
+  const Machine* found = find_profile(name);
+  if (found == nullptr) found = find_profile(family_of_twin(family_in(name)));
+  if (found == nullptr) refuse_unknown(name);
+  return *found;
+}
+
+std::vector<std::string> MachineCatalog::shipped_names() {
+  std::vector<std::string> names;
+  for (const auto& [name, profile] : shipped_profiles()) {
+    if (profile.sizes.empty()) names.push_back(name);
+    std::vector<std::pair<std::string, int>> sizes(profile.sizes.begin(), profile.sizes.end());
+    std::ranges::sort(sizes, {}, [](const auto& size) { return size.second; });
+    std::vector<std::string> families{name};
+    families.insert(families.end(), profile.twins.begin(), profile.twins.end());
+    for (const std::string& family : families) {
+      for (const auto& size : sizes) names.push_back(family + "." + size.first);
+    }
+  }
+  return names;
+}
+
+const Machine* MachineCatalog::find_profile(const std::string& name) const {
+  for (const Profiles* profiles : {&own_, &shipped_profiles()}) {
+    const auto found = profiles->find(name);
+    if (found != profiles->end()) return &found->second;
+  }
+  return nullptr;
+}
+
+}  // namespace pgstatsim

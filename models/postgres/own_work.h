@@ -1,0 +1,37 @@
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "models/postgres/setup.h"
+
+namespace pgstatsim {
+
+/// The mean CPU time of a statement without statistics, split at the hook points.
+struct Phases {
+  double exchange_ns = 0;  ///< Client and socket, while pg_stat_activity shows the backend idle.
+  double parse_ns = 0;
+  double plan_ns = 0;
+  double execute_ns = 0;
+
+  double total_ns() const { return exchange_ns + parse_ns + plan_ns + execute_ns; }
+
+  /// By what an anchor found. A slow statement is slow in the server, so a scale above 1 leaves the
+  /// exchange as it is.
+  Phases scaled(double scale) const {
+    return {.exchange_ns = exchange_ns * std::min(scale, 1.0),
+            .parse_ns = parse_ns * scale,
+            .plan_ns = plan_ns * scale,
+            .execute_ns = execute_ns * scale};
+  }
+};
+
+/// The own work of a workload's statements.
+struct OwnWork {
+  std::vector<Phases> by_group;
+  Phases mean;  ///< Of a statement sent, with its nested ones.
+
+  OwnWork(const Setup& setup, double scale);
+};
+
+}  // namespace pgstatsim

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/inputs/context.h"
+#include "base/scenario.h"
+#include "models/machine/machine.h"
+#include "models/postgres/versions.h"
+#include "workloads/workload.h"
+
+namespace pgstatsim {
+
+enum class Protocol : std::uint8_t { kSimple, kExtended, kPrepared };
+
+/// A server and its clients, without features: a scenario with every default filled in.
+struct Setup {
+  Machine machine;
+  sim::Topology topology;
+  int clients = 1;
+  bool clients_are_remote = false;
+  VersionRules rules;
+  Protocol protocol = Protocol::kSimple;
+  Workload workload;
+  double data_bytes = 0;
+  std::optional<int> export_max;  ///< Of the server that an exported workload came from.
+  bool starts_empty = false;      ///< Else features start in their steady state.
+  std::uint64_t seed = 0;
+  std::vector<std::string> warnings;
+
+  int busy_vcpus() const { return std::min(clients, topology.vcpus); }
+
+  /// Whether each statement of `group` is parsed, rather than run from a prepared one.
+  bool parses(const QueryGroup& group) const {
+    return !group.is_nested && group.command != Command::kCopyData &&
+           (protocol != Protocol::kPrepared || group.is_ad_hoc);
+  }
+  bool plans(const QueryGroup& group) const { return parses(group) && !group.is_utility(); }
+
+  double calls_per_statement(const QueryGroup& group) const {
+    return group.calls_per_transaction / workload.statements_per_transaction();
+  }
+};
+
+/// How hard the clients drive a server.
+struct Drive {
+  double work_scale = 1;
+  std::optional<double> rate_tps = std::nullopt;  ///< Else each sends as soon as it has an answer.
+  std::optional<std::uint64_t> statement_limit = std::nullopt;
+  double feature_work_ns = 0;  ///< Roughly, for a statement. It only sets the finest time slice.
+};
+
+/// Fills what the scenario leaves open from its settings file, and then from its export's columns.
+Scenario with_settings(Scenario scenario, const Context& context);
+
+/// Throws InputError where the scenario contradicts itself or names something unknown.
+Setup make_setup(const Scenario& scenario, const Context& context);
+
+}  // namespace pgstatsim

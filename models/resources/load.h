@@ -1,0 +1,56 @@
+#pragma once
+
+#include "models/machine/costs.h"
+#include "models/resources/usage.h"
+
+namespace pgstatsim {
+
+/// A guess at the server's state, under which features say what a statement costs.
+struct Load {
+  const Costs& costs;
+  double clients = 1;
+  double vcpus = 1;  ///< That the clients can keep busy.
+  double statements_per_ns = 0;
+  double statement_ns = 0;      ///< A statement's own time on a vCPU.
+  double network_ns = 0;        ///< Its time away from the server.
+  double slowdown = 1;          ///< Of computation, by sibling threads.
+  double transfer_ns = 0;       ///< To get a line from another busy vCPU.
+  double idle_chance = 1;       ///< That a woken process finds an idle vCPU.
+  double run_queue_ns = 0;      ///< What it waits otherwise.
+  double cache_refill_ns = 0;   ///< After a sleep.
+  bool has_spare_vcpu = false;  ///< For a background process.
+
+  /// The chance that a line's last user, or a lock's holder, is not the asker's own vCPU.
+  double other_share() const { return (vcpus - 1) / vcpus; }
+};
+
+/// What a statement costs on average, summed over features.
+struct Demand {
+  Usage usage;
+  double paused_ns = 0;  ///< Elapsed time in which one backend works and the others soon wait.
+  double idle_ns = 0;    ///< vCPU time that those pauses leave unused.
+
+  /// The most time that a statement needs of any one resource, and where backends wait for it.
+  double serial_ns = 0;
+  Cause serial_cause = Cause::kLwLockWaits;
+
+  void add_serial(double ns, Cause cause) {
+    if (ns <= serial_ns) return;
+    serial_ns = ns;
+    serial_cause = cause;
+  }
+};
+
+/// 1 / (1 - utilization), continued as a straight line near the pole so that searches can pass it.
+inline double stretch(double utilization) {
+  constexpr double kLeastSlack = 1e-3;
+  const double slack = 1 - utilization;
+  return slack > kLeastSlack ? 1 / slack : (2 - (slack / kLeastSlack)) / kLeastSlack;
+}
+
+/// The mean wait for a resource with a fixed service time (M/D/1) that others use `utilization` of.
+inline double queue_wait_ns(double service_ns, double utilization) {
+  return service_ns * utilization * stretch(utilization) / 2;
+}
+
+}  // namespace pgstatsim

@@ -1,0 +1,74 @@
+#include "models/resources/lwlock.h"
+
+#include <limits>
+
+namespace pgstatsim {
+
+sim::Task LwLock::wait(Worker& worker, LockMode mode) {
+  const Costs& costs = worker.costs();
+  Queue& queue = mode == LockMode::kShared ? readers_ : writers_;
+  Waiter waiter;
+  waiter.worker = &worker;
+  do {
+    waiter.place = ++arrivals_;
+    waiter.is_queued = true;
+    queue.push_back(waiter);
+    // The list's lock is a bit of the lock word, taken and given back by atomic operations.
+    worker.touch(Cause::kLwLockWaits, word_, 2 * costs.atomic_ns, costs.lock_acquire_transfers + 1);
+    worker.touch(Cause::kLwLockWaits, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
+    co_await worker.run();
+
+    if (is_atomic_ && try_acquire(worker, mode)) {
+      if (waiter.is_queued) {
+        queue.erase(queue.iterator_to(waiter));
+        worker.touch(Cause::kLwLockWaits, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
+      } else {
+        // A releaser has chosen this worker already. Its post must be consumed, lock in hand.
+        may_wake_ = true;
+        co_await worker.wait_for_post(Cause::kLwLockWaits);
+      }
+      co_return;
+    }
+    co_await worker.wait_for_post(Cause::kLwLockWaits);
+    may_wake_ = true;
+  } while (!try_acquire(worker, mode));
+}
+
+sim::Task LwLock::wake_waiters(Worker& releaser) {
+  may_wake_ = false;
+  Queue chosen;
+  const auto visited = static_cast<double>(take_next_in_line(chosen));
+  // Each waiter's link lies in a line that the waiter wrote last.
+  releaser.touch(Cause::kLwLockWaits, wait_list_,
+                 visited * releaser.costs().waiter_transfers * releaser.host().mean_transfer_ns,
+                 releaser.costs().wait_list_transfers);
+  co_await releaser.run();
+  while (!chosen.empty()) {
+    Worker& next = *chosen.front().worker;
+    chosen.pop_front();
+    co_await releaser.post(next, Cause::kLwLockWaits);
+  }
+}
+
+/// Returns how many waiters PostgreSQL's walk of the queue would have visited.
+std::size_t LwLock::take_next_in_line(Queue& chosen) {
+  constexpr std::uint64_t kNobody = std::numeric_limits<std::uint64_t>::max();
+  const auto take_first = [&chosen](Queue& queue) {
+    Waiter& waiter = queue.front();
+    queue.pop_front();
+    waiter.is_queued = false;
+    chosen.push_back(waiter);
+  };
+  const std::uint64_t first_writer = writers_.empty() ? kNobody : writers_.front().place;
+  if (readers_.empty() || first_writer < readers_.front().place) {
+    take_first(writers_);
+    return 1;
+  }
+  const std::size_t all = waiters();
+  while (!readers_.empty() && (is_atomic_ || readers_.front().place < first_writer)) {
+    take_first(readers_);
+  }
+  return is_atomic_ ? all : chosen.size();
+}
+
+}  // namespace pgstatsim
