@@ -38,18 +38,20 @@ include(cmake/dependencies.cmake)
 include(cmake/embed_machines.cmake)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc sim/*.cc workloads/*.cc models/*.cc
-  analysis/*.cc probes/*.cc)
+  analysis/*.cc)
 add_library(pgstatsim STATIC ${sources} ${embedded_machines})
 add_library(pgstatsim::pgstatsim ALIAS pgstatsim)
 target_compile_features(pgstatsim PUBLIC cxx_std_20)
 target_include_directories(pgstatsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(pgstatsim SYSTEM PUBLIC $<BUILD_INTERFACE:${PGSTATSIM_BOOST_INCLUDE_DIR}>)
-target_include_directories(pgstatsim SYSTEM PRIVATE ${PGSTATSIM_EIGEN_INCLUDE_DIR})
+target_include_directories(pgstatsim SYSTEM PRIVATE ${PGSTATSIM_EIGEN_INCLUDE_DIR}
+  ${PGSTATSIM_JSON_INCLUDE_DIR})
 target_link_libraries(pgstatsim PUBLIC Threads::Threads)
 include(cmake/install.cmake)
 
 if(PGSTATSIM_PYTHON)
+  add_subdirectory(probes)
   add_subdirectory(pybind)
 endif()
 if(PGSTATSIM_TESTS)

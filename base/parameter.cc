@@ -12,8 +12,8 @@
 namespace pgstatsim {
 namespace {
 
-/// The models divide by some values, and the reciprocal of a smaller one could overflow.
-constexpr double kNegligible = 1e-100;
+/// No smaller value matters to a server, and the models would overflow on dividing by one.
+constexpr double kNegligible = 1e-30;
 
 std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
@@ -128,6 +128,21 @@ Parameter::Value Parameter::parse(std::string_view text) const {
       break;
   }
   return std::string(text);
+}
+
+const Parameter& find_parameter(const ParameterList& known, std::string_view name) {
+  std::string key(name);
+  std::ranges::replace(key, '-', '_');
+  // People also write the settings as postgresql.conf has them.
+  constexpr std::string_view kPrefix = "pg_stat_statements.";
+  if (key.starts_with(kPrefix)) key.erase(0, kPrefix.size());
+  const auto found = std::ranges::find(known, key, &Parameter::name);
+  if (found != known.end()) return **found;
+  std::vector<std::string> names;
+  names.reserve(known.size());
+  for (const Parameter* parameter : known) names.emplace_back(parameter->name);
+  throw InputError("unknown parameter " + quote(name) + "; did you mean " +
+                   nearest_name(key, names) + "?");
 }
 
 Overrides split_overrides(const Parameter& parameter, std::string_view text) {

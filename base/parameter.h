@@ -33,6 +33,8 @@ struct Parameter {
   double max = 0;
   std::string_view choices = {};  ///< Separated by '|'.
   std::string_view help;
+  bool holds_for_both = false;  ///< For both servers of a prediction, so no override may name it.
+  bool is_file = false;         ///< Its value can only be the path of a file.
 
   std::vector<std::string> choice_list() const;
 
@@ -42,6 +44,11 @@ struct Parameter {
   /// Throws InputError unless `text` is a value of this parameter.
   Value parse(std::string_view text) const;
 };
+
+using ParameterList = std::vector<const Parameter*>;
+
+/// The parameter of that name, in which a dash counts as an underscore. Throws InputError.
+const Parameter& find_parameter(const ParameterList& known, std::string_view name);
 
 using Overrides = std::vector<std::pair<std::string, std::string>>;
 

@@ -1,20 +1,15 @@
 #include "base/scenario.h"
 
-#include <algorithm>
-
 #include "base/wording.h"
-#include "models/feature/feature.h"
-#include "models/postgres/parameters.h"
 #include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
-namespace {
 
-void check_overrides(const Parameter& overrides, std::string_view text) {
+void Scenario::check_overrides(const Parameter& overrides, std::string_view text) const {
   for (const auto& [name, value] : split_overrides(overrides, text)) {
     try {
-      const Parameter& parameter = find_parameter(name);
-      if (std::ranges::count(parameters::kOfTheQuestion, &parameter) > 0) {
+      const Parameter& parameter = find_parameter(*known_, name);
+      if (parameter.holds_for_both) {
         throw InputError(std::string(parameter.name) + " holds for the whole prediction");
       }
       parameter.parse(value);
@@ -24,41 +19,8 @@ void check_overrides(const Parameter& overrides, std::string_view text) {
   }
 }
 
-}  // namespace
-
-const std::vector<const Parameter*>& all_parameters() {
-  static const std::vector<const Parameter*> kAll = [] {
-    std::vector<const Parameter*> all(parameters::kOfTheServer.begin(),
-                                      parameters::kOfTheServer.end());
-    for (const FeatureKind& kind : feature_kinds()) {
-      all.insert(all.end(), kind.parameters.begin(), kind.parameters.end());
-    }
-    all.insert(all.end(), parameters::kOfTheQuestion.begin(), parameters::kOfTheQuestion.end());
-    return all;
-  }();
-  return kAll;
-}
-
-const Parameter& find_parameter(std::string_view name) {
-  std::string key(name);
-  std::ranges::replace(key, '-', '_');
-  // People also write the settings as postgresql.conf has them.
-  constexpr std::string_view kPrefix = "pg_stat_statements.";
-  if (key.starts_with(kPrefix)) key.erase(0, kPrefix.size());
-  const auto found = std::ranges::find(all_parameters(), key, &Parameter::name);
-  if (found != all_parameters().end()) return **found;
-  std::vector<std::string> names;
-  for (const Parameter* parameter : all_parameters()) names.emplace_back(parameter->name);
-  throw InputError("unknown parameter " + quote(name) + "; did you mean " +
-                   nearest_name(key, names) + "?");
-}
-
-Scenario::Scenario(std::initializer_list<std::pair<std::string_view, std::string_view>> settings) {
-  for (const auto& [name, text] : settings) set(name, text);
-}
-
 void Scenario::set(std::string_view name, std::string_view text) {
-  const Parameter& parameter = find_parameter(name);
+  const Parameter& parameter = find_parameter(*known_, name);
   if (parameter.kind == Parameter::Kind::kOverrides) check_overrides(parameter, text);
   given_.insert_or_assign(parameter.name, parameter.parse(text));
 }

@@ -1,28 +1,19 @@
 #pragma once
 
-#include <initializer_list>
 #include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "base/parameter.h"
 
 namespace pgstatsim {
 
-/// Every parameter: the server's, then each feature's.
-const std::vector<const Parameter*>& all_parameters();
-
-/// The parameter of that name, in which a dash counts as an underscore. Throws InputError.
-const Parameter& find_parameter(std::string_view name);
-
 /// A question as the user put it: the parameters that were given, each valid on its own.
 class Scenario {
  public:
-  Scenario() = default;
-  Scenario(std::initializer_list<std::pair<std::string_view, std::string_view>> settings);
+  /// `known` must outlive it.
+  explicit Scenario(const ParameterList& known) : known_(&known) {}
 
   /// Throws InputError for an unknown name or a bad value.
   void set(std::string_view name, std::string_view text);
@@ -53,7 +44,9 @@ class Scenario {
 
  private:
   Parameter::Value value(const Parameter& parameter) const;
+  void check_overrides(const Parameter& overrides, std::string_view text) const;
 
+  const ParameterList* known_;
   std::map<std::string_view, Parameter::Value> given_;
 };
 

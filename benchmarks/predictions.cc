@@ -22,21 +22,28 @@ void simulated_statements(benchmark::State& state, const Scenario& scenario) {
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(kStatements));
 }
 
-Scenario churn(std::string_view model) {
-  return {
-      {"machine", "c7i.24xlarge"}, {"clients", "256"}, {"distinct_ratio", "0.1"}, {"model", model}};
+Scenario churn(const char* model) {
+  return scenario_of({{"machine", "c7i.24xlarge"},
+                      {"clients", "256"},
+                      {"distinct_ratio", "0.1"},
+                      {"model", model}});
 }
 
 /// A middling server, with one parameter changed to see how the time of a statement grows.
 Scenario sized(std::string_view name, std::string_view value) {
-  Scenario scenario{{"machine", "c7i.24xlarge"}, {"cores", "8"},      {"clients", "256"},
-                    {"distinct_ratio", "0.1"},   {"shapes", "10000"}, {"zipf", "1"}};
+  Scenario scenario = scenario_of({{"machine", "c7i.24xlarge"},
+                                   {"cores", "8"},
+                                   {"clients", "256"},
+                                   {"distinct_ratio", "0.1"},
+                                   {"shapes", "10000"},
+                                   {"zipf", "1"}});
   scenario.set(name, value);
   return scenario;
 }
 
-Scenario zipf(std::string_view model) {
-  return {{"shapes", "1000000"}, {"zipf", "1.1"}, {"baseline_tps", "200000"}, {"model", model}};
+Scenario zipf(const char* model) {
+  return scenario_of(
+      {{"shapes", "1000000"}, {"zipf", "1.1"}, {"baseline_tps", "200000"}, {"model", model}});
 }
 
 BENCHMARK_CAPTURE(whole_prediction, churn_sim, churn("sim"))->Unit(benchmark::kMillisecond);

@@ -1,6 +1,5 @@
 // libFuzzer's target for machine profiles, parameter values, overrides and version strings.
 
-#include <array>
 #include <cmath>
 #include <cstdint>
 #include <cstdlib>
@@ -10,7 +9,7 @@
 #include <string_view>
 
 #include "base/scenario.h"
-#include "models/feature/feature.h"
+#include "models/features/stat_statements/module/costs.h"
 #include "models/features/stat_statements/module/parameters.h"
 #include "models/machine/profile_file.h"
 #include "models/postgres/parameters.h"
@@ -18,22 +17,21 @@
 #include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
-
-// The real list would link the whole model in, for no kind of value that is not here already.
-const std::vector<FeatureKind>& feature_kinds() {
-  static constexpr std::array kParameters{&parameters::kMax, &parameters::kTrack,
-                                          &parameters::kTrackPlanning, &parameters::kDesign};
-  static const std::vector<FeatureKind> kKinds{{.parameters = kParameters, .make = nullptr}};
-  return kKinds;
-}
-
 namespace {
 
 constexpr std::size_t kLongestMessage = 2000;
-constexpr std::array kOfEachKind{&parameters::kClients,       &parameters::kDistinctRatio,
-                                 &parameters::kTrackPlanning, &parameters::kPgVersion,
-                                 &parameters::kMachine,       &parameters::kRewritten,
-                                 &parameters::kAnchor,        &parameters::kAgainst};
+
+// The real lists would link the whole model in, for no kind of value that is not here already.
+const ParameterList kOfEachKind{
+    &parameters::kClients,   &parameters::kDistinctRatio, &parameters::kTrackPlanning,
+    &parameters::kPgVersion, &parameters::kMachine,       &parameters::kRewritten,
+    &parameters::kAnchor,    &parameters::kAgainst,       &parameters::kMax};
+
+CostList known_costs() {
+  CostList costs = machine_costs();
+  costs.push_back(&pgss::kLookupNs);
+  return costs;
+}
 
 void require(bool holds, std::string_view what) {
   if (holds) return;
@@ -52,17 +50,17 @@ void check_any_refusal(const std::function<void()>& read) {
 }
 
 void read_profile(std::string_view json) {
-  const Machine machine = parse_machine(json, "file", [](const std::string&) { return Machine{}; });
-  for (const CostDeclaration& cost : cost_declarations()) {
-    require(std::isfinite(machine.costs.*cost.member), cost.name);
-  }
+  const CostList costs = known_costs();
+  const Machine machine =
+      parse_machine(json, "file", costs, [](const std::string&) { return Machine{}; });
+  for (const Cost* cost : costs) require(std::isfinite(machine.costs[*cost]), cost->name);
   const std::size_t fitted = machine.uncertainty.costs.size();
   require(machine.uncertainty.log_covariance.size() == fitted * fitted, "a square covariance");
 }
 
 void read_value(std::string_view text) {
   // The same text goes to a parameter of each kind, and overrides hold the names.
-  Scenario scenario;
+  Scenario scenario(kOfEachKind);
   for (const Parameter* parameter : kOfEachKind) {
     check_any_refusal([&] { scenario.set(parameter->name, text); });
   }

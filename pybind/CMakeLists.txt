@@ -5,7 +5,7 @@ find_package(pybind11 CONFIG REQUIRED)
 # link-time optimization.
 file(GLOB binding_sources CONFIGURE_DEPENDS *.cc)
 pybind11_add_module(_core NO_EXTRAS ${binding_sources})
-target_link_libraries(_core PRIVATE pgstatsim)
+target_link_libraries(_core PRIVATE pgstatsim pgstatsim_probes)
 target_compile_definitions(_core PRIVATE PGSTATSIM_VERSION="${PROJECT_VERSION}")
 target_compile_options(_core PRIVATE $<$<CONFIG:Release>:-O1>)
 

@@ -48,9 +48,14 @@ void bind_parameters(py::module_& module) {
       .def_property_readonly("choices", &Parameter::choice_list)
       .def_readonly("help", &Parameter::help);
   module.def("all_parameters", &all_parameters, py::return_value_policy::reference);
-  module.def("find_parameter", &find_parameter, py::return_value_policy::reference);
+  module.def(
+      "find_parameter",
+      [](std::string_view name) { return &find_parameter(all_parameters(), name); },
+      py::return_value_policy::reference);
   module.def("split_overrides", &split_overrides);
   module.def("built_in_workloads", &built_in_workloads);
+  module.def("default_max",
+             [](const std::string& version) { return version_rules(version).default_max; });
   module.def("nearest_name", &nearest_name);
 }
 
@@ -59,7 +64,7 @@ void bind_parameters(py::module_& module) {
 void bind_scenarios(py::module_& module) {
   bind_parameters(module);
   py::class_<Scenario>(module, "Scenario")
-      .def(py::init<>())
+      .def(py::init([] { return Scenario(all_parameters()); }))
       .def("set", &Scenario::set)
       .def("given", &Scenario::given);
   py::class_<Context>(module, "Context")

@@ -1,4 +1,5 @@
 #include "analysis/predict/timeline.h"
+#include "models/features/stat_statements/module/accounts.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {
@@ -17,9 +18,7 @@ void bind_timelines(py::module_& module) {
           [](const Span& span) {
             return Activity::kStateNames.at(static_cast<std::size_t>(span.activity.state));
           })
-      .def_property_readonly("cause", [](const Span& span) {
-        return kCauseNames.at(static_cast<std::size_t>(span.activity.cause));
-      });
+      .def_property_readonly("cause", [](const Span& span) { return span.activity.cause->name; });
   py::class_<Timeline>(module, "Timeline")
       .def_readonly("spans", &Timeline::spans)
       .def_readonly("duration_ms", &Timeline::duration_ms)
@@ -36,7 +35,7 @@ void bind_timelines(py::module_& module) {
          std::size_t most_backends, Context context) {
         context.check_interrupt = python_interrupt_check();
         return watch_server(scenario,
-                            {.around = around_compaction ? Cause::kCompaction : Cause::kEviction,
+                            {.around = around_compaction ? &pgss::kCompaction : &pgss::kEviction,
                              .duration_ms = duration_ms,
                              .most_backends = most_backends},
                             context);

@@ -14,9 +14,9 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pybind11
-from check_layers import LAYERS
+from check_layers import TOP_FOLDERS
 
-FOLDERS = (*LAYERS, "fuzz", "benchmarks", "tests")
+FOLDERS = (*TOP_FOLDERS, "fuzz", "benchmarks", "tests")
 
 _ROOT = Path(__file__).resolve().parent.parent
 _LIBRARY_FOLDERS = (

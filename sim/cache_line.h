@@ -20,6 +20,11 @@ class CacheLine {
     return thread.stall(free_at_ - arrival);
   }
 
+  /// How long `thread` would wait for its turn.
+  Duration queue_for(const Thread& thread) const {
+    return std::max(free_at_ - thread.busy_until(), Duration{});
+  }
+
  private:
   Time free_at_{};
   int owner_ = kNoVcpu;

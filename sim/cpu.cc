@@ -19,8 +19,7 @@ Cpu::Cpu(Simulation& simulation, const Topology& topology, const SchedulerCosts&
                       .idle_index = vcpu});
     idle_.push_back(vcpu);
   }
-  // One more than there are, for a thread that adds work while it has no vCPU.
-  for (int busy = 0; busy <= topology.vcpus + 1; ++busy) {
+  for (int busy = 0; busy <= topology.vcpus; ++busy) {
     slowdown_by_busy_.push_back(topology.slowdown(busy));
   }
   ticker_life_ = enforce_time_slices(ticker_);
@@ -29,6 +28,11 @@ Cpu::Cpu(Simulation& simulation, const Topology& topology, const SchedulerCosts&
 int Cpu::next_home() { return homes_[threads_++ % homes_.size()]; }
 
 void Cpu::admit(Thread& thread) {
+  demand_vcpus_ += thread.demand_vcpus_;
+  place(thread);
+}
+
+void Cpu::place(Thread& thread) {
   const int last = thread.last_vcpu_;
   if (!idle_.empty()) {
     const int vcpu = vcpus_[last].running == nullptr ? last : idle_.back();
@@ -52,9 +56,10 @@ bool Cpu::displace_for(Thread& thread, int vcpu) {
 }
 
 bool Cpu::admit_urgently(Thread& woken, Thread& waker) {
+  demand_vcpus_ += woken.demand_vcpus_;
   const int vcpu = any_vcpu();
   if (!idle_.empty() || vcpu != waker.last_vcpu_) {
-    if (!idle_.empty() || !displace_for(woken, vcpu)) admit(woken);
+    if (!idle_.empty() || !displace_for(woken, vcpu)) place(woken);
     return false;
   }
   waker.on_vcpu_ = false;

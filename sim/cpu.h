@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <vector>
 
@@ -59,6 +60,7 @@ class Cpu {
 
   int next_home();
   void admit(Thread& thread);
+  void place(Thread& thread);
   int any_vcpu() { return static_cast<int>(random_.below(vcpus_.size())); }
   bool displace_for(Thread& thread, int vcpu);
   bool admit_urgently(Thread& woken, Thread& waker);  // True if it displaced the waker.
@@ -76,7 +78,7 @@ class Cpu {
   std::vector<int> idle_;
   std::vector<int> homes_;
   std::vector<double> slowdown_by_busy_;
-  std::vector<const Thread*> brief_threads_;
+  int demand_vcpus_ = 0;  // Of the threads that run or queue.
   Ring<Thread*> run_queue_;
   std::size_t threads_ = 0;
   Process ticker_;
@@ -89,8 +91,10 @@ class Cpu {
 /// shared state; the steps in between, which nobody else can observe, cost no event.
 class Thread : public Process {
  public:
-  Thread(Simulation& simulation, Cpu& cpu)
-      : Process(simulation), cpu_(cpu), last_vcpu_(cpu.next_home()) {}
+  /// Work is slowed by the demand for vCPUs at its start, so `demand_vcpus` is what this thread
+  /// takes while another's work lasts: one, or none if its own turns are much shorter than that.
+  Thread(Simulation& simulation, Cpu& cpu, int demand_vcpus = 1)
+      : Process(simulation), cpu_(cpu), last_vcpu_(cpu.next_home()), demand_vcpus_(demand_vcpus) {}
 
   Cpu& cpu() const { return cpu_; }
   int vcpu() const { return last_vcpu_; }
@@ -107,15 +111,9 @@ class Thread : public Process {
   Duration compute(double work_ns) { return stall(from_ns(work_ns * sibling_slowdown())); }
 
   double sibling_slowdown() const {
-    int busy = cpu_.busy_vcpus() + (on_vcpu_ ? 0 : 1);
-    for (const Thread* brief : cpu_.brief_threads_) {
-      busy -= static_cast<int>(brief != this && brief->on_vcpu_ && cpu_.has_idle_vcpu());
-    }
-    return cpu_.slowdown_by_busy_[busy];
+    const int others = cpu_.demand_vcpus_ - (on_vcpu_ ? demand_vcpus_ : 0);
+    return cpu_.slowdown_by_busy_[std::min(others + 1, cpu_.topology_.vcpus)];
   }
-
-  /// Work is slowed by whoever runs when it begins, which is wrong for a thread that ends at once.
-  void run_only_briefly() { cpu_.brief_threads_.push_back(this); }
 
   /// Adds a fixed time on the vCPU, such as a wait for memory.
   Duration stall(Duration duration) {
@@ -144,6 +142,7 @@ class Thread : public Process {
   void leave() {
     if (!on_vcpu_) return;
     on_vcpu_ = false;
+    cpu_.demand_vcpus_ -= demand_vcpus_;
     cpu_.vacate(last_vcpu_);
   }
 
@@ -189,6 +188,7 @@ class Thread : public Process {
   Duration pending_{};
   Time arrived_at_{};
   int last_vcpu_;
+  int demand_vcpus_;
   bool on_vcpu_ = false;
   bool arriving_ = true;
   bool preemptible_ = true;

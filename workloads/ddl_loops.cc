@@ -39,6 +39,13 @@ constexpr std::array<Loop, 3> kLoops{{
 
 }  // namespace
 
+std::vector<std::string_view> ddl_loop_names() {
+  std::vector<std::string_view> names;
+  names.reserve(kLoops.size());
+  for (const Loop& loop : kLoops) names.push_back(loop.name);
+  return names;
+}
+
 std::optional<Workload> ddl_loop(std::string_view name, double version) {
   // 12 dropped the hidden oid columns, and 14 began to insert several catalog rows at once.
   const auto era =

@@ -84,8 +84,7 @@ Workload own_statements(std::uint32_t statements, int clients, const QueryGroup&
 
 void add_distinct_queries(Workload& workload, double ratio, std::uint64_t pool,
                           const QueryGroup& shape) {
-  // No server sends enough statements for a smaller share to matter, and it would underflow.
-  if (ratio < 1e-30) return;
+  if (ratio == 0) return;
   for (QueryGroup& group : workload.groups) {
     if (!group.is_nested) group.calls_per_transaction *= 1 - ratio;
   }

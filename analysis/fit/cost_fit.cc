@@ -43,9 +43,9 @@ class Fitter {
       log_spreads_[index] = std::log(unknown.prior_spread);
       upper_bounds_[index] = kBoundInSpreads * log_spreads_[index];
       for (const std::string& name : unknown.costs) {
-        const CostDeclaration& cost = find_cost(name);
+        const Cost& cost = find_cost(all_costs(), name);
         upper_bounds_[index] =
-            std::min(upper_bounds_[index], std::log(cost.max / prior_.costs.*cost.member));
+            std::min(upper_bounds_[index], std::log(cost.max / prior_.costs[cost]));
       }
       ++index;
     }
@@ -111,7 +111,7 @@ class Fitter {
     Machine machine = prior_;
     for (Index index = 0; const Unknown& unknown : plan_.unknowns) {
       for (const std::string& name : unknown.costs) {
-        machine.costs.*find_cost(name).member *= std::exp(log_factors[index]);
+        machine.costs[find_cost(all_costs(), name)] *= std::exp(log_factors[index]);
       }
       ++index;
     }

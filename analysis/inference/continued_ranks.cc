@@ -16,6 +16,23 @@ constexpr double kRankRatio = 1.15;
 constexpr double kLastRankInTables = 200;
 constexpr double kSteepestZipf = 2;
 
+/// The slope of the ranking is read between these shares of the rows. Above the first are a few
+/// queries of their own kind, and below the second the counts have been cut short by evictions.
+constexpr double kUpperRankShare = 1.0 / 8;
+constexpr double kLowerRankShare = 3.0 / 5;
+
+/// A newcomer has under half the calls of a row that has surely lasted, at this share of the ranks.
+constexpr double kSettledRankShare = 3.0 / 4;
+constexpr double kNewcomerCallsShare = 0.5;
+
+/// The unseen calls are sought between these powers of e times the insertions.
+constexpr double kLogFewestCallsPerInsertion = -3;
+constexpr double kLogMostCallsPerInsertion = 30;
+
+std::size_t rank_at(double share, std::size_t rows) {
+  return static_cast<std::size_t>(share * static_cast<double>(rows) + 1e-9);
+}
+
 double insertions_of(const ViewExport& entries, int max) {
   pgss::Traffic traffic{.max = max, .groups = {}};
   for (const QueryGroup& group : workload_from_export(entries, 1).groups) {
@@ -34,13 +51,15 @@ class Ranking {
     std::ranges::stable_sort(lasting_, std::greater{}, &ExportedEntry::calls);
     // Rows beyond those that a pass spares have only just come.
     const auto spared = static_cast<std::size_t>(max - pgss::victims_per_pass(max));
-    while (lasting_.size() > spared && lasting_.back().calls < lasting_[spared * 3 / 4].calls / 2) {
+    while (lasting_.size() > spared &&
+           lasting_.back().calls <
+               kNewcomerCallsShare * lasting_[rank_at(kSettledRankShare, spared)].calls) {
       newcomers_[lasting_.back().family].push_back(lasting_.back());
       ++newcomer_count_;
       lasting_.pop_back();
     }
-    const std::size_t upper = lasting_.size() / 8;
-    const std::size_t lower = lasting_.size() * 3 / 5;
+    const std::size_t upper = rank_at(kUpperRankShare, lasting_.size());
+    const std::size_t lower = rank_at(kLowerRankShare, lasting_.size());
     known_rank_ = static_cast<double>(lower + 1);
     known_calls_ = lasting_[lower].calls;
     if (lower > upper) {
@@ -93,8 +112,8 @@ Completed by_continuing_ranks(const ViewExport& seen, double deallocs, int max) 
   const auto excess = [&](double log_calls) {
     return (insertions_of(ranking.continued(std::exp(log_calls)), max) / insertions) - 1;
   };
-  const double log_calls =
-      find_root(excess, std::log(insertions) - 3, std::log(insertions) + 30, 1e-3);
+  const double log_calls = find_root(excess, std::log(insertions) + kLogFewestCallsPerInsertion,
+                                     std::log(insertions) + kLogMostCallsPerInsertion, 1e-3);
   // Nothing here rules out that all misses are new queries, or that none is.
   return {.entries = ranking.continued(std::exp(log_calls)), .endless_calls_high = insertions};
 }

@@ -18,23 +18,41 @@ using namespace parameters;
 
 constexpr double kFewestPassesToInfer = 50;
 
+/// The least that PostgreSQL allows.
+constexpr int kLeastMax = 100;
+
+/// A round number is at most so many of its steps: 1,500 and 9,500 are round, and 2,100 is not.
+constexpr int kMostRoundSteps = 20;
+
+/// A full table lacks the victims of its last pass, and a filter may drop as many rows again.
+constexpr int kPassesMissingWhenFull = 2;
+
+/// People write a LIMIT that is a multiple of this, and rarely one as long as the second.
+constexpr std::size_t kLimitStep = 5;
+constexpr int kLongLimit = 1000;
+
+/// Each eviction took a call. The inference may fall this far short of them by its own error.
+constexpr double kLeastCallsPerEviction = 0.7;
+
 /// People choose a max of one or two significant digits, or a power of two.
 std::optional<int> round_max_that_fits(int entries) {
   // A table that has evicted holds at least max - victims entries.
   const auto fits = [entries](int max) {
-    return max >= std::max(entries, 100) && max - pgss::victims_per_pass(max) <= entries;
+    return max >= std::max(entries, kLeastMax) && max - pgss::victims_per_pass(max) <= entries;
   };
   for (int unit = 1'000'000; unit >= 10; unit /= 10) {
     for (const int step : {unit, unit / 2}) {
       const int max = (entries + step - 1) / step * step;
-      if (fits(max) && max / step <= 20) return max;
+      if (fits(max) && max / step <= kMostRoundSteps) return max;
     }
   }
   const auto power_of_two = static_cast<int>(std::bit_ceil(static_cast<unsigned>(entries)));
   return fits(power_of_two) ? std::optional(power_of_two) : std::nullopt;
 }
 
-bool is_nearly_full(int rows, int max) { return rows >= max - (2 * pgss::victims_per_pass(max)); }
+bool is_nearly_full(int rows, int max) {
+  return rows >= max - (kPassesMissingWhenFull * pgss::victims_per_pass(max));
+}
 
 /// Like the output of ORDER BY ... DESC LIMIT n, or of a search for a few statements.
 bool looks_like_a_selection(const ViewExport& entries) {
@@ -50,7 +68,7 @@ bool looks_like_a_selection(const ViewExport& entries) {
                                          })));
   // A server that has run for a while has at least some statement that was sent only once.
   const bool has_single_call = std::ranges::min(entries, {}, &ExportedEntry::calls).calls <= 1;
-  return (is_ranked && entries.size() % 5 == 0) ||
+  return (is_ranked && entries.size() % kLimitStep == 0) ||
          (entries.size() < kFewestRowsOfAServer && !has_single_call);
 }
 
@@ -109,7 +127,7 @@ class Inference {
           "a table that has evicted is at least 95% full, so " + name_ +
           " shows only a part of the workload, and the rest is a guess; export every row");
     }
-    if (result_.is_partial && round_max_ && rows_ >= 1000) {
+    if (result_.is_partial && round_max_ && rows_ >= kLongLimit) {
       result_.warnings.push_back("or else " + name_ + " is a full table of max " +
                                  format_number(*round_max_) + "; if so, give that as export_max");
     }
@@ -132,7 +150,7 @@ class Inference {
   void check_against_count(const ViewExport& completed, double evicted) {
     double calls = 0;
     for (const ExportedEntry& entry : completed) calls += entry.keys * entry.calls;
-    if (calls >= 0.7 * evicted) return;
+    if (calls >= kLeastCallsPerEviction * evicted) return;
     result_.warnings.push_back("the rows of " + name_ +
                                " cannot explain so many deallocs, so the misses come out too few; "
                                "export the view and the info view together");
@@ -152,7 +170,7 @@ class Inference {
                                  " and shows only survivors, so evictions are unknown and the loss "
                                  "may be far higher; give "
                                  "info, an export of pg_stat_statements_info");
-    } else if (!(info && info->kept_entries) && rows_ >= 100 &&
+    } else if (!(info && info->kept_entries) && rows_ >= kLeastMax &&
                2 * std::ranges::count(entries_, 1, &ExportedEntry::calls) > rows_) {
       result_.warnings.push_back("most entries of " + name_ +
                                  " were called once, so the table is still filling; export again "

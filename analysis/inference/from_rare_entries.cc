@@ -18,6 +18,17 @@ constexpr int kLifeSteps = 4;
 constexpr std::size_t kFewestRowsToInfer = 8;
 constexpr int kLongestBurst = 50;
 
+/// Recurring queries give counts that fall smoothly. So a spike is this many times its neighbours,
+/// which are taken to be at least the rows that chance alone may give.
+constexpr double kSpikeFactor = 4;
+constexpr double kChanceRows = 5;
+
+/// An entry comes halfway between two passes on average, and the next may take it.
+constexpr double kShortestLifePasses = 0.5;
+
+/// Queries that are inserted at most of their calls look like those that were called once.
+constexpr double kMostlyInserted = 0.5;
+
 /// The rows of one family that are treated alike.
 struct Stratum {
   ViewExport rows;
@@ -33,7 +44,7 @@ void fold_bursts(Stratum& stratum) {
   }
   const auto spike = std::max_element(rows_with.begin() + 1, rows_with.end() - 1);
   const auto burst = static_cast<double>(spike - rows_with.begin());
-  if (burst == 1 || *spike < 4 * std::max({spike[-1], spike[1], 5.0})) return;
+  if (burst == 1 || *spike < kSpikeFactor * std::max({spike[-1], spike[1], kChanceRows})) return;
   stratum.calls_per_burst = ((burst * *spike) + rows_with[1]) / (*spike + rows_with[1]);
   for (ExportedEntry& row : stratum.rows) {
     if (row.calls != burst) continue;
@@ -86,7 +97,8 @@ Survival survival_for(const std::vector<Stratum>& strata, double window, double 
       rows_seen += static_cast<double>(stratum.rows.size());
     }
     // Whatever the life, each row was inserted once.
-    life = std::clamp(life * std::max(implied - rows_seen, 1.0) / evicted, 0.5, window);
+    life = std::clamp(life * std::max(implied - rows_seen, 1.0) / evicted, kShortestLifePasses,
+                      window);
   }
   return {window, life};
 }
@@ -110,7 +122,8 @@ void complete(const Stratum& stratum, const Survival& survival, Completed& compl
     const bool is_endless = rate.calls_per_key == 0;
     const double keys = is_endless ? kEndlessKeys : std::round(calls / rate.calls_per_key);
     if (calls < 1 || keys < 1) continue;
-    const bool resembles_once = again.empty() || (rate.insertions > 0.5 && !once.empty());
+    const bool resembles_once =
+        again.empty() || (rate.insertions > kMostlyInserted && !once.empty());
     completed.entries.push_back(entries_like(resembles_once ? once : again, keys, calls));
     if (is_endless && stratum.calls_per_burst > 1) {
       completed.entries.push_back(

@@ -20,6 +20,14 @@ constexpr double kCostOfEndlessPart = 1.5;
 constexpr int kCorrectingSteps = 60;
 constexpr double kStrayRows = 0.02;
 
+/// Against all recurring workloads together, the prior odds of one that is all endless.
+constexpr double kOddsOfAllEndless = 0.5;
+
+/// A law that starts below the frequent queries and is no pool is unusual. To save time only one in
+/// so many of them is tried, each with the prior after it.
+constexpr Index kUnusualLawStride = 3;
+constexpr double kPriorOfUnusualLaw = 0.2;
+
 MatrixXd rows_per_call(const Survival& survival) {
   MatrixXd kernel(survival.bins(), survival.rates().size());
   for (Index column = 0; const Survival::Rate& rate : survival.rates()) {
@@ -72,7 +80,7 @@ class Hypotheses {
     const double calls = rows[0] / kernel(0, endless_);
     all_.push_back({.endless_calls = calls,
                     .half_deviance = half_deviance(rows, calls * kernel.col(endless_)),
-                    .weight = recurring_prior / 2});
+                    .weight = kOddsOfAllEndless * recurring_prior});
     weigh();
   }
 
@@ -117,12 +125,14 @@ class Hypotheses {
       parts.col(0) += shape(exponent, last) * kernel_.col(last);
       // Workloads go on from their frequent queries, or have a pool of equally rare ones.
       const bool is_pool = last - first < 2;
-      if ((first > 0 && !is_pool && (first + last) % 3 != 0) || parts.col(0).sum() == 0) continue;
+      if ((first > 0 && !is_pool && (first + last) % kUnusualLawStride != 0) ||
+          parts.col(0).sum() == 0)
+        continue;
       Hypothesis one{.exponent = exponent,
                      .first = first,
                      .last = last,
                      .recurring_scale = rows_.sum() / parts.col(0).sum(),
-                     .weight = first == 0 || is_pool ? 1 : 0.2};
+                     .weight = first == 0 || is_pool ? 1 : kPriorOfUnusualLaw};
       one.half_deviance = half_deviance(rows_, one.recurring_scale * parts.col(0));
       all_.push_back(one);
 

@@ -24,6 +24,14 @@ constexpr double kCrowdingPasses = 40;
 constexpr double kRateRatio = 1.4;
 constexpr double kBinRatio = 1.4;
 
+/// A query that is called at every other pass never leaves, so the bins end there. In a short
+/// window they go on to the second, so that there are enough of them to show a law.
+constexpr double kLastingCallsPerPass = 0.5;
+constexpr double kLeastCallsOfLastBin = 40;
+
+/// A key a little more frequent than the last bin may still fall into it by chance.
+constexpr double kHighestRatePerLastBin = 1.5;
+
 /// Below this, a second call in an entry's life is so rare that its chance is linear in the rate.
 constexpr double kLeastSimulatedCallsPerLife = 0.02;
 constexpr double kLeastCallsPerPass = 2e-5;
@@ -40,14 +48,14 @@ Survival::Survival(double window, double life)
       stretch_(window / window_passes_),
       life_passes_(life),
       upper_edges_{1} {
-  while (upper_edges_.back() < std::max(window / 2, 40.0)) {
+  while (upper_edges_.back() < std::max(kLastingCallsPerPass * window, kLeastCallsOfLastBin)) {
     upper_edges_.push_back(
         std::max(upper_edges_.back() + 1, std::floor(upper_edges_.back() * kBinRatio)));
   }
   Rate endless{.rows = std::vector<double>(bins()), .insertions = 1};
   endless.rows[0] = std::min(life / window, 1.0);
 
-  double calls = 1.5 * upper_edges_.back();
+  double calls = kHighestRatePerLastBin * upper_edges_.back();
   while (calls / window * life >= kLeastSimulatedCallsPerLife) {
     rates_.push_back(simulate(calls));
     calls /= kRateRatio;

@@ -34,7 +34,7 @@ void add_warnings(const WhatIf& server, const Budget& budget, Advice& advice) {
         "the load is unknown, so this is for a server that works flat out; give rate, or export "
         "now() with the info view");
   }
-  const double stall_ms = figure_of(advice.now, "scrape_stall_ms");
+  const double stall_ms = figure_of(advice.now, figures::kScrapeStallMs);
   if (!scenario.has(kScrapeIntervalS) && stall_ms >= notable_pause_ms(budget)) {
     advice.warnings.push_back("each read of the view would stall new queries for " +
                               format_number(std::round(stall_ms)) +
@@ -56,7 +56,7 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Context& con
   advice.by_max = scan_table_sizes(server);
   advice.scaling = scan_core_counts(server);
   if (budget.loss_pct || budget.pause_ms) {
-    const double same_pct = figure_of(advice.now, "capacity_loss_pct") + kSameLossPoints;
+    const double same_pct = figure_of(advice.now, figures::kCapacityLossPct) + kSameLossPoints;
     advice.smallest_max = smallest_max_within(server, advice.by_max,
                                               budget.loss_pct.value_or(same_pct), budget.pause_ms);
   }

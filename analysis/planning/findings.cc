@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "analysis/planning/pauses.h"
+#include "models/features/stat_statements/module/accounts.h"
 
 namespace pgstatsim::planning {
 namespace {
@@ -15,31 +16,57 @@ constexpr double kNotablePauseMs = 25;
 constexpr double kNotableBookkeepingPct = 12;
 constexpr double kNotableClocksPct = 3;
 
-/// Below capacity nothing is lost, and the harm is the time that is added.
-std::map<std::string, double> shares_pct(const Prediction& prediction) {
-  if (figure_of(prediction, "tps") >= figure_of(prediction, "capacity_tps")) {
-    return prediction.loss_points;
+/// A budget below this would make every server's sampling error notable.
+constexpr double kLeastNotableTimePct = 0.1;
+
+/// What each cause takes. Below capacity nothing is lost, and the harm is the time that is added.
+class Shares {
+ public:
+  explicit Shares(const Prediction& prediction)
+      : prediction_(prediction),
+        is_at_capacity_(figure_of(prediction, figures::kTps) >=
+                        figure_of(prediction, figures::kCapacityTps)) {
+    for (const auto& [cause, time_us] : prediction.time_us) total_us_ += time_us;
   }
-  double total_us = 0;
-  for (const auto& [cause, time_us] : prediction.time_us) total_us += time_us;
-  std::map<std::string, double> shares = prediction.time_us;
-  for (auto& [cause, share] : shares) share *= 100 / total_us;
-  return shares;
-}
+
+  double pct(std::string_view cause) const {
+    const std::string name(cause);
+    return pct(prediction_.loss_points.at(name), prediction_.time_us.at(name));
+  }
+
+  double pct(const Cause& cause, const Resource& waited_for) const {
+    const auto found = std::ranges::find_if(prediction_.waits, [&](const Wait& wait) {
+      return wait.cause == cause.name && wait.resource == waited_for.name;
+    });
+    return found == prediction_.waits.end() ? 0 : pct(found->loss_points, found->time_us);
+  }
+
+ private:
+  double pct(double loss_points, double time_us) const {
+    return is_at_capacity_ ? loss_points : 100 * time_us / total_us_;
+  }
+
+  const Prediction& prediction_;
+  bool is_at_capacity_;
+  double total_us_ = 0;
+};
 
 }  // namespace
 
 double notable_pause_ms(const Budget& budget) { return budget.pause_ms.value_or(kNotablePauseMs); }
 
 std::vector<Finding> find_causes(const Prediction& prediction, const Budget& budget) {
-  std::map<std::string, double> pct = shares_pct(prediction);
-  // A compaction stops everybody. All other waits for the lock are behind insertions.
-  const double waits_in_compactions =
-      std::min(pct["lwlock_waits"], pct["compaction"] * (figure_of(prediction, "cores") - 1));
-  const double churn_pct = pct["insertions"] + pct["text_writes"] + pct["eviction"] +
-                           pct["lwlock_waits"] - waits_in_compactions;
+  const Shares shares(prediction);
+  const auto pct = [&](const Cause& cause) { return shares.pct(cause.name); };
+  // A compaction stops everybody. All other waits for the table's lock are behind insertions.
+  const double table_waits_pct = shares.pct(causes::kLwLockWaits, pgss::kTableLock);
+  const double waits_in_compactions = std::min(
+      table_waits_pct, pct(pgss::kCompaction) * (figure_of(prediction, figures::kVcpus) - 1));
+  const double churn_pct = pct(pgss::kInsertions) + pct(pgss::kTextWrites) + pct(pgss::kEviction) +
+                           table_waits_pct - waits_in_compactions;
+  const double hot_entry_pct = pct(causes::kSpinning) + pct(causes::kLwLockWaits) - table_waits_pct;
   const double bookkeeping_pct =
-      pct["jumbling"] + pct["clocks"] + pct["hits"] + pct["cache_misses"];
+      shares.pct("jumbling") + pct(causes::kClocks) + pct(pgss::kHits) + pct(causes::kCacheMisses);
 
   std::vector<std::pair<double, Finding>> by_severity;
   const auto add = [&](const char* cause, double time_pct, double time_severity, double pause_ms) {
@@ -52,14 +79,16 @@ std::vector<Finding> find_causes(const Prediction& prediction, const Budget& bud
                                                .is_pause_worse = pause_severity > time_severity});
   };
   const double notable_pct =
-      std::clamp(budget.loss_pct.value_or(kNotableTimePct), 0.1, kNotableTimePct);
-  const double compaction_pct = pct["compaction"] + waits_in_compactions;
+      std::clamp(budget.loss_pct.value_or(kNotableTimePct), kLeastNotableTimePct, kNotableTimePct);
+  const double compaction_pct = pct(pgss::kCompaction) + waits_in_compactions;
   add("eviction", churn_pct, churn_pct / notable_pct, eviction_pause_ms(prediction));
   add("compaction", compaction_pct, compaction_pct / notable_pct, compaction_pause_ms(prediction));
-  add("readers", pct["readers"], pct["readers"] / notable_pct, scrape_stall_ms(prediction));
-  add("hot_entry", pct["spinning"], pct["spinning"] / notable_pct, 0);
+  add("readers", pct(pgss::kReaders), pct(pgss::kReaders) / notable_pct,
+      scrape_stall_ms(prediction));
+  add("hot_entry", hot_entry_pct, hot_entry_pct / notable_pct, 0);
   add("bookkeeping", bookkeeping_pct,
-      std::max(bookkeeping_pct / kNotableBookkeepingPct, pct["clocks"] / kNotableClocksPct), 0);
+      std::max(bookkeeping_pct / kNotableBookkeepingPct, pct(causes::kClocks) / kNotableClocksPct),
+      0);
 
   std::ranges::stable_sort(by_severity, std::greater{}, &std::pair<double, Finding>::first);
   std::vector<Finding> findings;

@@ -7,6 +7,14 @@
 
 namespace pgstatsim::planning {
 
+namespace {
+
+/// Where even a server without statistics hardly gains from more cores, the module is not to blame.
+constexpr double kLeastLogGain = 0.05;
+constexpr double kKneeShareOfGain = 0.5;
+
+}  // namespace
+
 Scaling scan_core_counts(const WhatIf& server) {
   const double clients_per_core =
       static_cast<double>(server.setup().clients) / server.setup().topology.vcpus;
@@ -16,12 +24,13 @@ Scaling scan_core_counts(const WhatIf& server) {
     const Prediction prediction = server.estimated(
         {{"cores", std::to_string(cores)}, {"clients", std::to_string(std::lround(clients))}});
     const CoreCount point{.cores = cores,
-                          .baseline_tps = figure_of(prediction, "baseline_capacity_tps"),
-                          .tps = figure_of(prediction, "capacity_tps")};
+                          .baseline_tps = figure_of(prediction, figures::kBaseCapacityTps),
+                          .tps = figure_of(prediction, figures::kCapacityTps)};
     if (!scaling.knee && !scaling.curve.empty()) {
       const CoreCount& last = scaling.curve.back();
       const double possible_gain = std::log(point.baseline_tps / last.baseline_tps);
-      if (possible_gain > 0.05 && std::log(point.tps / last.tps) < possible_gain / 2) {
+      if (possible_gain > kLeastLogGain &&
+          std::log(point.tps / last.tps) < kKneeShareOfGain * possible_gain) {
         scaling.knee = last;
       }
     }

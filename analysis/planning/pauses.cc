@@ -7,28 +7,22 @@ namespace {
 
 constexpr double kHourlyPerS = 1.0 / 3600;
 
-double pause_if_hourly(const Prediction& prediction, const std::string& rate_name,
-                       const std::string& pause_name) {
-  return figure_of(prediction, rate_name) >= kHourlyPerS ? figure_of(prediction, pause_name) : 0;
+double pause_if_hourly(const Prediction& prediction, const Figure& per_s, const Figure& pause_ms) {
+  return figure_of(prediction, per_s) >= kHourlyPerS ? figure_of(prediction, pause_ms) : 0;
 }
 
 }  // namespace
 
-double figure_of(const Prediction& prediction, const std::string& name) {
-  const auto found = prediction.figures.find(name);
-  return found == prediction.figures.end() ? 0 : found->second;
-}
-
 double eviction_pause_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, "deallocs_per_s", "eviction_pause_ms");
+  return pause_if_hourly(prediction, figures::kDeallocsPerS, figures::kEvictionPauseMs);
 }
 
 double compaction_pause_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, "compactions_per_s", "compaction_pause_ms");
+  return pause_if_hourly(prediction, figures::kCompactionsPerS, figures::kCompactionPauseMs);
 }
 
 double scrape_stall_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, "scrapes_per_s", "scrape_stall_ms");
+  return pause_if_hourly(prediction, figures::kScrapesPerS, figures::kScrapeStallMs);
 }
 
 double longest_pause_ms(const Prediction& prediction) {

@@ -1,8 +1,7 @@
 #pragma once
 
-#include <string>
-
-#include "pgstatsim/predict.h"
+#include "analysis/predict/predict.h"
+#include "models/features/stat_statements/report/figures.h"
 
 namespace pgstatsim::planning {
 
@@ -11,8 +10,5 @@ double longest_pause_ms(const Prediction& prediction);
 double eviction_pause_ms(const Prediction& prediction);
 double compaction_pause_ms(const Prediction& prediction);
 double scrape_stall_ms(const Prediction& prediction);
-
-/// 0 where the prediction lacks it.
-double figure_of(const Prediction& prediction, const std::string& name);
 
 }  // namespace pgstatsim::planning

@@ -21,6 +21,21 @@ constexpr double kSlowClockNs = 150;
 constexpr double kFastClockNs = 30;
 constexpr double kSlowScrapeIntervalS = 60;
 
+/// Where no size ends the long pauses, a table this many times smaller still cuts them plainly.
+constexpr int kPlainShrinkFactor = 5;
+
+/// A family that has this share of the entries crowds the others out, even if it rarely misses.
+constexpr double kCrowdingShare = 0.25;
+
+/// A pool is worth trying where locks cost this much, in sizes that fall by the factor after it.
+constexpr double kLeastLockPointsForPool = 2;
+constexpr double kPoolStep = 0.75;
+
+/// Leaves the view room to grow before it spills again.
+constexpr double kWorkMemMargin = 1.2;
+
+int smaller_pool(int clients) { return static_cast<int>(kPoolStep * clients); }
+
 std::string whole(double value) { return std::to_string(std::llround(value)); }
 
 class Proposer {
@@ -30,7 +45,7 @@ class Proposer {
 
   void add_table_sizes(const std::vector<TableSize>& scan) {
     const auto loss_pct = [](const TableSize& size) {
-      return figure_of(size.prediction, "capacity_loss_pct");
+      return figure_of(size.prediction, figures::kCapacityLossPct);
     };
     const double longest_ms = std::max(notable_pause_ms(budget_), longest_pause_ms(now_));
     std::vector<TableSize> larger;
@@ -39,21 +54,23 @@ class Proposer {
              longest_pause_ms(size.prediction) <= longest_ms;
     });
     if (!larger.empty()) {
-      const double now_pct = figure_of(server_.estimated({}), "capacity_loss_pct");
+      const double now_pct = figure_of(server_.estimated({}), figures::kCapacityLossPct);
       const double best_pct = loss_pct(std::ranges::min(larger, {}, loss_pct));
       const double wanted_pct = std::max(std::lerp(now_pct, best_pct, kEnoughOfTheGain), best_pct);
       const TableSize& enough = *std::ranges::find_if(
           larger, [&](const TableSize& size) { return loss_pct(size) <= wanted_pct; });
-      const double file_mb = std::ceil(figure_of(enough.prediction, "text_file_peak_bytes") / 1e6);
+      const double file_mb =
+          std::ceil(figure_of(enough.prediction, figures::kTextFilePeakBytes) / 1e6);
       add_max(enough, "raise",
               "scrapes get longer, with up to " + format_number(file_mb) + " MB of text to load");
     }
     if (longest_pause_ms(now_) < notable_pause_ms(budget_)) return;
-    // The largest that brings the pauses down far enough, or else a fifth.
+    // The largest that brings the pauses down far enough, or else plainly.
     const TableSize* smaller = nullptr;
     for (const TableSize& size : scan) {
       const bool is_short = longest_pause_ms(size.prediction) < notable_pause_ms(budget_);
-      if (size.max < server_.max() && (is_short || 5 * size.max <= server_.max())) smaller = &size;
+      if (size.max < server_.max() && (is_short || kPlainShrinkFactor * size.max <= server_.max()))
+        smaller = &size;
     }
     if (smaller != nullptr) add_max(*smaller, "lower", "rare queries are forgotten sooner");
   }
@@ -91,7 +108,7 @@ class Proposer {
     std::vector<const FamilyFacts*> guilty;
     for (const FamilyShare& share : census.families) {
       const FamilyFacts& facts = facts_of(share.family);
-      const bool fills_table = share.entries > census.entries / 4;
+      const bool fills_table = share.entries > kCrowdingShare * census.entries;
       if (facts.rewrite.empty() || (share.miss_share < kLeastMissShare && !fills_table)) continue;
       guilty.push_back(&facts);
       add({std::string(facts.rewrite), kApplicationChange, {rewriting({&facts})}});
@@ -117,12 +134,14 @@ class Proposer {
            kApplicationChange,
            {{"distinct_ratio", "0"}}});
     }
-    if (now_.loss_points.at("spinning") + now_.loss_points.at("lwlock_waits") < 2) return;
+    if (now_.loss_points.at("spinning") + now_.loss_points.at("lwlock_waits") <
+        kLeastLockPointsForPool)
+      return;
     int best_clients = server_.setup().clients;
-    double best_tps = figure_of(server_.estimated({}), "capacity_tps");
-    for (int clients = best_clients * 3 / 4; clients > 0; clients = clients * 3 / 4) {
+    double best_tps = figure_of(server_.estimated({}), figures::kCapacityTps);
+    for (int clients = smaller_pool(best_clients); clients > 0; clients = smaller_pool(clients)) {
       const double tps =
-          figure_of(server_.estimated({{"clients", whole(clients)}}), "capacity_tps");
+          figure_of(server_.estimated({{"clients", whole(clients)}}), figures::kCapacityTps);
       if (tps > best_tps) std::tie(best_clients, best_tps) = std::pair{clients, tps};
     }
     if (best_clients == server_.setup().clients) return;
@@ -140,8 +159,8 @@ class Proposer {
            {{"showtext", "off"}},
            "the agent must fetch the texts of new query ids separately"});
     }
-    if (const double temp_bytes = figure_of(now_, "scrape_temp_bytes"); temp_bytes > 0) {
-      const double megabytes = std::ceil(1.2 * temp_bytes / (1024 * 1024));
+    if (const double temp_bytes = figure_of(now_, figures::kScrapeTempBytes); temp_bytes > 0) {
+      const double megabytes = std::ceil(kWorkMemMargin * temp_bytes / (1024 * 1024));
       add({"set work_mem = '" + whole(megabytes) + "MB' for the agent's role",
            "reload",
            {{"work_mem_kb", whole(std::min(1024 * megabytes, kWorkMemKb.max))}},

@@ -15,9 +15,10 @@ constexpr double kLeastCutOfMisses = 0.05;
 
 /// Fewer clients also speed up the statements' own work, which is none of the module's doing.
 double gain_pct(const Prediction& now, const Prediction& changed) {
-  const double of_capacity = figure_of(changed, "capacity_tps") / figure_of(now, "capacity_tps");
-  const double of_kept_share =
-      (100 - figure_of(changed, "capacity_loss_pct")) / (100 - figure_of(now, "capacity_loss_pct"));
+  const double of_capacity =
+      figure_of(changed, figures::kCapacityTps) / figure_of(now, figures::kCapacityTps);
+  const double of_kept_share = (100 - figure_of(changed, figures::kCapacityLossPct)) /
+                               (100 - figure_of(now, figures::kCapacityLossPct));
   return 100 * (std::min(of_capacity, of_kept_share) - 1);
 }
 
@@ -40,8 +41,8 @@ std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const WhatIf& se
     return longest_pause_ms(now) >= notable_pause_ms(budget) && cut >= kLeastCutShare ? cut : 0;
   };
   std::erase_if(remedies, [&](const Remedy& remedy) {
-    const bool cuts_misses = figure_of(remedy.prediction, "miss_ratio") <
-                             (1 - kLeastCutOfMisses) * figure_of(now, "miss_ratio");
+    const bool cuts_misses = figure_of(remedy.prediction, figures::kMissRatio) <
+                             (1 - kLeastCutOfMisses) * figure_of(now, figures::kMissRatio);
     return remedy.capacity_gain_pct < (cuts_misses ? 0 : kLeastGainPct) && pause_cut(remedy) == 0;
   });
   std::ranges::stable_sort(remedies, std::greater{}, [&](const Remedy& remedy) {

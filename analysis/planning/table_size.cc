@@ -40,7 +40,7 @@ std::optional<TableSize> smallest_max_within(const WhatIf& server,
   double extra_loss_pct = 0;
   double pause_factor = 1;
   const auto meets = [&](const Prediction& prediction, double extra_pct, double factor) {
-    return figure_of(prediction, "capacity_loss_pct") + extra_pct <= loss_pct &&
+    return figure_of(prediction, figures::kCapacityLossPct) + extra_pct <= loss_pct &&
            (!pause_ms || factor * longest_pause_ms(prediction) <= *pause_ms);
   };
   const auto seems_to_meet = [&](const Prediction& estimate) {
@@ -59,8 +59,8 @@ std::optional<TableSize> smallest_max_within(const WhatIf& server,
     Prediction prediction = server.predicted(with_max(max));
     if (meets(prediction, 0, 1)) return TableSize{.max = max, .prediction = std::move(prediction)};
     const Prediction estimate = server.estimated(with_max(max));
-    extra_loss_pct =
-        figure_of(prediction, "capacity_loss_pct") - figure_of(estimate, "capacity_loss_pct");
+    extra_loss_pct = figure_of(prediction, figures::kCapacityLossPct) -
+                     figure_of(estimate, figures::kCapacityLossPct);
     pause_factor = (longest_pause_ms(prediction) + 1e-9) / (longest_pause_ms(estimate) + 1e-9);
     tried = max;
   }

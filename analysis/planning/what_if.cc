@@ -6,6 +6,7 @@
 #include "analysis/inference/exported_workload.h"
 #include "analysis/predict/measured_figures.h"
 #include "base/wording.h"
+#include "models/features/list.h"
 #include "models/features/stat_statements/module/module.h"
 #include "models/postgres/parameters.h"
 
@@ -31,9 +32,9 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context)
     throw InputError("advice is for the steady state against a server without statistics; leave " +
                      std::string(other->name) + " out");
   }
-  for (const FeatureKind& kind : feature_kinds()) {
-    for (const Parameter* parameter : kind.parameters) {
-      if (!scenario.has(*parameter) || std::ranges::count(kind.advisable, parameter) > 0) continue;
+  for (const FeatureRecord& record : feature_records()) {
+    for (const Parameter* parameter : record.parameters) {
+      if (record.is_advisable || !scenario.has(*parameter)) continue;
       throw InputError("advice is on pg_stat_statements alone; use predict for " +
                        std::string(parameter->name));
     }
@@ -55,7 +56,7 @@ void WhatIf::take_load_from_export() {
   const double tps = std::max(exported.all_calls / *exported.window_s, kRate.min);
   const bool is_anchored =
       scenario_.has(kBaselineTps) || scenario_.has(kObservedTps) || scenario_.has(kObservedCpuPct);
-  const double load_share = is_anchored ? 0 : tps / estimated({}).figures.at("tps");
+  const double load_share = is_anchored ? 0 : tps / figure_of(estimated({}), figures::kTps);
   if (load_share < kSaturatedShare) {
     scenario_.set_number(kRate, tps);
     return;

@@ -16,6 +16,22 @@ constexpr double kLogMostScale = 30;
 constexpr int kMostRuns = 12;
 constexpr double kNotableMiss = 0.05;
 
+/// A run has reached the figure within this miss and so many standard errors of its own.
+constexpr double kTolerableMiss = 0.005;
+constexpr double kTolerableErrors = 2;
+
+/// What the best run lacks of the figure beyond this is more than its sampling error.
+constexpr double kReachableShare = 0.98;
+
+/// The search's steps in the logarithm of the work. It goes down more warily, as a lock may lie
+/// that way, and it takes no sensitivity below the third, which would fling it far.
+constexpr double kLongestStepDown = 1;
+constexpr double kLongestStepUp = 2;
+constexpr double kLeastStepSensitivity = 0.1;
+
+/// The analytic search steps this far past where a crossing can first be, to have it bracketed.
+constexpr double kLogOvershoot = 0.1;
+
 /// A figure this many times the analytic ceiling is not worth simulating.
 constexpr double kMostCeilingError = 30;
 
@@ -36,7 +52,7 @@ double analytic_log_scale(const Configuration& server, double tps) {
   double at_high = excess(high);
   while (high > kLogLeastScale) {
     // Throughput is at most inversely proportional to the work, so this barely passes a crossing.
-    const double low = std::max(high - at_high - 0.1, kLogLeastScale);
+    const double low = std::max(high - at_high - kLogOvershoot, kLogLeastScale);
     at_high = excess(low);
     if (at_high <= 0) return find_root(excess, low, high, 1e-6);
     high = low;
@@ -82,7 +98,7 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
   for (int run = 0; run < kMostRuns; ++run) {
     Outcome outcome = server.run(std::exp(log_scale));
     const double miss = std::log(outcome.tps / tps);
-    const double tolerance = 0.005 + (2 * outcome.relative_error);
+    const double tolerance = kTolerableMiss + (kTolerableErrors * outcome.relative_error);
     ceiling_tps = std::max(ceiling_tps, outcome.tps);
     if (std::abs(miss) < best_miss) {
       best_miss = std::abs(miss);
@@ -94,17 +110,21 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
     if (is_reached || (miss < 0 && log_scale <= kLogLeastScale)) break;
 
     (miss > 0 ? too_little : too_much) = log_scale;
-    if (run > 0)
-      sensitivity = std::clamp((last_miss - miss) / (log_scale - last_log_scale), 0.1, 1.0);
+    if (run > 0) {
+      sensitivity =
+          std::clamp((last_miss - miss) / (log_scale - last_log_scale), kLeastStepSensitivity, 1.0);
+    }
     last_log_scale = log_scale;
     last_miss = miss;
-    log_scale = std::max(log_scale + std::clamp(miss / sensitivity, -1.0, 2.0), kLogLeastScale);
+    log_scale =
+        std::max(log_scale + std::clamp(miss / sensitivity, -kLongestStepDown, kLongestStepUp),
+                 kLogLeastScale);
     if (std::isfinite(too_much - too_little) &&
         (log_scale <= too_little || log_scale >= too_much)) {
       log_scale = (too_little + too_much) / 2;
     }
   }
-  if (!is_reached && ceiling_tps < 0.98 * tps) refuse(server, tps, ceiling_tps, name);
+  if (!is_reached && ceiling_tps < kReachableShare * tps) refuse(server, tps, ceiling_tps, name);
   if (!is_reached && best_miss > kNotableMiss) {
     best.warnings.push_back(
         "no own work gives " + std::string(name) + " to within " +
@@ -124,7 +144,7 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
 Anchor solve_cpu_anchor(const Configuration& server, double rate_tps, double cpu_pct) {
   const auto busy_pct = [&](double log_scale) {
     const Drive drive{.work_scale = std::exp(log_scale), .rate_tps = rate_tps};
-    const double cpu_ns = server.estimate(drive).per_transaction.cpu_ns.sum();
+    const double cpu_ns = server.estimate(drive).per_transaction.cpu_ns();
     return 100 * rate_tps * cpu_ns / 1e9 / server.setup().topology.vcpus;
   };
   if (busy_pct(kLogLeastScale) > cpu_pct) {

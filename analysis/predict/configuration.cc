@@ -19,8 +19,9 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
       effort_(effort),
       is_simulated_(own.text(kModel) == "sim"),
       setup_(make_setup(own, context)),
-      bare_features_(make_bare_features(own, setup_)),
-      features_(is_bare ? make_bare_features(own, setup_) : make_features(own, setup_, context)),
+      bare_features_(make_features(own, setup_, context, Statistics::kNone)),
+      features_(
+          make_features(own, setup_, context, is_bare ? Statistics::kNone : Statistics::kAsGiven)),
       analytic_(setup_, features_) {
   if (!own.has(kStatements)) return;
   if (!is_simulated_) {
@@ -33,17 +34,21 @@ Configuration::Configuration(const Scenario& own, bool is_bare, const Context& c
   check_run_length(1e9 * transactions / own.number(kRate));
 }
 
+Drive Configuration::drive_for(double work_scale, std::optional<double> rate_tps) const {
+  return {.work_scale = work_scale,
+          .rate_tps = rate_tps,
+          .statement_limit = statement_limit_,
+          .feature_work_ns = analytic_.feature_work_ns(work_scale)};
+}
+
 Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {
-  Drive drive{.work_scale = work_scale, .rate_tps = rate_tps, .statement_limit = statement_limit_};
-  if (!is_simulated_) return estimate(drive);
-  ByCause work_ns = analytic_.solve({.work_scale = work_scale}).per_transaction.cpu_ns;
-  work_ns[Cause::kOwnWork] = work_ns[Cause::kSpinning] = 0;
-  drive.feature_work_ns = work_ns.sum() / setup_.workload.statements_per_transaction();
+  if (!is_simulated_) return estimate({.work_scale = work_scale, .rate_tps = rate_tps});
+  const Drive drive = drive_for(work_scale, rate_tps);
   return finished(simulate(setup_, features_, drive, effort_, context_.check_interrupt), drive);
 }
 
 Outcome Configuration::finished(Outcome outcome, const Drive& drive) const {
-  for (const auto& feature : features_) feature->finish_outcome(drive, outcome);
+  for (const auto& feature : features_) feature->finish(drive, outcome);
   return outcome;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/predict/make_setup.h"
 #include "models/engines/analytic/solve.h"
 #include "models/engines/simulated/simulate.h"
 
@@ -20,6 +21,8 @@ class Configuration {
   const Features& features() const { return features_; }
   bool has_statistics() const { return features_.size() > bare_features_.size(); }
   bool is_simulated() const { return is_simulated_; }
+
+  Drive drive_for(double work_scale, std::optional<double> rate_tps) const;
 
   Outcome run(double work_scale, std::optional<double> rate_tps = std::nullopt) const;
 

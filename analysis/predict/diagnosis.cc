@@ -10,66 +10,60 @@ namespace {
 
 constexpr double kNegligiblePoints = 1;
 
-constexpr std::array<std::string_view, kCauseNames.size()> kCauseWords{
-    "the statements' own work",
-    "computing query ids",
-    "reading the clock",
-    "finding and updating entries",
-    "normalizing and inserting new queries",
-    "writing new query texts to the file",
-    "eviction passes",
-    "compacting the text file",
-    "cache misses on the entries",
-    "waiting for the LWLock",
-    "spinning on one hot lock, such as an entry's",
-    "reading the view, and waiting for its readers",
-    "producing the texts of plans",
-    "sending and collecting counters",
-    "the extra records of logical WAL",
-    "your own feature"};
-
-std::string words_for(Cause cause) {
-  return std::string(kCauseWords[static_cast<std::size_t>(cause)]);
-}
-
 }  // namespace
 
-ByCause loss_points(const Setup& setup, const Outcome& outcome, double bare_tps) {
+Losses::Losses(const Setup& setup, const Outcome& outcome, double bare_tps) {
+  // Waits for flushes and row locks are own work too.
   const Usage& usage = outcome.per_transaction;
-  ByCause lost_ns = usage.cpu_ns;
-  lost_ns[Cause::kOwnWork] = 0;
+  const double cpu_ns = usage.cpu_ns() - usage.cpu_ns(&causes::kOwnWork);
+  const double asleep_ns = usage.asleep_ns() - usage.asleep_ns(&causes::kOwnWork);
   const double all_lost_ns = 1e9 * setup.busy_vcpus() * ((1 / outcome.tps) - (1 / bare_tps));
-  const double idle_ns = std::max(0.0, all_lost_ns - lost_ns.sum());
-  // Waits for flushes and row locks are own work.
-  const double asleep_ns = usage.asleep_ns.sum() - usage.asleep_ns[Cause::kOwnWork];
-  for (std::size_t cause = 1; asleep_ns > 0 && cause < kCauseNames.size(); ++cause) {
-    lost_ns.values[cause] += idle_ns * usage.asleep_ns.values[cause] / asleep_ns;
+  const double idle_ns = asleep_ns > 0 ? std::max(0.0, all_lost_ns - cpu_ns) : 0;
+  if (cpu_ns + idle_ns <= 0) return;
+
+  total_points_ = 100 * (1 - (outcome.tps / bare_tps));
+  for (const Usage::Line& line : usage.lines()) {
+    if (line.cause == &causes::kOwnWork) continue;
+    const double lost_ns = line.cpu_ns + (idle_ns > 0 ? idle_ns * line.asleep_ns / asleep_ns : 0);
+    lines_.push_back({.cause = line.cause,
+                      .waited_for = line.waited_for,
+                      .points = total_points_ * lost_ns / (cpu_ns + idle_ns)});
   }
-  const double sum_ns = lost_ns.sum();
-  if (sum_ns == 0) return {};
-  for (double& share : lost_ns.values) share *= 100 * (1 - (outcome.tps / bare_tps)) / sum_ns;
-  return lost_ns;
 }
 
-std::string describe_bottleneck(const ByCause& points) {
-  if (points.sum() < kNegligiblePoints) return "None: statistics take under 1% of the throughput.";
-  const auto largest =
-      static_cast<Cause>(std::ranges::max_element(points.values) - points.values.begin());
-  const std::string share = format_number(std::round(100 * points[largest] / points.sum()));
-  if (largest == Cause::kLwLockWaits) {
-    const Cause holder =
-        std::max({Cause::kInsertions, Cause::kTextWrites, Cause::kEviction, Cause::kCompaction},
-                 [&points](Cause first, Cause second) { return points[first] < points[second]; });
-    if (points[holder] == 0) return "An LWLock: " + share + "% of the loss is waiting for it.";
-    return "The LWLock: " + share +
-           "% of the loss is waiting for it, behind new queries that need it "
-           "exclusively. Their largest cost is " +
-           words_for(holder) + ".";
+double Losses::points(const Cause& cause) const {
+  double sum = 0;
+  for (const Line& line : lines_) sum += line.cause == &cause ? line.points : 0;
+  return sum;
+}
+
+double Losses::points(const Cause& cause, const Resource& waited_for) const {
+  const auto found = std::ranges::find_if(lines_, [&](const Line& line) {
+    return line.cause == &cause && line.waited_for == &waited_for;
+  });
+  return found == lines_.end() ? 0 : found->points;
+}
+
+std::string Losses::share_pct(double part_points) const {
+  return format_number(std::round(100 * part_points / total_points_));
+}
+
+std::string Losses::bottleneck() const {
+  if (total_points_ < kNegligiblePoints) return "None: statistics take under 1% of the throughput.";
+  const Line worst = std::ranges::max(
+      lines_, {}, [this](const Line& line) { return std::pair{points(*line.cause), line.points}; });
+  const Cause& cause = *worst.cause;
+  const std::string lead = std::string(cause.lead) + ": ";
+  const Resource* lock = worst.waited_for;
+  if (lock == nullptr || (&cause != &causes::kLwLockWaits && &cause != &causes::kSpinning)) {
+    return lead + share_pct(points(cause)) + "% of the loss is " + std::string(cause.words) + ".";
   }
-  if (largest == Cause::kReaders)
-    return "Scrapes: " + share + "% of the loss is " + words_for(largest) + ".";
-  const std::string kind = largest == Cause::kSpinning ? "A spinlock: " : "CPU time: ";
-  return kind + share + "% of the loss is " + words_for(largest) + ".";
+  const std::string share = share_pct(worst.points);
+  if (lock->explain != nullptr) {
+    std::string why = lock->explain(share, [this](const Cause& other) { return points(other); });
+    if (!why.empty()) return why;
+  }
+  return lead + share + "% of the loss is waiting for " + std::string(lock->words) + ".";
 }
 
 }  // namespace pgstatsim

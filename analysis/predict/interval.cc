@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "analysis/predict/model_error.h"
+#include "models/features/stat_statements/module/costs.h"
 
 namespace pgstatsim {
 namespace {
@@ -19,6 +20,13 @@ constexpr double kExtrapolationFactor = 2;
 
 /// How far the analytic model strays from the simulator, for each unit of the share lost.
 constexpr double kAnalyticErrorSlope = 0.08;
+
+/// Spinning is a small part of a healthy server's time and the most of a collapsed one's. Any
+/// line between tells them apart.
+constexpr double kCollapsedSpinningPerOwnWork = 0.25;
+
+/// The costs that set where a collapse begins are known to about this factor.
+constexpr double kEdgeUncertainty = 2;
 
 /// The variance of the log ratio that the costs' covariance implies, to first order.
 double cost_variance(const Configuration& base, const Configuration& candidate, double work_scale) {
@@ -42,7 +50,14 @@ double cost_variance(const Configuration& base, const Configuration& candidate, 
 
 bool has_collapsed(const Outcome& outcome) {
   const Usage& usage = outcome.per_transaction;
-  return usage.cpu_ns[Cause::kSpinning] > usage.cpu_ns[Cause::kOwnWork] / 4;
+  return usage.cpu_ns(&causes::kSpinning) >
+         kCollapsedSpinningPerOwnWork * usage.cpu_ns(&causes::kOwnWork);
+}
+
+Costs with_earlier_collapse(Costs costs) {
+  costs[pgss::kCounterTransfers] *= kEdgeUncertainty;
+  costs.spinner_transfers *= kEdgeUncertainty;
+  return costs;
 }
 
 }  // namespace
@@ -75,8 +90,8 @@ Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outco
 
   // A collapse is a jump, which no derivative sees coming. A base with statistics may jump too.
   if (base.has_statistics() || has_collapsed(candidate_outcome)) return interval;
-  const std::optional<double> collapsed_tps =
-      candidate.analytic().tps_after_near_collapse(work_scale, candidate_outcome.tps);
+  const std::optional<double> collapsed_tps = candidate.analytic().tps_after_collapse(
+      with_earlier_collapse(machine.costs), work_scale, candidate_outcome.tps);
   if (collapsed_tps && *collapsed_tps < interval.low * base_outcome.tps) {
     interval.low = *collapsed_tps / base_outcome.tps;
     interval.is_near_collapse = true;

@@ -1,13 +1,18 @@
+#include "analysis/predict/make_setup.h"
+
 #include "analysis/inference/exported_workload.h"
 #include "analysis/predict/workload_choice.h"
 #include "base/wording.h"
+#include "models/features/list.h"
 #include "models/postgres/parameters.h"
-#include "models/postgres/setup.h"
 
 namespace pgstatsim {
 namespace {
 
 using namespace parameters;
+
+/// Enough to keep every vCPU busy while a client waits for its answer.
+constexpr int kDefaultClientsPerVcpu = 2;
 
 Protocol protocol_named(const std::string& name) {
   if (name == "simple") return Protocol::kSimple;
@@ -41,7 +46,7 @@ Scenario with_settings(Scenario scenario, const Context& context) {
         scenario.has(*file) ? context.settings.find(scenario.text(*file)) : context.settings.end();
     if (found == context.settings.end()) continue;
     for (const auto& [name, value] : found->second) {
-      if (!scenario.has(find_parameter(name))) scenario.set(name, value);
+      if (!scenario.has(find_parameter(all_parameters(), name))) scenario.set(name, value);
       if (name == "max" && is_export && !scenario.has(kExportMax))
         scenario.set("export_max", value);
     }
@@ -52,8 +57,8 @@ Scenario with_settings(Scenario scenario, const Context& context) {
 Setup make_setup(const Scenario& scenario, const Context& context) {
   Setup setup;
   choose_machine(scenario, context, setup);
-  setup.clients =
-      static_cast<int>(scenario.given_number(kClients).value_or(2 * setup.topology.vcpus));
+  setup.clients = static_cast<int>(
+      scenario.given_number(kClients).value_or(kDefaultClientsPerVcpu * setup.topology.vcpus));
   setup.clients_are_remote = scenario.text(kClientHost) == "remote";
   setup.rules = version_rules(scenario.text(kPgVersion));
   setup.protocol = protocol_named(scenario.text(kProtocol));
@@ -61,6 +66,21 @@ Setup make_setup(const Scenario& scenario, const Context& context) {
   setup.seed = static_cast<std::uint64_t>(scenario.number(kSeed));
   choose_workload(scenario, context, setup);
   return setup;
+}
+
+Features make_features(const Scenario& scenario, const Setup& setup, const Context& context,
+                       Statistics statistics) {
+  Features features;
+  const FeatureInputs inputs{.scenario = scenario,
+                             .setup = setup,
+                             .memo = *context.memo,
+                             .check_interrupt = context.check_interrupt,
+                             .earlier = features};
+  for (const FeatureRecord& record : feature_records()) {
+    if (statistics == Statistics::kNone && !record.is_own_work) continue;
+    if (auto feature = record.make(inputs)) features.push_back(std::move(feature));
+  }
+  return features;
 }
 
 }  // namespace pgstatsim

@@ -4,6 +4,7 @@
 
 #include "base/roots.h"
 #include "base/wording.h"
+#include "models/features/stat_statements/report/figures.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim {
@@ -13,6 +14,10 @@ using namespace parameters;
 using Side = Configuration::Side;
 
 constexpr double kLogLeastRatio = -25;
+
+/// A dealloc rate and a load are rarely read at the same moment, so one may exceed what the other
+/// allows by this factor.
+constexpr double kReadingError = 1.02;
 
 void check_figures(const Scenario& scenario) {
   constexpr std::string_view kWhy = "each fixes the statements' own work";
@@ -45,13 +50,12 @@ double solve_distinct_ratio(const Scenario& where, const Context& context) {
     Scenario trial = where;
     trial.set_number(kDistinctRatio, std::exp(log_ratio));
     const Configuration server(trial, Side::kCandidate, context, {});
-    Report report = server.analytic().solve({.rate_tps = tps}).report;
-    return report.figures["deallocs_per_s"];
+    return server.analytic().solve({.rate_tps = tps}).report.of(figures::kDeallocsPerS);
   };
   if (wanted == 0) return 0;
   const double least = deallocs_per_s(kLogLeastRatio);
   const double most = deallocs_per_s(0);
-  if (wanted < least || wanted > 1.02 * most) {
+  if (wanted < least || wanted > kReadingError * most) {
     throw InputError("observed_deallocs_per_s " + format_number(wanted) + " is out of reach: at " +
                      format_number(tps) + " TPS this scenario gives " +
                      format_number(std::round(1e3 * least) / 1e3) + " to " + format_number(most) +

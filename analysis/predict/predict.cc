@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 
 #include "analysis/predict/diagnosis.h"
+#include "analysis/predict/figures.h"
 #include "analysis/predict/interval.h"
 #include "analysis/predict/measured_figures.h"
 #include "base/wording.h"
@@ -12,6 +14,7 @@
 namespace pgstatsim {
 namespace {
 
+using namespace figures;
 using namespace parameters;
 using Side = Configuration::Side;
 
@@ -37,116 +40,118 @@ Pair run_at_full_load(const Scenario& scenario, const Anchor& anchor, const Conf
 
 double cpu_pct(const Setup& setup, const Outcome& outcome) {
   return std::min(
-      100.0, 100 * outcome.tps * outcome.per_transaction.cpu_ns.sum() / 1e9 / setup.topology.vcpus);
+      100.0, 100 * outcome.tps * outcome.per_transaction.cpu_ns() / 1e9 / setup.topology.vcpus);
 }
 
-void add_warnings(const std::vector<std::string>& warnings, Prediction& prediction) {
+void add_warnings(const std::vector<std::string>& warnings, Report& report) {
   for (const std::string& warning : warnings) {
-    if (std::ranges::count(prediction.warnings, warning) == 0)
-      prediction.warnings.push_back(warning);
+    if (std::ranges::count(report.warnings, warning) == 0) report.warnings.push_back(warning);
   }
 }
 
-void add_latency(const Outcome& outcome, const std::string& prefix, Prediction& prediction) {
+void add_latencies(const Outcome& outcome, const Latencies& latencies, Report& report) {
   if (!outcome.transaction_latency) return;
   if (outcome.transaction_latency->total() == 0) {
     add_warnings({"no transaction ended within the run, so there are no latencies; for those, "
                   "give enough statements"},
-                 prediction);
+                 report);
     return;
   }
-  for (const auto& [name, share] :
-       {std::pair{"p50", 0.5}, std::pair{"p99", 0.99}, std::pair{"p999", 0.999}}) {
-    prediction.figures[prefix + "latency_" + name + "_ms"] =
-        outcome.transaction_latency->quantile_ns(share) / 1e6;
+  for (const auto& [figure, share] :
+       {std::pair{&latencies.p50, 0.5}, std::pair{&latencies.p99, 0.99},
+        std::pair{&latencies.p999, 0.999}}) {
+    report[*figure] = outcome.transaction_latency->quantile_ns(share) / 1e6;
   }
 }
 
-void add_waits(const Outcome& outcome, Prediction& prediction) {
+void add_wait_events(const Outcome& outcome, Report& report) {
   const Usage& usage = outcome.per_transaction;
   // Waits for flushes and row locks are none of the three kinds, and are left out.
-  const double other_waits_ns = usage.asleep_ns[Cause::kOwnWork];
+  const double other_waits_ns = usage.asleep_ns(&causes::kOwnWork);
   const double active_ns =
-      std::max(std::max(usage.active_ns, usage.asleep_ns.sum()) - other_waits_ns, 1.0);
-  const double lwlock_ns = usage.asleep_ns[Cause::kLwLockWaits] + usage.asleep_ns[Cause::kReaders];
-  const double lwlock_pct = 100 * lwlock_ns / active_ns;
-  const double spin_delay_pct = 100 * usage.asleep_ns[Cause::kSpinning] / active_ns;
-  prediction.figures.insert({
-      {"active_backends", outcome.tps * active_ns / 1e9},
-      {"lwlock_backends", outcome.tps * lwlock_ns / 1e9},
-      {"spin_delay_backends", outcome.tps * usage.asleep_ns[Cause::kSpinning] / 1e9},
-      {"wait_lwlock_pct", lwlock_pct},
-      {"wait_spin_delay_pct", spin_delay_pct},
-      {"wait_cpu_pct", std::max(0.0, 100 - lwlock_pct - spin_delay_pct)},
-  });
+      std::max(std::max(usage.active_ns, usage.asleep_ns()) - other_waits_ns, 1.0);
+  const double lwlock_ns = usage.asleep_ns(Resource::WaitEvent::kLwLock);
+  const double spin_delay_ns = usage.asleep_ns(Resource::WaitEvent::kSpinDelay);
+  report[kActiveBackends] = outcome.tps * active_ns / 1e9;
+  report[kLwLockBackends] = outcome.tps * lwlock_ns / 1e9;
+  report[kSpinDelayBackends] = outcome.tps * spin_delay_ns / 1e9;
+  report[kWaitLwLockPct] = 100 * lwlock_ns / active_ns;
+  report[kWaitSpinDelayPct] = 100 * spin_delay_ns / active_ns;
+  report[kWaitCpuPct] = std::max(0.0, 100 - report[kWaitLwLockPct] - report[kWaitSpinDelayPct]);
 }
 
 void add_details(const Pair& shown, const Configuration& base, const Configuration& candidate,
-                 double tps_factor, Prediction& prediction) {
-  for (const auto& [name, value] : shown.candidate.report.figures) {
-    prediction.figures[name] = name.ends_with("_per_s") ? value * tps_factor : value;
-  }
-  prediction.figures["cores"] = candidate.setup().topology.vcpus;
-  prediction.figures["clients"] = candidate.setup().clients;
-  prediction.figures["cpu_pct"] = cpu_pct(candidate.setup(), shown.candidate);
-  prediction.figures["baseline_cpu_pct"] = cpu_pct(base.setup(), shown.base);
-  add_latency(shown.candidate, "", prediction);
-  add_latency(shown.base, "baseline_", prediction);
-  add_waits(shown.candidate, prediction);
-  const Usage& usage = shown.candidate.per_transaction;
-  for (std::size_t cause = 0; cause < kCauseNames.size(); ++cause) {
-    prediction.time_us[std::string(kCauseNames[cause])] =
-        (usage.cpu_ns.values[cause] + usage.asleep_ns.values[cause]) / 1e3;
-  }
+                 Report& report) {
+  report[kVcpus] = candidate.setup().topology.vcpus;
+  report[kConnections] = candidate.setup().clients;
+  report[kCpuPct] = cpu_pct(candidate.setup(), shown.candidate);
+  report[kBaseCpuPct] = cpu_pct(base.setup(), shown.base);
+  add_latencies(shown.candidate, kLatencies, report);
+  add_latencies(shown.base, kBaseLatencies, report);
+  add_wait_events(shown.candidate, report);
 }
 
-void add_diagnosis(const Setup& setup, const Outcome& outcome, double bare_tps,
-                   Prediction& prediction) {
-  const ByCause points = loss_points(setup, outcome, bare_tps);
-  for (std::size_t cause = 1; cause < kCauseNames.size(); ++cause) {
-    prediction.loss_points[std::string(kCauseNames[cause])] = points.values[cause];
+void add_causes(const Usage& usage, const Losses& losses, Prediction& prediction) {
+  for (const Cause* cause : all_causes()) {
+    const std::string name(cause->name);
+    prediction.time_us[name] = (usage.cpu_ns(cause) + usage.asleep_ns(cause)) / 1e3;
+    if (cause != &causes::kOwnWork) prediction.loss_points[name] = losses.points(*cause);
   }
-  prediction.bottleneck = describe_bottleneck(points);
+  for (const Usage::Line& line : usage.lines()) {
+    const double time_ns = line.cpu_ns + line.asleep_ns;
+    if (line.waited_for == nullptr || time_ns <= 0) continue;
+    prediction.waits.push_back({.resource = std::string(line.waited_for->name),
+                                .cause = std::string(line.cause->name),
+                                .time_us = time_ns / 1e3,
+                                .loss_points = losses.points(*line.cause, *line.waited_for)});
+  }
+  std::ranges::stable_sort(prediction.waits, std::greater{}, &Wait::time_us);
+  prediction.bottleneck = losses.bottleneck();
 }
 
 /// A fixed rate caps both throughputs, so what is lost at full load shows as headroom instead.
 void add_throughput(double baseline_capacity_tps, double capacity_tps, const Interval& tps_ratio,
-                    std::optional<double> rate_tps, Prediction& prediction) {
+                    std::optional<double> rate_tps, Report& report) {
   const auto served = [&](double tps) { return std::min(tps, rate_tps.value_or(tps)); };
   const auto loss_pct = [&](double tps) {
     return 100 * (1 - (served(tps) / served(baseline_capacity_tps)));
   };
-  prediction.figures.insert({
-      {"baseline_tps", served(baseline_capacity_tps)},
-      {"tps", served(capacity_tps)},
-      {"loss_pct", loss_pct(capacity_tps)},
-      {"loss_pct_low", loss_pct(baseline_capacity_tps * tps_ratio.high)},
-      {"loss_pct_high", loss_pct(baseline_capacity_tps * tps_ratio.low)},
-      {"baseline_capacity_tps", baseline_capacity_tps},
-      {"capacity_tps", capacity_tps},
-      {"capacity_loss_pct", 100 * (1 - (capacity_tps / baseline_capacity_tps))},
-      {"capacity_loss_pct_low", 100 * (1 - tps_ratio.high)},
-      {"capacity_loss_pct_high", 100 * (1 - tps_ratio.low)},
-  });
+  report[kBaseTps] = served(baseline_capacity_tps);
+  report[kTps] = served(capacity_tps);
+  report[kLossPct] = loss_pct(capacity_tps);
+  report[kLossPctLow] = loss_pct(baseline_capacity_tps * tps_ratio.high);
+  report[kLossPctHigh] = loss_pct(baseline_capacity_tps * tps_ratio.low);
+  report[kBaseCapacityTps] = baseline_capacity_tps;
+  report[kCapacityTps] = capacity_tps;
+  report[kCapacityLossPct] = 100 * (1 - (capacity_tps / baseline_capacity_tps));
+  report[kCapacityLossPctLow] = 100 * (1 - tps_ratio.high);
+  report[kCapacityLossPctHigh] = 100 * (1 - tps_ratio.low);
   if (tps_ratio.is_near_collapse) {
-    prediction.warnings.emplace_back(
+    report.warnings.emplace_back(
         "a hot entry is close to collapsing on its spinlock, and where that begins is uncertain, "
         "so the interval includes it; measure before you rely on this many cores");
   }
   if (rate_tps && *rate_tps > kHighestUtilization * capacity_tps) {
-    prediction.warnings.push_back("the server manages " + format_number(capacity_tps) +
-                                  " TPS at most, so at rate " + format_number(*rate_tps) +
-                                  " a backlog grows; latencies are those of full load, without it");
+    report.warnings.push_back("the server manages " + format_number(capacity_tps) +
+                              " TPS at most, so at rate " + format_number(*rate_tps) +
+                              " a backlog grows; latencies are those of full load, without it");
   }
 }
 
-void add_elapsed_times(const Setup& base, const Setup& candidate, Prediction& prediction) {
-  for (const auto& [setup, prefix] : {std::pair{&base, "baseline_"}, std::pair{&candidate, ""}}) {
-    if (!setup->workload.is_bulk_load()) continue;
-    prediction.figures[prefix + std::string("elapsed_s")] =
-        setup->workload.pieces_to_load * setup->clients /
-        prediction.figures.at(prefix + std::string("tps"));
-  }
+void add_elapsed_time(const Setup& setup, const Figure& tps, const Figure& elapsed_s,
+                      Report& report) {
+  if (!setup.workload.is_bulk_load()) return;
+  report[elapsed_s] = setup.workload.pieces_to_load * setup.clients / report.of(tps);
+}
+
+void add_sampling_error(const Pair& full, Report& report) {
+  const double points = 100 * full.candidate.tps / full.base.tps *
+                        std::hypot(full.base.relative_error, full.candidate.relative_error);
+  report[kSamplingErrorPoints] = points;
+  if (points <= kNotableSamplingPoints) return;
+  report.warnings.push_back("the run reached its cap with a sampling error of " +
+                            format_number(std::round(10 * points) / 10) +
+                            " points, which the interval includes; average over several seeds");
 }
 
 }  // namespace
@@ -163,16 +168,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const Configuration base(scenario, Side::kBase, context, effort);
   const Pair full = run_at_full_load(scenario, anchor, base, candidate);
 
-  Prediction prediction;
-  prediction.machine = candidate.setup().machine.name;
-  prediction.evidence = candidate.setup().machine.evidence;
   const std::optional<double> rate_tps = scenario.given_number(kRate);
-  add_throughput(anchor.tps_factor * full.base.tps, anchor.tps_factor * full.candidate.tps,
-                 tps_ratio_interval(base, full.base, candidate, full.candidate, anchor.work_scale),
-                 rate_tps, prediction);
-
-  add_elapsed_times(base.setup(), candidate.setup(), prediction);
-
   const auto at_rate = [&](const Configuration& server, const Outcome& at_full_load) {
     const bool is_open =
         rate_tps && *rate_tps <= kHighestUtilization * anchor.tps_factor * at_full_load.tps;
@@ -180,27 +176,31 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   };
   const Pair shown{.base = at_rate(base, full.base),
                    .candidate = at_rate(candidate, full.candidate)};
-  add_details(shown, base, candidate, anchor.tps_factor, prediction);
-
   const Setup& setup = candidate.setup();
-  const double bare_tps =
-      scenario.has(kAgainst) ? candidate.bare_tps(anchor.work_scale) : full.base.tps;
-  add_diagnosis(setup, full.candidate, bare_tps, prediction);
 
+  Report report = shown.candidate.report;
+  report.scale_throughput(anchor.tps_factor);
+  report.warnings.clear();
+  add_throughput(anchor.tps_factor * full.base.tps, anchor.tps_factor * full.candidate.tps,
+                 tps_ratio_interval(base, full.base, candidate, full.candidate, anchor.work_scale),
+                 rate_tps, report);
+  add_elapsed_time(base.setup(), kBaseTps, kBaseElapsedS, report);
+  add_elapsed_time(setup, kTps, kElapsedS, report);
+  add_details(shown, base, candidate, report);
   for (const auto* warnings : {&setup.warnings, &base.setup().warnings, &anchor.warnings,
                                &shown.candidate.report.warnings, &shown.base.report.warnings}) {
-    add_warnings(*warnings, prediction);
+    add_warnings(*warnings, report);
   }
-  const double sampling_points =
-      100 * full.candidate.tps / full.base.tps *
-      std::hypot(full.base.relative_error, full.candidate.relative_error);
-  prediction.figures["sampling_error_points"] = sampling_points;
-  if (sampling_points > kNotableSamplingPoints) {
-    prediction.warnings.push_back(
-        "the run reached its cap with a sampling error of " +
-        format_number(std::round(10 * sampling_points) / 10) +
-        " points, which the interval includes; average over several seeds");
-  }
+  add_sampling_error(full, report);
+
+  Prediction prediction;
+  prediction.machine = setup.machine.name;
+  prediction.evidence = setup.machine.evidence;
+  report.copy_figures_to(prediction.figures);
+  prediction.warnings = std::move(report.warnings);
+  const double bare_tps =
+      scenario.has(kAgainst) ? candidate.bare_tps(anchor.work_scale) : full.base.tps;
+  add_causes(shown.candidate.per_transaction, Losses(setup, full.candidate, bare_tps), prediction);
   return prediction;
 }
 

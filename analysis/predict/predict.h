@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/predict/anchor.h"
+#include "analysis/predict/figures.h"
 #include "pgstatsim/predict.h"
 
 namespace pgstatsim {
@@ -13,5 +14,11 @@ Prediction predict_scenario(const Scenario& scenario, const Context& context = {
 /// Such an anchor must have no outcome.
 Prediction predict_from(const Anchor& anchor, const Scenario& given, const Context& context,
                         const Effort& effort = {});
+
+/// Zero where the prediction lacks it.
+inline double figure_of(const Prediction& prediction, const Figure& figure) {
+  const auto found = prediction.figures.find(std::string(figure.name));
+  return found == prediction.figures.end() ? 0 : found->second;
+}
 
 }  // namespace pgstatsim

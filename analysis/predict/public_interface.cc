@@ -4,20 +4,18 @@
 namespace pgstatsim {
 
 Prediction predict(const Parameters& parameters, const Options& options) {
-  Scenario scenario;
-  for (const auto& [name, text] : parameters) scenario.set(name, text);
-  for (const char* name : {"info", "settings", "earlier_workload", "earlier_info"}) {
-    if (!scenario.has(find_parameter(name))) continue;
-    throw InputError(std::string(name) + " names a file, and the C++ library opens none");
+  const Scenario scenario = scenario_of({parameters.begin(), parameters.end()});
+  for (const Parameter* parameter : all_parameters()) {
+    if (!parameter->is_file || !scenario.has(*parameter)) continue;
+    throw InputError(std::string(parameter->name) +
+                     " names a file, and the C++ library opens none");
   }
   Context context;
   for (const auto& [name, json] : options.machine_profiles) context.machines.add_file(name, json);
   if (options.check_interrupt) context.check_interrupt = options.check_interrupt;
   Prediction prediction = predict_scenario(scenario, context);
-  // These serve validation and advice, and are no part of the answer.
-  for (const char* name :
-       {"lwlock_backends", "spin_delay_backends", "scrape_temp_bytes", "scrapes_per_s"}) {
-    prediction.figures.erase(name);
+  for (const Figure* figure : figures::all()) {
+    if (figure->is_internal) prediction.figures.erase(std::string(figure->name));
   }
   return prediction;
 }

@@ -16,7 +16,7 @@ WatchedServer watch_server(const Scenario& given, const TimelineRequest& request
   const Scenario scenario = with_distinct_ratio(given, anchor);
   const Configuration server(scenario, Configuration::Side::kCandidate, context, {});
   const Setup& setup = server.setup();
-  const Drive drive{.work_scale = anchor.work_scale, .rate_tps = scenario.given_number(kRate)};
+  const Drive drive = server.drive_for(anchor.work_scale, scenario.given_number(kRate));
 
   WatchedServer watched{.timeline = record_timeline(setup, server.features(), drive, request,
                                                     context.check_interrupt),

@@ -1,5 +1,8 @@
 #include "analysis/predict/workload_choice.h"
 
+#include <algorithm>
+#include <array>
+
 #include "analysis/inference/exported_workload.h"
 #include "base/wording.h"
 #include "models/postgres/parameters.h"
@@ -14,13 +17,23 @@ using namespace parameters;
 constexpr double kBytesPerScale = 15e6;
 constexpr double kPgbenchDefaultScale = 100;
 
+struct PgbenchLoad {
+  std::string_view name;
+  Workload (*make)(std::uint64_t scale);
+};
+
+constexpr std::array<PgbenchLoad, 3> kPgbenchLoads{{
+    {"select-only", [](std::uint64_t /*scale*/) { return select_only(); }},
+    {"tpcb-like", tpcb_like},
+    {"bulk-copy", bulk_copy},
+}};
+
 std::optional<Workload> built_in_workload(const Scenario& scenario) {
   const std::string name = scenario.text(kWorkload);
   const auto scale =
       static_cast<std::uint64_t>(scenario.given_number(kScale).value_or(kPgbenchDefaultScale));
-  if (name == "select-only") return select_only();
-  if (name == "tpcb-like") return tpcb_like(scale);
-  if (name == "bulk-copy") return bulk_copy(scale);
+  const auto* const load = std::ranges::find(kPgbenchLoads, name, &PgbenchLoad::name);
+  if (load != kPgbenchLoads.end()) return load->make(scale);
   return ddl_loop(name, std::stod(scenario.text(kPgVersion)));
 }
 
@@ -56,7 +69,10 @@ void restyle(Workload& workload, const Scenario& scenario, const QueryGroup& sha
 }  // namespace
 
 std::vector<std::string> built_in_workloads() {
-  return {"select-only", "tpcb-like", "bulk-copy", "createtable", "altertable", "createfunction"};
+  std::vector<std::string> names;
+  for (const PgbenchLoad& load : kPgbenchLoads) names.emplace_back(load.name);
+  for (const std::string_view name : ddl_loop_names()) names.emplace_back(name);
+  return names;
 }
 
 void choose_workload(const Scenario& scenario, const Context& context, Setup& setup) {

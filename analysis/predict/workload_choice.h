@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/inputs/context.h"
 #include "models/postgres/setup.h"
 
 namespace pgstatsim {

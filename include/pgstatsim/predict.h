@@ -21,7 +21,15 @@ struct Options {
   std::function<void()> check_interrupt = {};
 };
 
-/// What statistics cost in one scenario. docs/predict.md explains every name.
+/// The part of one cause that is spent waiting for one resource, asleep or not.
+struct Wait {
+  std::string resource;
+  std::string cause;
+  double time_us = 0;  ///< Of a transaction.
+  double loss_points = 0;
+};
+
+/// What statistics cost in one scenario. docs/reference.md explains every name.
 struct Prediction {
   std::string machine;
   std::string evidence;
@@ -31,6 +39,7 @@ struct Prediction {
   std::map<std::string, double> time_us;      ///< Of a transaction, by cause, with its waits.
   std::map<std::string, double> loss_points;  ///< By cause, against a server without statistics.
   std::vector<std::string> warnings;
+  std::vector<Wait> waits = {};  ///< The longest first.
 };
 
 /// Runs the scenario's server and its base on the same random numbers. Several threads may call it

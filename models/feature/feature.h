@@ -1,98 +1,71 @@
 #pragma once
 
-#include <cstdint>
 #include <memory>
-#include <optional>
-#include <span>
+#include <string_view>
 #include <vector>
 
+#include "base/interrupt.h"
+#include "base/memo.h"
+#include "base/scenario.h"
+#include "models/feature/mechanism.h"
 #include "models/feature/outcome.h"
+#include "models/feature/steps.h"
 #include "models/postgres/setup.h"
-#include "models/resources/load.h"
-#include "models/resources/worker.h"
+#include "models/resources/resource_set.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 
-/// Something costly that comes once in many statements, such as a compaction.
-///
-/// If a run would see too few of them, the run sets `is_staged`. The feature then does the episode
-/// free of charge when its time comes, and at full cost when the run sets `is_due`.
-struct Episode {
-  struct Occurrence {
-    std::size_t client = 0;
-    sim::Time start{};
-    sim::Duration length{};
-  };
-
-  Cause cause;
-  double interval_statements = 0;
-  bool is_staged = false;
-  bool is_due = false;
-  std::uint64_t occurrences = 0;
-  std::optional<Occurrence> last = std::nullopt;  ///< That was charged for.
-};
-
-/// A feature's part in one simulated server. A backend calls these where PostgreSQL calls its
-/// hooks, for nested statements too. A hook that need not wait returns `{}`.
-class Hooks {
- public:
-  virtual ~Hooks() = default;
-
-  /// Before the run, with each other feature of the server.
-  virtual void meet(Hooks& /*other*/) {}
-
-  virtual sim::Task on_socket_operation(Worker& /*backend*/) { return {}; }
-  virtual sim::Task on_parse(Worker& /*backend*/, Statement /*statement*/) { return {}; }
-  virtual sim::Task on_plan(Worker& /*backend*/, Statement /*statement*/) { return {}; }
-  virtual sim::Task on_execute(Worker& /*backend*/, Statement /*statement*/) { return {}; }
-  virtual sim::Task on_commit(Worker& /*backend*/) { return {}; }
-
-  /// At the end of a run of a fixed length, perhaps in mid-transaction.
-  virtual sim::Task on_disconnect(Worker& /*backend*/) { return {}; }
-
-  virtual std::vector<Episode*> episodes() { return {}; }
-
-  /// Adds the feature's figures for the run that `tally` sums up.
-  virtual void report(const Tally& /*tally*/, Report& /*report*/) const {}
-};
-
-/// A statistics feature as a scenario sets it up, for both models.
+/// A feature as a scenario sets it up, for both models.
 class Feature {
  public:
   virtual ~Feature() = default;
 
-  /// For the simulator.
-  virtual std::unique_ptr<Hooks> attach(Host& host) const = 0;
+  /// Says what it does at each hook, on a machine with `costs`.
+  virtual void write_steps(const Costs& costs, Script& script) const = 0;
 
-  /// For the analytic model: adds what a statement costs on average under `load`.
-  virtual void add_demand(const Load& load, Demand& demand) const = 0;
-  virtual void report(const Load& /*load*/, Report& /*report*/) const {}
+  /// Adds its figures to the outcome of either model, and any work that comes seconds apart.
+  virtual void finish(const Drive& /*drive*/, Outcome& /*outcome*/) const {}
 
-  /// For both: adds figures that follow from the others, and work that comes seconds apart.
-  virtual void finish_outcome(const Drive& /*drive*/, Outcome& /*outcome*/) const {}
+  /// Only a feature whose steps call a mechanism needs these two. The second adds, for the analytic
+  /// model, the figures that the mechanism reports in the simulator.
+  virtual std::unique_ptr<Mechanism> start_mechanism(ResourceSet& /*resources*/) const {
+    return nullptr;
+  }
+  virtual void report_on_average(Outcome& /*outcome*/) const {}
 };
 
 using Features = std::vector<std::unique_ptr<const Feature>>;
 
-struct FeatureKind {
-  std::span<const Parameter* const> parameters;
+inline Script script_of(const Features& features, const Costs& costs) {
+  Script script;
+  for (const auto& feature : features) feature->write_steps(costs, script);
+  return script;
+}
 
-  /// Those of them that `advise` takes, whose subject is pg_stat_statements alone.
-  std::span<const Parameter* const> advisable = {};
-
-  /// Null if the scenario leaves the feature off. `setup` and `context` outlive the result.
-  std::unique_ptr<const Feature> (*make)(const Scenario& scenario, const Setup& setup,
-                                         const Context& context);
-
-  /// What remains of it in a server without statistics; for most, nothing.
-  std::unique_ptr<const Feature> (*make_bare)(const Scenario& scenario,
-                                              const Setup& setup) = nullptr;
+/// What a feature is made from. All but the scenario outlive it.
+struct FeatureInputs {
+  const Scenario& scenario;
+  const Setup& setup;
+  Memo& memo;
+  const InterruptCheck& check_interrupt;
+  const Features& earlier;  ///< Those that are on, and before it in the list.
 };
 
-/// Every feature, in the order in which their hooks run.
-const std::vector<FeatureKind>& feature_kinds();
+/// The one declaration of a feature. Flags, keywords, machine profiles, results, their text and
+/// the reference page are all made from it.
+struct FeatureRecord {
+  std::string_view title;
+  ParameterList parameters;
+  CostList costs = {};
+  std::vector<const Cause*> causes = {};
+  std::vector<const Resource*> resources = {};
+  std::vector<const Figure*> figures = {};
+  bool is_own_work = false;   ///< A server without statistics has it too.
+  bool is_advisable = false;  ///< `advise` takes its parameters.
 
-Features make_features(const Scenario& scenario, const Setup& setup, const Context& context);
-Features make_bare_features(const Scenario& scenario, const Setup& setup);
+  /// Null if the scenario leaves the feature off. Throws InputError.
+  std::unique_ptr<const Feature> (*make)(const FeatureInputs& inputs);
+};
 
 }  // namespace pgstatsim

@@ -1,16 +1,9 @@
 // A feature that the user describes: when it fires, and what it then does.
 
-#include <algorithm>
-#include <array>
-#include <optional>
+#include "models/feature/feature.h"
+#include "models/resources/shared_file.h"
 
-#include "models/features/list.h"
-#include "models/resources/collector.h"
-#include "models/resources/lwlock.h"
-#include "models/resources/lwlock_queue.h"
-#include "models/resources/spinlock.h"
-
-namespace pgstatsim {
+namespace pgstatsim::custom_feature {
 namespace {
 
 using enum Parameter::Kind;
@@ -53,181 +46,107 @@ constexpr Parameter kSendBytes{.name = "custom_send_bytes",
                                .max = 65'000,
                                .help = "What it sends over UDP to a process of its own."};
 
-struct Recipe {
-  enum class Lock : std::uint8_t { kNone, kSpin, kShared, kExclusive };
+constexpr Cause kCustom{.name = "custom", .words = "your own feature", .label = "your feature"};
 
-  explicit Recipe(const Scenario& scenario)
-      : at_statement(scenario.text(kFires) == "statement"),
-        at_commit(scenario.text(kFires) == "transaction"),
-        at_socket(scenario.text(kFires) == "socket"),
-        share(scenario.number(kRatio)),
-        cpu_ns(scenario.number(kCpuNs)),
-        hold_ns(scenario.number(kHoldNs)),
-        write_bytes(scenario.number(kWriteBytes)),
-        send_bytes(scenario.number(kSendBytes)) {
-    const std::vector<std::string> locks = kLock.choice_list();
-    lock = static_cast<Lock>(std::ranges::find(locks, scenario.text(kLock)) - locks.begin());
-  }
+constexpr Resource kLwLock{.name = "custom_lwlock",
+                           .words = "the LWLock of your own feature",
+                           .cause = &kCustom,
+                           .wait_event = Resource::WaitEvent::kLwLock};
+constexpr Resource kSpinLock{.name = "custom_spinlock",
+                             .words = "the spinlock of your own feature",
+                             .cause = &kCustom,
+                             .wait_event = Resource::WaitEvent::kSpinDelay};
+constexpr Resource kFile{
+    .name = "custom_file", .words = "the file of your own feature", .cause = &kCustom};
+constexpr Receiver kReceiver{
+    {.name = "custom_socket", .words = "the socket of your own feature", .cause = &kCustom}};
 
-  double write_ns(const Costs& costs) const {
-    return costs.file_write_ns + (write_bytes * costs.file_write_ns_per_byte);
-  }
-  double write_transfers(const Costs& costs) const {
-    return costs.file_write_transfers + (costs.file_page_transfers * write_bytes / 4096);
-  }
+constexpr Counter kWrittenBytes{"written bytes"};
 
-  bool at_statement;
-  bool at_commit;
-  bool at_socket;
-  double share;
-  double cpu_ns;
-  Lock lock = Lock::kNone;
-  double hold_ns;
-  double write_bytes;
-  double send_bytes;
-};
-
-class CustomHooks : public Hooks {
- public:
-  CustomHooks(const Recipe& recipe, const Setup& setup, Host& host)
-      : recipe_(recipe),
-        workload_(setup.workload),
-        lwlock_(setup.rules.has_atomic_lwlock, Cause::kCustom) {
-    if (recipe.send_bytes > 0) collector_.emplace(host, Cause::kCustom);
-  }
-
-  sim::Task on_socket_operation(Worker& backend) override {
-    return fire_if(recipe_.at_socket, backend);
-  }
-  sim::Task on_execute(Worker& backend, Statement statement) override {
-    return fire_if(recipe_.at_statement && !workload_.groups[statement.group].is_nested, backend);
-  }
-  sim::Task on_commit(Worker& backend) override { return fire_if(recipe_.at_commit, backend); }
-
-  void report(const Tally& tally, Report& report) const override {
-    if (collector_) collector_->report(tally, "custom", report);
-  }
-
- private:
-  sim::Task fire_if(bool is_its_moment, Worker& backend) {
-    return is_its_moment && backend.host().random.chance(recipe_.share) ? fire(backend)
-                                                                        : sim::Task{};
-  }
-
-  sim::Task fire(Worker& backend) {
-    using enum Recipe::Lock;
-    backend.spend(Cause::kCustom, recipe_.cpu_ns);
-    if (recipe_.lock == kSpin) {
-      co_await spin_locks_.pass(backend, spin_lock_,
-                                {.cause = Cause::kCustom, .work_ns = recipe_.hold_ns});
-    } else if (recipe_.lock != kNone) {
-      co_await backend.run();
-      const LockMode mode = recipe_.lock == kShared ? LockMode::kShared : LockMode::kExclusive;
-      co_await lwlock_.acquire(backend, mode);
-      backend.spend(Cause::kCustom, recipe_.hold_ns);
-      co_await backend.run();
-      co_await lwlock_.release(backend);
-    }
-    if (recipe_.write_bytes > 0) {
-      co_await backend.run();
-      backend.touch(Cause::kCustom, file_inode_,
-                    backend.sibling_slowdown() * recipe_.write_ns(backend.costs()),
-                    recipe_.write_transfers(backend.costs()));
-    }
-    if (collector_) co_await collector_->send(backend, recipe_.send_bytes);
-  }
-
-  const Recipe& recipe_;
-  const Workload& workload_;
-  SpinLocks spin_locks_;
-  SpinLock spin_lock_;
-  LwLock lwlock_;
-  sim::CacheLine file_inode_;
-  std::optional<Collector> collector_;
-};
+constexpr Figure kMessagesPerS{.name = "custom_messages_per_s",
+                               .unit = Unit::kPerSecond,
+                               .meaning = "What it sends to its process.",
+                               .scaling = Figure::Scaling::kWithThroughput,
+                               .text = {.row = "Your messages"}};
+constexpr Figure kDroppedPct{
+    .name = "custom_dropped_pct",
+    .unit = Unit::kPercent,
+    .meaning = "Those of them that find the socket full.",
+    .text = {.row = "Your messages", .phrase = "{} dropped", .if_zero = "none dropped"}};
+constexpr Figure kWrittenBytesPerS{.name = "custom_written_bytes_per_s",
+                                   .unit = Unit::kBytesPerSecond,
+                                   .meaning = "What it appends to its file.",
+                                   .scaling = Figure::Scaling::kWithThroughput,
+                                   .text = {.row = "Your file", .phrase = "grows by {}"}};
 
 class CustomFeature : public Feature {
  public:
-  CustomFeature(const Scenario& scenario, const Setup& setup) : setup_(setup), recipe_(scenario) {
-    const Workload& workload = setup.workload;
-    if (recipe_.at_socket) firings_ = workload.is_bulk_load() ? 1 : 2;
-    if (recipe_.at_commit) firings_ = workload.commits() / workload.statements_per_transaction();
-    firings_ *= recipe_.share;
+  CustomFeature(const Scenario& scenario, const Workload& workload)
+      : lock_(scenario.text(kLock)),
+        cpu_ns_(scenario.number(kCpuNs)),
+        hold_ns_(scenario.number(kHoldNs)),
+        write_bytes_(scenario.number(kWriteBytes)),
+        send_bytes_(scenario.number(kSendBytes)),
+        chance_(scenario.number(kRatio) * Amount::by_group(workload, [](const QueryGroup& group) {
+                  return !group.is_nested;
+                })) {
+    if (scenario.text(kFires) == "transaction") hook_ = Hook::kCommit;
+    if (scenario.text(kFires) == "socket") hook_ = Hook::kSocket;
   }
 
-  std::unique_ptr<Hooks> attach(Host& host) const override {
-    return std::make_unique<CustomHooks>(recipe_, setup_, host);
-  }
-
-  void add_demand(const Load& load, Demand& demand) const override {
-    if (firings_ == 0) return;
-    demand.usage.cpu_ns[Cause::kCustom] += firings_ * load.slowdown * recipe_.cpu_ns;
-    add_lock(load, demand);
-    if (recipe_.write_bytes > 0) {
-      const double turn_ns =
-          (load.slowdown * recipe_.write_ns(load.costs)) +
-          (recipe_.write_transfers(load.costs) * load.transfer_ns * load.other_share());
-      const double utilization = load.statements_per_ns * firings_ * turn_ns * load.other_share();
-      demand.usage.cpu_ns[Cause::kCustom] +=
-          firings_ * (turn_ns + queue_wait_ns(turn_ns, utilization));
-      demand.add_serial(firings_ * turn_ns, Cause::kCustom);
+  void write_steps(const Costs& costs, Script& script) const override {
+    Steps steps = steps_of(compute(kCustom, cpu_ns_));
+    if (lock_ == "spinlock") {
+      // Its data lies in the lock's own line.
+      steps.push_back(spin(kSpinLock, {.compute_ns = hold_ns_, .transfers = 1}));
+    } else if (lock_ != "none") {
+      steps.push_back(hold(kLwLock, lock_ == "shared" ? LockMode::kShared : LockMode::kExclusive,
+                           steps_of(compute(kCustom, hold_ns_))));
     }
-    if (recipe_.send_bytes > 0) Collector::add_demand(load, firings_, Cause::kCustom, demand);
+    if (write_bytes_ > 0) {
+      steps.push_back(take_turn(kFile, shared_file::writing(costs, write_bytes_)));
+      steps.push_back(count(kWrittenBytes, write_bytes_));
+    }
+    if (send_bytes_ > 0) steps.push_back(send(kReceiver, send_bytes_));
+    script.add(hook_, repeat(chance_, std::move(steps)));
   }
 
-  void report(const Load& load, Report& report) const override {
-    if (recipe_.send_bytes > 0) Collector::report(load, firings_, "custom", report);
-  }
-
-  void finish_outcome(const Drive& /*drive*/, Outcome& outcome) const override {
-    outcome.report.figures["custom_written_bytes_per_s"] =
-        outcome.tps * setup_.workload.statements_per_transaction() * firings_ * recipe_.write_bytes;
+  void finish(const Drive& /*drive*/, Outcome& outcome) const override {
+    outcome.report[kWrittenBytesPerS] = outcome.per_s(kWrittenBytes);
+    if (send_bytes_ == 0) return;
+    outcome.report[kMessagesPerS] = outcome.per_s(kReceiver.messages);
+    outcome.report[kDroppedPct] = 100 * kReceiver.dropped_share(outcome.counts_per_transaction);
   }
 
  private:
-  void add_lock(const Load& load, Demand& demand) const {
-    using enum Recipe::Lock;
-    if (recipe_.lock == kNone) return;
-    double hold_ns = load.slowdown * recipe_.hold_ns;
-    if (recipe_.lock == kSpin) {
-      hold_ns += (load.slowdown * load.costs.atomic_ns) + (load.transfer_ns * load.other_share());
-      add_spinning(load,
-                   {.hold_ns = hold_ns,
-                    .hottest_per_statement = firings_,
-                    .sum_of_squares = firings_ * firings_},
-                   demand);
-    } else {
-      const double word_ns = add_lock_word(load, firings_, demand);
-      demand.usage.cpu_ns[Cause::kCustom] += firings_ * word_ns;
-      if (recipe_.lock == kExclusive) {
-        const Holds holds{.per_statement = firings_, .ns = hold_ns + (word_ns * 2 / 3)};
-        add_lwlock_waits(load, {.brief_shared = {}, .long_shared = {}, .exclusive = holds}, demand);
-        demand.add_serial(holds.total_ns(), Cause::kLwLockWaits);
-      }
-    }
-    demand.usage.cpu_ns[Cause::kCustom] += firings_ * hold_ns;
-  }
-
-  const Setup& setup_;
-  Recipe recipe_;
-  double firings_ = 1;  // For each statement.
+  Hook hook_ = Hook::kExecute;
+  std::string lock_;
+  double cpu_ns_;
+  double hold_ns_;
+  double write_bytes_;
+  double send_bytes_;
+  Amount chance_;
 };
+
+std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
+  const Scenario& scenario = inputs.scenario;
+  for (const Parameter* other : {&kRatio, &kCpuNs, &kLock, &kHoldNs, &kWriteBytes, &kSendBytes}) {
+    scenario.refuse_without(*other, kFires);
+  }
+  scenario.refuse_without(kHoldNs, kLock);
+  if (scenario.text(kFires) == "never") return nullptr;
+  return std::make_unique<CustomFeature>(scenario, inputs.setup.workload);
+}
 
 }  // namespace
 
-FeatureKind custom_feature_kind() {
-  static constexpr std::array kParameters{&kFires,  &kRatio,      &kCpuNs,    &kLock,
-                                          &kHoldNs, &kWriteBytes, &kSendBytes};
-  return {.parameters = kParameters,
-          .make = [](const Scenario& scenario, const Setup& setup,
-                     const Context& /*context*/) -> std::unique_ptr<const Feature> {
-            for (const Parameter* parameter : kParameters) {
-              scenario.refuse_without(*parameter, kFires);
-            }
-            scenario.refuse_without(kHoldNs, kLock);
-            if (scenario.text(kFires) == "never") return nullptr;
-            return std::make_unique<CustomFeature>(scenario, setup);
-          }};
+FeatureRecord record() {
+  return {.title = "A feature of your own",
+          .parameters = {&kFires, &kRatio, &kCpuNs, &kLock, &kHoldNs, &kWriteBytes, &kSendBytes},
+          .causes = {&kCustom},
+          .resources = {&kLwLock, &kSpinLock, &kFile, &kReceiver.socket},
+          .figures = {&kMessagesPerS, &kDroppedPct, &kWrittenBytesPerS},
+          .make = make};
 }
 
-}  // namespace pgstatsim
+}  // namespace pgstatsim::custom_feature

@@ -1,21 +1,28 @@
 #pragma once
 
-#include <array>
+#include <algorithm>
+#include <type_traits>
+#include <vector>
 
 #include "models/feature/feature.h"
 
 namespace pgstatsim {
 
-FeatureKind query_jumble_kind();
-FeatureKind stat_statements_kind();
-FeatureKind stored_plans_kind();
-FeatureKind cumulative_statistics_kind();
-FeatureKind custom_feature_kind();
-FeatureKind wal_kind();
+/// Every feature, in the order in which their steps run.
+const std::vector<FeatureRecord>& feature_records();
 
-/// Each is a file in this folder. Their hooks run in this order.
-inline constexpr std::array kFeatureKinds{query_jumble_kind,   stat_statements_kind,
-                                          stored_plans_kind,   cumulative_statistics_kind,
-                                          custom_feature_kind, wal_kind};
+/// `first`, then what each feature declares as its `member`, then `last`. None comes twice.
+template <typename List>
+List with_those_of_features(std::type_identity_t<List> first, List FeatureRecord::* member,
+                            const std::type_identity_t<List>& last = {}) {
+  const auto append = [&first](const List& more) {
+    for (const auto* item : more) {
+      if (std::ranges::count(first, item) == 0) first.push_back(item);
+    }
+  };
+  for (const FeatureRecord& record : feature_records()) append(record.*member);
+  append(last);
+  return first;
+}
 
 }  // namespace pgstatsim

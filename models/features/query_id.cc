@@ -1,50 +1,29 @@
 // Computing query ids. The core does it from version 14, and the module before.
 
-#include <array>
-
-#include "models/features/list.h"
+#include "models/feature/feature.h"
 #include "models/features/stat_statements/module/parameters.h"
 
-namespace pgstatsim {
+namespace pgstatsim::query_id {
 namespace {
 
 using namespace parameters;
 
-class JumbleHooks : public Hooks {
- public:
-  explicit JumbleHooks(const Workload& workload) : workload_(workload) {}
+constexpr Cost kJumbleNs =
+    cpu_cost("jumble_ns", "ns", "Computing the query id of a select by primary key.", {1000});
 
-  sim::Task on_parse(Worker& backend, Statement statement) override {
-    backend.spend(Cause::kJumbling,
-                  backend.costs().jumble_ns * workload_.groups[statement.group].tree_size);
-    return {};
+constexpr Cause kJumbling{.name = "jumbling", .words = "computing query ids"};
+
+class QueryId : public Feature {
+ public:
+  explicit QueryId(const Workload& workload)
+      : tree_size_(Amount::by_group(workload, &QueryGroup::tree_size)) {}
+
+  void write_steps(const Costs& costs, Script& script) const override {
+    script.add(Hook::kParse, compute(kJumbling, costs[kJumbleNs] * tree_size_));
   }
 
  private:
-  const Workload& workload_;
-};
-
-class QueryJumble : public Feature {
- public:
-  explicit QueryJumble(const Setup& setup) : workload_(setup.workload) {
-    for (const QueryGroup& group : workload_.groups) {
-      if (setup.parses(group))
-        trees_per_statement_ += setup.calls_per_statement(group) * group.tree_size;
-    }
-  }
-
-  std::unique_ptr<Hooks> attach(Host& /*host*/) const override {
-    return std::make_unique<JumbleHooks>(workload_);
-  }
-
-  void add_demand(const Load& load, Demand& demand) const override {
-    demand.usage.cpu_ns[Cause::kJumbling] +=
-        load.slowdown * load.costs.jumble_ns * trees_per_statement_;
-  }
-
- private:
-  const Workload& workload_;
-  double trees_per_statement_ = 0;
+  Amount tree_size_;
 };
 
 bool jumbles(const Scenario& scenario, const VersionRules& rules) {
@@ -58,16 +37,20 @@ bool jumbles(const Scenario& scenario, const VersionRules& rules) {
   return scenario.is_on(kPreload) && !is_skipped;
 }
 
-}  // namespace
-
-FeatureKind query_jumble_kind() {
-  static constexpr std::array kParameters{&kComputeQueryId};
-  return {.parameters = kParameters,
-          .advisable = kParameters,
-          .make = [](const Scenario& scenario, const Setup& setup,
-                     const Context& /*context*/) -> std::unique_ptr<const Feature> {
-            return jumbles(scenario, setup.rules) ? std::make_unique<QueryJumble>(setup) : nullptr;
-          }};
+std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
+  if (!jumbles(inputs.scenario, inputs.setup.rules)) return nullptr;
+  return std::make_unique<QueryId>(inputs.setup.workload);
 }
 
-}  // namespace pgstatsim
+}  // namespace
+
+FeatureRecord record() {
+  return {.title = "Query ids",
+          .parameters = {&kComputeQueryId},
+          .costs = {&kJumbleNs},
+          .causes = {&kJumbling},
+          .is_advisable = true,
+          .make = make};
+}
+
+}  // namespace pgstatsim::query_id

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/postgres/setup.h"
+#include "models/machine/machine.h"
 
 namespace pgstatsim {
 
@@ -26,17 +26,25 @@ struct SharedArea {
   double bytes_per_statement = 0;
 };
 
-/// Whether a line that is used once in `reuse_statements` is still cached at its next use.
-///
-/// In between, the cache has seen D other bytes: the data, the backends' own memory and `area`.
-/// A cache of C bytes then keeps the line with chance C / D.
-MissShares miss_shares(const Setup& setup, const SharedArea& area, double reuse_statements);
+/// A machine's caches, as so many backends fill them with their own memory and with data.
+struct Caches {
+  const Machine& machine;
+  const sim::Topology& topology;
+  int backends = 1;
+  double data_bytes = 0;
 
-/// The same for a line of table or index data.
-MissShares data_miss_shares(const Setup& setup, const SharedArea& area);
+  /// Whether a line that is used once in `reuse_statements` is still cached at its next use.
+  ///
+  /// In between, the cache has seen D other bytes: the data, the backends' own memory and `area`.
+  /// A cache of C bytes then keeps the line with chance C / D.
+  MissShares miss_shares(const SharedArea& area, double reuse_statements) const;
 
-/// The share of a backend's lines that the others on its core push out of L2 between its turns,
-/// when `backends` take turns on the machine.
-double crowded_share(const Setup& setup, double backends);
+  /// The same for a line of table or index data.
+  MissShares data_miss_shares(const SharedArea& area) const;
+
+  /// The share of a backend's lines that the others on its core push out of L2 between its turns,
+  /// when `awake_backends` take turns on the machine.
+  double crowded_share(double awake_backends) const;
+};
 
 }  // namespace pgstatsim

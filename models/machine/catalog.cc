@@ -9,34 +9,6 @@
 namespace pgstatsim {
 namespace {
 
-using Profiles = std::map<std::string, Machine>;
-
-// NOLINTNEXTLINE(misc-no-recursion): a profile's base is parsed first.
-const Machine& parse_shipped(const std::string& name, Profiles& parsed) {
-  if (!parsed.contains(name)) {
-    parsed[name] =
-        parse_machine(shipped_machine_files().at(name), name,
-                      [&](const std::string& base) { return parse_shipped(base, parsed); });
-  }
-  return parsed.at(name);
-}
-
-const Profiles& shipped_profiles() {
-  static const Profiles kProfiles = [] {
-    Profiles parsed;
-    for (const auto& [name, json] : shipped_machine_files()) parse_shipped(name, parsed);
-    return parsed;
-  }();
-  return kProfiles;
-}
-
-std::string family_of_twin(const std::string& twin) {
-  for (const auto& [name, profile] : shipped_profiles()) {
-    if (std::ranges::count(profile.twins, twin) > 0) return name;
-  }
-  return twin;
-}
-
 /// Managed services put "db." before the instance type.
 std::string instance_in(const std::string& name) {
   return name.starts_with("db.") ? name.substr(3) : name;
@@ -47,15 +19,40 @@ std::string family_in(const std::string& name) {
   return instance.substr(0, instance.find('.'));
 }
 
-[[noreturn]] void refuse_unknown(const std::string& name) {
-  throw InputError("unknown machine " + quote(name) + ", and no file of that name; did you mean " +
-                   nearest_name(name, MachineCatalog::shipped_names()) + "?");
-}
-
 }  // namespace
 
+MachineCatalog::MachineCatalog(const CostList& known_costs) : known_costs_(&known_costs) {
+  Profiles parsed;
+  for (const auto& [name, json] : shipped_machine_files()) parse_shipped(name, parsed);
+  shipped_ = std::make_shared<const Profiles>(std::move(parsed));
+}
+
+const Machine& MachineCatalog::parse_shipped(const std::string& name, Profiles& parsed) const {
+  const auto find_base = [&](const std::string& base) {
+    // The reference machine has only the priors to fall back on.
+    return base == name ? Machine{} : parse_shipped(base, parsed);
+  };
+  if (!parsed.contains(name)) {
+    parsed[name] = parse_machine(shipped_machine_files().at(name), name, *known_costs_, find_base);
+  }
+  return parsed.at(name);
+}
+
+std::string MachineCatalog::family_of_twin(const std::string& twin) const {
+  for (const auto& [name, profile] : *shipped_) {
+    if (std::ranges::count(profile.twins, twin) > 0) return name;
+  }
+  return twin;
+}
+
+void MachineCatalog::refuse_unknown(const std::string& name) const {
+  throw InputError("unknown machine " + quote(name) + ", and no file of that name; did you mean " +
+                   nearest_name(name, shipped_names()) + "?");
+}
+
 void MachineCatalog::add_file(const std::string& name, std::string_view json) {
-  add(name, parse_machine(json, name, [this](const std::string& base) { return profile(base); }));
+  add(name, parse_machine(json, name, *known_costs_,
+                          [this](const std::string& base) { return profile(base); }));
 }
 
 Machine MachineCatalog::find(const std::string& name) const {
@@ -83,9 +80,9 @@ const Machine& MachineCatalog::profile(const std::string& name) const {
   return *found;
 }
 
-std::vector<std::string> MachineCatalog::shipped_names() {
+std::vector<std::string> MachineCatalog::shipped_names() const {
   std::vector<std::string> names;
-  for (const auto& [name, profile] : shipped_profiles()) {
+  for (const auto& [name, profile] : *shipped_) {
     if (profile.sizes.empty()) names.push_back(name);
     std::vector<std::pair<std::string, int>> sizes(profile.sizes.begin(), profile.sizes.end());
     std::ranges::sort(sizes, {}, [](const auto& size) { return size.second; });
@@ -99,7 +96,7 @@ std::vector<std::string> MachineCatalog::shipped_names() {
 }
 
 const Machine* MachineCatalog::find_profile(const std::string& name) const {
-  for (const Profiles* profiles : {&own_, &shipped_profiles()}) {
+  for (const Profiles* profiles : {&own_, shipped_.get()}) {
     const auto found = profiles->find(name);
     if (found != profiles->end()) return &found->second;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -15,6 +16,9 @@ const std::map<std::string, std::string_view>& shipped_machine_files();
 /// The shipped profiles, and those of the user's own.
 class MachineCatalog {
  public:
+  /// Reads the shipped profiles, which its copies share. `known_costs` must outlive them all.
+  explicit MachineCatalog(const CostList& known_costs);
+
   /// Reads a profile's JSON, to be found under `name`. It hides a shipped profile of that name.
   void add_file(const std::string& name, std::string_view json);
   void add(const std::string& name, Machine machine) { own_[name] = std::move(machine); }
@@ -26,12 +30,19 @@ class MachineCatalog {
   const Machine& profile(const std::string& name) const;
 
   /// Every shipped machine that `find` knows, a family's members by rising size.
-  static std::vector<std::string> shipped_names();
+  std::vector<std::string> shipped_names() const;
 
  private:
-  const Machine* find_profile(const std::string& name) const;
+  using Profiles = std::map<std::string, Machine>;
 
-  std::map<std::string, Machine> own_;
+  const Machine& parse_shipped(const std::string& name, Profiles& parsed) const;
+  const Machine* find_profile(const std::string& name) const;
+  std::string family_of_twin(const std::string& twin) const;
+  [[noreturn]] void refuse_unknown(const std::string& name) const;
+
+  const CostList* known_costs_;
+  std::shared_ptr<const Profiles> shipped_;
+  Profiles own_;
 };
 
 }  // namespace pgstatsim

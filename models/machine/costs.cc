@@ -5,21 +5,20 @@
 #include <string>
 #include <vector>
 
-#include "base/interrupt.h"
 #include "base/wording.h"
 #include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 namespace {
 
-constexpr CostDeclaration other(std::string_view name, double Costs::* member,
-                                std::string_view unit, std::string_view meaning, double max = 1e8) {
-  return {.name = name, .member = member, .unit = unit, .meaning = meaning, .max = max};
+constexpr Cost other(std::string_view name, double Costs::* member, std::string_view unit,
+                     std::string_view meaning, double max = kLargestCost) {
+  return {.name = name, .unit = unit, .meaning = meaning, .max = max, .member = member};
 }
 
-constexpr CostDeclaration cpu_time(std::string_view name, double Costs::* member,
-                                   std::string_view unit, std::string_view meaning) {
-  CostDeclaration cost = other(name, member, unit, meaning);
+constexpr Cost cpu_time(std::string_view name, double Costs::* member, std::string_view unit,
+                        std::string_view meaning) {
+  Cost cost = other(name, member, unit, meaning);
   cost.is_cpu_time = true;
   return cost;
 }
@@ -36,6 +35,8 @@ constexpr std::array kDeclarations{
     cpu_time("execute_ns", &Costs::execute_ns, "ns", "Executing it on cached data."),
     cpu_time("write_ns", &Costs::write_ns, "ns", "The extra work of changing a row."),
     cpu_time("commit_ns", &Costs::commit_ns, "ns", "Committing a write, without a flush to disk."),
+    cpu_time("copy_row_ns", &Costs::copy_row_ns, "ns",
+             "Making, sending and storing a row of pgbench -i."),
     cpu_time("scan_ns_per_byte", &Costs::scan_ns_per_byte, "ns/byte",
              "Sending and lexing a statement's text."),
     other("data_lines", &Costs::data_lines, "cache lines",
@@ -94,27 +95,7 @@ constexpr std::array kDeclarations{
           "Moves of a spinlock's line that each spinner adds to a hand-over."),
     other("racing_spinners", &Costs::racing_spinners, "spinners",
           "The most that race for a released spinlock; the others only read it."),
-    cpu_time("jumble_ns", &Costs::jumble_ns, "ns",
-             "Computing the query id of a select by primary key."),
-    cpu_time("instrument_ns", &Costs::instrument_ns, "ns",
-             "The executor hooks' bookkeeping, without clock reads, with version 18's counters."),
-    other("cold_hook_slowdown", &Costs::cold_hook_slowdown, "share",
-          "The time added to that when parsing and planning have pushed its code out of the core.",
-          10),
-    cpu_time("lookup_ns", &Costs::lookup_ns, "ns", "Building, hashing and finding a key."),
-    other("page_walk_ns", &Costs::page_walk_ns, "ns",
-          "Translating the table's addresses anew, after other backends have had the vCPU."),
-    cpu_time("count_ns", &Costs::count_ns, "ns",
-             "Updating version 18's counters under the entry's spinlock."),
-    other("counter_transfers", &Costs::counter_transfers, "line transfers",
-          "Moves, one after another, that bring those counters to a core."),
-    cpu_time("normalize_ns", &Costs::normalize_ns, "ns", "Replacing a short text's constants."),
-    cpu_time("normalize_ns_per_byte", &Costs::normalize_ns_per_byte, "ns/byte",
-             "Lexing and copying the text for that."),
-    cpu_time("insert_ns", &Costs::insert_ns, "ns", "Making an entry under the exclusive lock."),
-    other("insert_transfers", &Costs::insert_transfers, "line transfers",
-          "Moves that bring the table's header, bucket and free element to a core."),
-    cpu_time("file_open_ns", &Costs::file_open_ns, "ns", "Opening and closing the text file."),
+    cpu_time("file_open_ns", &Costs::file_open_ns, "ns", "Opening and closing a file."),
     other("file_open_transfers", &Costs::file_open_transfers, "line transfers",
           "Moves of the kernel's data about the file that opening takes."),
     cpu_time("file_write_ns", &Costs::file_write_ns, "ns",
@@ -125,57 +106,42 @@ constexpr std::array kDeclarations{
           "Moves of the kernel's data about the file that a writer's turn takes."),
     other("file_page_transfers", &Costs::file_page_transfers, "line transfers",
           "The same for each 4 kB page that the file grows by."),
-    other("cold_miss_slowdown", &Costs::cold_miss_slowdown, "share",
-          "The time added to a miss when its code has left the caches.", 10),
-    other("warm_statements", &Costs::warm_statements, "statements",
-          "How many statements it takes to push that code out."),
-    cpu_time("eviction_scan_ns", &Costs::eviction_scan_ns, "ns",
-             "Visiting and decaying one entry, with its share of the removals."),
-    cpu_time("eviction_compare_ns", &Costs::eviction_compare_ns, "ns",
-             "One comparison of the sort."),
-    other("eviction_transfers", &Costs::eviction_transfers, "line transfers",
-          "Moves that bring an entry which another core used to the evicting one."),
-    cpu_time("compaction_ns", &Costs::compaction_ns, "ns",
-             "Opening, truncating and closing the text file to compact it."),
-    cpu_time("compaction_entry_ns", &Costs::compaction_entry_ns, "ns",
-             "Rewriting one entry's text, besides its bytes."),
-    cpu_time("compaction_ns_per_byte", &Costs::compaction_ns_per_byte, "ns/byte",
-             "Reading or rewriting a byte."),
-    cpu_time("scrape_start_ns", &Costs::scrape_start_ns, "ns",
-             "Parsing, planning and answering a read of the view."),
-    cpu_time("scrape_row_ns", &Costs::scrape_row_ns, "ns", "Copying an entry into a row of it."),
-    cpu_time("scrape_load_ns_per_byte", &Costs::scrape_load_ns_per_byte, "ns/byte",
-             "Loading the text file into fresh memory."),
-    cpu_time("scrape_text_ns_per_byte", &Costs::scrape_text_ns_per_byte, "ns/byte",
-             "Checking a text and copying it into its row."),
-    cpu_time("spill_write_ns_per_byte", &Costs::spill_write_ns_per_byte, "ns/byte",
-             "Writing rows beyond work_mem to a temporary file."),
-    cpu_time("spill_read_ns_per_byte", &Costs::spill_read_ns_per_byte, "ns/byte",
-             "Reading them back, and removing the file."),
-    cpu_time("explain_ns_per_byte", &Costs::explain_ns_per_byte, "ns/byte",
-             "Producing the text of a plan."),
     cpu_time("udp_send_ns", &Costs::udp_send_ns, "ns",
              "Sending a datagram on loopback, without waking anybody."),
     cpu_time("udp_receive_ns", &Costs::udp_receive_ns, "ns", "Receiving it."),
     other("udp_transfers", &Costs::udp_transfers, "line transfers",
           "Moves of the socket's queue that a sender's turn takes."),
-    cpu_time("wal_record_ns", &Costs::wal_record_ns, "ns",
-             "Assembling and inserting a small WAL record."),
-    cpu_time("copy_row_ns", &Costs::copy_row_ns, "ns",
-             "Making, sending and storing a row of pgbench -i."),
 };
-static_assert(sizeof(Costs) == kDeclarations.size() * sizeof(double), "a cost is not declared");
+static_assert(sizeof(Costs) - sizeof(Costs::of_features) == kDeclarations.size() * sizeof(double),
+              "a cost is not declared");
 
 }  // namespace
 
-std::span<const CostDeclaration> cost_declarations() { return kDeclarations; }
+double Costs::operator[](const Cost& cost) const {
+  if (cost.member != nullptr) return this->*cost.member;
+  const auto found = std::ranges::find(of_features, &cost, &std::pair<const Cost*, double>::first);
+  return found == of_features.end() ? cost.prior.value : found->second;
+}
 
-const CostDeclaration& find_cost(std::string_view name) {
-  const auto* const found = std::ranges::find(kDeclarations, name, &CostDeclaration::name);
-  if (found != kDeclarations.end()) return *found;
+double& Costs::operator[](const Cost& cost) {
+  if (cost.member != nullptr) return this->*cost.member;
+  const auto found = std::ranges::find(of_features, &cost, &std::pair<const Cost*, double>::first);
+  return (found == of_features.end() ? of_features.emplace_back(&cost, cost.prior.value) : *found)
+      .second;
+}
+
+CostList machine_costs() {
+  CostList costs;
+  for (const Cost& cost : kDeclarations) costs.push_back(&cost);
+  return costs;
+}
+
+const Cost& find_cost(const CostList& known, std::string_view name) {
+  const auto found = std::ranges::find(known, name, &Cost::name);
+  if (found != known.end()) return **found;
   std::vector<std::string> names;
-  names.reserve(kDeclarations.size());
-  for (const CostDeclaration& cost : kDeclarations) names.emplace_back(cost.name);
+  names.reserve(known.size());
+  for (const Cost* cost : known) names.emplace_back(cost->name);
   throw InputError("unknown cost " + quote(name) + "; did you mean " + nearest_name(name, names) +
                    "?");
 }

@@ -1,11 +1,17 @@
 #pragma once
 
-#include <span>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace pgstatsim {
 
-/// What things cost on one machine. `cost_declarations()` gives each one's unit and meaning.
+struct Cost;
+
+inline constexpr double kLargestCost = 1e8;
+
+/// What things cost on one machine. The members belong to no feature, and `machine_costs()` gives
+/// each one's unit and meaning. A feature declares its own, and finds them by `costs[kItsCost]`.
 struct Costs {
   // A statement's own work.
   double client_ns = 0;
@@ -16,6 +22,7 @@ struct Costs {
   double execute_ns = 0;
   double write_ns = 0;
   double commit_ns = 0;
+  double copy_row_ns = 0;
   double scan_ns_per_byte = 0;
   double data_lines = 0;
   double transfers_per_busy_vcpu = 0;
@@ -55,58 +62,58 @@ struct Costs {
   double spinner_transfers = 0;
   double racing_spinners = 0;
 
-  // pg_stat_statements.
-  double jumble_ns = 0;
-  double instrument_ns = 0;
-  double cold_hook_slowdown = 0;
-  double lookup_ns = 0;
-  double page_walk_ns = 0;
-  double count_ns = 0;
-  double counter_transfers = 0;
-  double normalize_ns = 0;
-  double normalize_ns_per_byte = 0;
-  double insert_ns = 0;
-  double insert_transfers = 0;
+  // Files and sockets.
   double file_open_ns = 0;
   double file_open_transfers = 0;
   double file_write_ns = 0;
   double file_write_ns_per_byte = 0;
   double file_write_transfers = 0;
   double file_page_transfers = 0;
-  double cold_miss_slowdown = 0;
-  double warm_statements = 0;
-  double eviction_scan_ns = 0;
-  double eviction_compare_ns = 0;
-  double eviction_transfers = 0;
-  double compaction_ns = 0;
-  double compaction_entry_ns = 0;
-  double compaction_ns_per_byte = 0;
-  double scrape_start_ns = 0;
-  double scrape_row_ns = 0;
-  double scrape_load_ns_per_byte = 0;
-  double scrape_text_ns_per_byte = 0;
-  double spill_write_ns_per_byte = 0;
-  double spill_read_ns_per_byte = 0;
-  double explain_ns_per_byte = 0;
   double udp_send_ns = 0;
   double udp_receive_ns = 0;
   double udp_transfers = 0;
-  double wal_record_ns = 0;
-  double copy_row_ns = 0;
+
+  std::vector<std::pair<const Cost*, double>> of_features = {};
+
+  /// A feature's cost that was never set has its prior. O(costs of features).
+  double operator[](const Cost& cost) const;
+  double& operator[](const Cost& cost);
 };
 
-struct CostDeclaration {
+/// The one declaration of a cost.
+struct Cost {
+  /// What it is believed to be on the reference machine, before any fit.
+  struct Prior {
+    double value = 0;
+    std::string_view source = "estimate";
+  };
+
   std::string_view name;
-  double Costs::* member;
   std::string_view unit;
   std::string_view meaning;
   bool is_cpu_time = false;  ///< A slower processor stretches it.
-  double max = 0;
+  double max = kLargestCost;
+  Prior prior = {};                  ///< Of a feature's cost. The others are in every profile.
+  double Costs::* member = nullptr;  ///< Of those others.
 };
 
-std::span<const CostDeclaration> cost_declarations();
+/// A feature's cost that a slower processor stretches.
+constexpr Cost cpu_cost(std::string_view name, std::string_view unit, std::string_view meaning,
+                        Cost::Prior prior) {
+  return {.name = name, .unit = unit, .meaning = meaning, .is_cpu_time = true, .prior = prior};
+}
+
+constexpr Cost other_cost(std::string_view name, std::string_view unit, std::string_view meaning,
+                          Cost::Prior prior, double max = kLargestCost) {
+  return {.name = name, .unit = unit, .meaning = meaning, .max = max, .prior = prior};
+}
+
+using CostList = std::vector<const Cost*>;
+
+/// The declarations of the members of Costs.
+CostList machine_costs();
 
 /// Throws InputError for an unknown name.
-const CostDeclaration& find_cost(std::string_view name);
+const Cost& find_cost(const CostList& known, std::string_view name);
 
 }  // namespace pgstatsim

@@ -13,7 +13,7 @@ namespace pgstatsim {
 /// How far predictions on a machine may be off, besides by sampling.
 struct Uncertainty {
   /// The fitted costs, and the covariance of their logarithms, row by row.
-  std::vector<const CostDeclaration*> costs;
+  CostList costs;
   std::vector<double> log_covariance;
 
   /// The model's own error, as a standard deviation of log TPS: a floor, and a part that grows

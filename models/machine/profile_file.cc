@@ -1,102 +1,51 @@
 #include "models/machine/profile_file.h"
 
-// Older Boost prints a notice otherwise.
-#define BOOST_BIND_GLOBAL_PLACEHOLDERS
-
 #include <algorithm>
-#include <boost/property_tree/json_parser.hpp>
-#include <boost/property_tree/ptree.hpp>
+#include <nlohmann/json.hpp>
 #include <optional>
 #include <set>
-#include <sstream>
 
-#include "base/parameter.h"
 #include "base/wording.h"
+#include "models/machine/json_node.h"
 #include "pgstatsim/input_error.h"
 
 namespace pgstatsim {
 namespace {
 
-using Tree = boost::property_tree::ptree;
-using enum Parameter::Kind;
+using Json = nlohmann::json;
+using Node = JsonNode;
 
 /// Lends its costs to a profile that lacks them, such as one stored before a cost was added.
-constexpr std::string_view kFallbackBase = "lab-zen4";
-constexpr int kDeepestNesting = 16;
+constexpr std::string_view kReferenceMachine = "lab-zen4";
 constexpr double kMostVcpus = 65'536;
 
-/// A JSON value that knows its place, for messages.
-class Node {
+/// Refuses, while the parser reads, what is valid JSON and yet no profile.
+class ProfileRules {
  public:
-  Node(const Tree& tree, std::string path) : tree_(&tree), path_(std::move(path)) {}
-
-  std::optional<Node> find(const std::string& key) const {
-    const auto found = tree_->find(key);
-    if (found == tree_->not_found()) return std::nullopt;
-    return Node(found->second, path_of(key));
-  }
-
-  Node at(const std::string& key) const {
-    if (auto child = find(key)) return *child;
-    throw InputError(path_of(key) + " is missing");
-  }
-
-  std::vector<std::pair<std::string, Node>> children() const {
-    if (!tree_->data().empty()) throw InputError(path_ + " must be an object or a list");
-    std::vector<std::pair<std::string, Node>> result;
-    for (const auto& [key, child] : *tree_) {
-      if (!key.empty() && tree_->count(key) > 1) throw InputError(path_of(key) + " comes twice");
-      result.emplace_back(key, Node(child, key.empty() ? path_ : path_of(key)));
+  bool operator()(int depth, Json::parse_event_t event, const Json& parsed) {
+    using enum Json::parse_event_t;
+    if (depth > kDeepestNesting) {
+      throw InputError("the JSON is nested too deeply for a machine profile");
     }
-    return result;
-  }
-
-  void allow_only(const std::vector<std::string>& keys) const {
-    for (const auto& [key, child] : children()) {
-      if (std::ranges::find(keys, key) != keys.end()) continue;
-      throw InputError("unknown key " + quote(path_of(key)) + "; did you mean " +
-                       nearest_name(key, keys) + "?");
+    if (event == object_start) {
+      if (++objects_ > kMostObjects)
+        throw InputError("the JSON is too large for a machine profile");
+      keys_of_open_objects_.emplace_back();
     }
-  }
-
-  const std::string& text() const { return tree_->data(); }
-  double number(double min, double max, Parameter::Kind kind = kNumber) const {
-    const Parameter limits{.name = path_, .kind = kind, .min = min, .max = max, .help = {}};
-    return std::get<double>(limits.parse(text()));
-  }
-  int count(double max = kMostVcpus) const { return static_cast<int>(number(1, max, kInteger)); }
-  std::string choice(std::string_view choices) const {
-    const Parameter limits{.name = path_, .kind = kChoice, .choices = choices, .help = {}};
-    return std::get<std::string>(limits.parse(text()));
+    if (event == object_end) keys_of_open_objects_.pop_back();
+    if (event == key && !keys_of_open_objects_.back().insert(parsed.get<std::string>()).second) {
+      throw InputError("the key " + quote(parsed.get<std::string>()) + " comes twice");
+    }
+    return true;
   }
 
  private:
-  std::string path_of(const std::string& key) const {
-    // A key may be of any length and hold line ends, and every child copies its parent's path.
-    const std::string quoted = quote(key);
-    const std::string shown = quoted.substr(1, quoted.size() - 2);
-    return path_.empty() ? shown : path_ + "." + shown;
-  }
+  static constexpr int kDeepestNesting = 16;
+  static constexpr int kMostObjects = 10'000;
 
-  const Tree* tree_;
-  std::string path_;
+  int objects_ = 0;
+  std::vector<std::set<std::string>> keys_of_open_objects_;
 };
-
-/// The parser recurses, so deep nesting would overflow the stack.
-void check_nesting(std::string_view json) {
-  int depth = 0;
-  bool in_string = false;
-  for (std::size_t i = 0; i < json.size(); ++i) {
-    const char letter = json[i];
-    if (letter == '\\') ++i;
-    if (letter == '"') in_string = !in_string;
-    if (in_string) continue;
-    if (letter == ']' || letter == '}') --depth;
-    if ((letter == '[' || letter == '{') && ++depth > kDeepestNesting) {
-      throw InputError("the JSON is nested too deeply for a machine profile");
-    }
-  }
-}
 
 void check_format(const Node& root) {
   const std::optional<Node> format = root.find("format");
@@ -114,10 +63,10 @@ void check_format(const Node& root) {
 void read_hardware(const Node& hardware, Machine& machine) {
   hardware.allow_only({"vcpus", "threads_per_core", "vcpus_per_complex", "vcpus_per_socket",
                        "l2_bytes", "l3_bytes", "source"});
-  machine.vcpus = hardware.at("vcpus").count();
+  machine.vcpus = hardware.at("vcpus").count(kMostVcpus);
   machine.threads_per_core = hardware.at("threads_per_core").count(8);
-  machine.vcpus_per_complex = hardware.at("vcpus_per_complex").count();
-  machine.vcpus_per_socket = hardware.at("vcpus_per_socket").count();
+  machine.vcpus_per_complex = hardware.at("vcpus_per_complex").count(kMostVcpus);
+  machine.vcpus_per_socket = hardware.at("vcpus_per_socket").count(kMostVcpus);
   machine.l2_bytes = hardware.at("l2_bytes").number(1024, 1e10);
   machine.l3_bytes = hardware.at("l3_bytes").number(0, 1e11);
   if (machine.threads_per_core > machine.vcpus_per_complex ||
@@ -127,30 +76,19 @@ void read_hardware(const Node& hardware, Machine& machine) {
   }
 }
 
-std::set<std::string> read_costs(const Node& costs, Machine& machine) {
-  std::set<std::string> names;
-  for (const auto& [name, cost] : costs.children()) {
-    const CostDeclaration& declaration = find_cost(name);
-    cost.allow_only({"value", "unit", "source"});
-    if (cost.at("unit").text() != declaration.unit) {
-      throw InputError("costs." + name + ".unit must be " + std::string(declaration.unit) +
-                       ", not " + quote(cost.at("unit").text()));
+void read_costs(const Node& node, const CostList& known_costs, Costs& costs) {
+  for (const auto& [name, entry] : node.children()) {
+    const Cost& cost = find_cost(known_costs, name);
+    entry.allow_only({"value", "unit", "source"});
+    if (entry.at("unit").text() != cost.unit) {
+      throw InputError("costs." + name + ".unit must be " + std::string(cost.unit) + ", not " +
+                       quote(entry.at("unit").text()));
     }
-    machine.costs.*declaration.member = cost.at("value").number(0, declaration.max);
-    names.insert(name);
-  }
-  return names;
-}
-
-void inherit_costs(const Machine& base, double cpu_time_scale, const std::set<std::string>& own,
-                   Machine& machine) {
-  for (const CostDeclaration& cost : cost_declarations()) {
-    if (own.contains(std::string(cost.name))) continue;
-    machine.costs.*cost.member = base.costs.*cost.member * (cost.is_cpu_time ? cpu_time_scale : 1);
+    costs[cost] = entry.at("value").number(0, cost.max);
   }
 }
 
-void read_uncertainty(const Node& node, Uncertainty& uncertainty) {
+void read_uncertainty(const Node& node, const CostList& known_costs, Uncertainty& uncertainty) {
   node.allow_only({"model_error_floor", "model_error_slope", "source", "costs", "log_covariance"});
   uncertainty.model_error_floor = node.at("model_error_floor").number(0, 10);
   uncertainty.model_error_slope = node.at("model_error_slope").number(0, 10);
@@ -159,7 +97,7 @@ void read_uncertainty(const Node& node, Uncertainty& uncertainty) {
   uncertainty.costs.clear();
   uncertainty.log_covariance.clear();
   for (const auto& [key, name] : costs->children()) {
-    uncertainty.costs.push_back(&find_cost(name.text()));
+    uncertainty.costs.push_back(&find_cost(known_costs, name.text()));
   }
   const auto one_for_each_cost = [&](const Node& list) {
     auto items = list.children();
@@ -175,14 +113,15 @@ void read_uncertainty(const Node& node, Uncertainty& uncertainty) {
 
 void read_family(const Node& root, Machine& machine) {
   if (const auto sizes = root.find("sizes")) {
-    for (const auto& [size, vcpus] : sizes->children()) machine.sizes[size] = vcpus.count();
+    for (const auto& [size, vcpus] : sizes->children())
+      machine.sizes[size] = vcpus.count(kMostVcpus);
   }
   if (const auto twins = root.find("twins")) {
     for (const auto& [key, twin] : twins->children()) machine.twins.push_back(twin.text());
   }
 }
 
-Machine read_machine(const Node& root,
+Machine read_machine(const Node& root, const CostList& known_costs,
                      const std::function<Machine(const std::string&)>& find_base) {
   check_format(root);
   root.allow_only({"format", "format_version", "name", "description", "evidence", "based_on",
@@ -194,20 +133,20 @@ Machine read_machine(const Node& root,
   machine.evidence = root.at("evidence").choice("calibrated|published|extrapolated");
   read_hardware(root.at("hardware"), machine);
   const auto measured = root.find("measured_up_to_vcpus");
-  machine.measured_up_to_vcpus = measured ? measured->count() : machine.vcpus;
+  machine.measured_up_to_vcpus = measured ? measured->count(kMostVcpus) : machine.vcpus;
   read_family(root, machine);
 
-  const auto costs = root.find("costs");
-  const std::set<std::string> own = costs ? read_costs(*costs, machine) : std::set<std::string>{};
   const auto based_on = root.find("based_on");
-  if (based_on || own.size() < cost_declarations().size()) {
-    const Machine base = find_base(based_on ? based_on->text() : std::string(kFallbackBase));
-    const auto scale = root.find("cpu_time_scale");
-    inherit_costs(base, scale ? scale->at("value").number(0.01, 100) : 1, own, machine);
-    machine.uncertainty = base.uncertainty;
+  const Machine base = find_base(based_on ? based_on->text() : std::string(kReferenceMachine));
+  const auto scale = root.find("cpu_time_scale");
+  const double cpu_time_scale = scale ? scale->at("value").number(0.01, 100) : 1;
+  for (const Cost* cost : known_costs) {
+    machine.costs[*cost] = base.costs[*cost] * (cost->is_cpu_time ? cpu_time_scale : 1);
   }
+  if (const auto costs = root.find("costs")) read_costs(*costs, known_costs, machine.costs);
+  machine.uncertainty = base.uncertainty;
   if (const auto uncertainty = root.find("uncertainty")) {
-    read_uncertainty(*uncertainty, machine.uncertainty);
+    read_uncertainty(*uncertainty, known_costs, machine.uncertainty);
   }
   return machine;
 }
@@ -215,16 +154,19 @@ Machine read_machine(const Node& root,
 }  // namespace
 
 Machine parse_machine(std::string_view json, const std::string& file_name,
+                      const CostList& known_costs,
                       const std::function<Machine(const std::string&)>& find_base) {
   try {
-    check_nesting(json);
-    Tree tree;
-    std::istringstream stream{std::string(json)};
-    boost::property_tree::read_json(stream, tree);
-    return read_machine(Node(tree, ""), find_base);
-  } catch (const boost::property_tree::json_parser_error& error) {
-    throw InputError(file_name + ", line " + std::to_string(error.line()) +
-                     ": this is not valid JSON (" + error.message() + ")");
+    const Json document = Json::parse(json, ProfileRules());
+    return read_machine(Node(document, ""), known_costs, find_base);
+  } catch (const Json::parse_error& error) {
+    const std::string_view before = json.substr(0, error.byte - 1);
+    throw InputError(file_name + ", line " + std::to_string(std::ranges::count(before, '\n') + 1) +
+                     ": this is not valid JSON, " +
+                     (before.size() == json.size() ? "since it ends too soon"
+                                                   : "at " + quote(json.substr(before.size()))));
+  } catch (const Json::out_of_range&) {
+    throw InputError(file_name + ": one of its numbers is too large");
   } catch (const InputError& error) {
     throw InputError(file_name + ": " + error.what());
   }

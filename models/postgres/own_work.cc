@@ -2,17 +2,19 @@
 
 #include <algorithm>
 
-#include "models/machine/caches.h"
-
 namespace pgstatsim {
 namespace {
 
 /// A rarer, longer statement would hardly ever be drawn, and would swamp the run when it is.
 constexpr double kLongestInMeans = 200;
 
+/// BEGIN and COMMIT share the commit between them.
+constexpr double kControlStatementsPerCommit = 2;
+
 double profile_execute_ns(const QueryGroup& group, const Costs& costs, double data_ns) {
-  // BEGIN and COMMIT share the commit between them.
-  if (group.command == Command::kTransactionControl) return costs.commit_ns / 2;
+  if (group.command == Command::kTransactionControl) {
+    return costs.commit_ns / kControlStatementsPerCommit;
+  }
   if (group.command == Command::kCopyData) return group.rows_written * costs.copy_row_ns;
   return costs.execute_ns + data_ns +
          (group.command == Command::kSelect ? 0 : group.rows_written * costs.write_ns);
@@ -64,7 +66,7 @@ void flatten_extremes(std::vector<Phases>& by_group, const Setup& setup) {
 
 OwnWork::OwnWork(const Setup& setup, double scale) {
   const Costs& costs = setup.machine.costs;
-  const double data_ns = costs.data_lines * data_miss_shares(setup, {}).latency_ns(costs);
+  const double data_ns = costs.data_lines * setup.caches().data_miss_shares({}).latency_ns(costs);
   const double contention_ns = costs.transfers_per_busy_vcpu * (setup.busy_vcpus() - 1) *
                                setup.topology.mean_transfer_ns(setup.busy_vcpus());
   for (const QueryGroup& group : setup.workload.groups) {

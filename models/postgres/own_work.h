@@ -7,6 +7,9 @@
 
 namespace pgstatsim {
 
+/// A local client wakes its backend, and the backend wakes it.
+inline constexpr double kWakesPerRoundTrip = 2;
+
 /// The mean CPU time of a statement without statistics, split at the hook points.
 struct Phases {
   double exchange_ns = 0;  ///< Client and socket, while pg_stat_activity shows the backend idle.

@@ -61,8 +61,8 @@ inline constexpr Parameter kWorkload{
 inline constexpr Parameter kInfo{
     .name = "info",
     .kind = kName,
-    .help =
-        "A file with an export of pg_stat_statements_info, taken together with the workload's."};
+    .help = "A file with an export of pg_stat_statements_info, taken together with the workload's.",
+    .is_file = true};
 inline constexpr Parameter kExportMax{
     .name = "export_max",
     .kind = kInteger,
@@ -74,15 +74,18 @@ inline constexpr Parameter kExportMax{
 inline constexpr Parameter kEarlierWorkload{
     .name = "earlier_workload",
     .kind = kName,
-    .help = "An earlier export of the view. Only what happened since then counts."};
+    .help = "An earlier export of the view. Only what happened since then counts.",
+    .is_file = true};
 inline constexpr Parameter kEarlierInfo{
     .name = "earlier_info",
     .kind = kName,
-    .help = "The export of pg_stat_statements_info that goes with it."};
+    .help = "The export of pg_stat_statements_info that goes with it.",
+    .is_file = true};
 inline constexpr Parameter kSettings{
     .name = "settings",
     .kind = kName,
-    .help = "postgresql.conf, or an export of pg_settings. It fills in what is not given."};
+    .help = "postgresql.conf, or an export of pg_settings. It fills in what is not given.",
+    .is_file = true};
 inline constexpr Parameter kRewritten{
     .name = "rewritten",
     .kind = kWords,
@@ -155,47 +158,54 @@ inline constexpr Parameter kBaselineTps{
     .unit = "TPS",
     .min = 0.001,
     .max = 1e9,
-    .help = "Measured throughput of the base. It sets the statements' own work."};
+    .help = "Measured throughput of the base. It sets the statements' own work.",
+    .holds_for_both = true};
 inline constexpr Parameter kBaselineElapsedS{
     .name = "baseline_elapsed_s",
     .unit = "s",
     .min = 0.001,
     .max = 1e7,
-    .help = "For bulk-copy, in its place: how long each client's load took on the base."};
+    .help = "For bulk-copy, in its place: how long each client's load took on the base.",
+    .holds_for_both = true};
 inline constexpr Parameter kObservedTps{
     .name = "observed_tps",
     .unit = "TPS",
     .min = 0.001,
     .max = 1e9,
     .help =
-        "Measured throughput with statistics on, at full load. It sets the statements' own work."};
+        "Measured throughput with statistics on, at full load. It sets the statements' own work.",
+    .holds_for_both = true};
 inline constexpr Parameter kObservedCpuPct{
     .name = "observed_cpu_pct",
     .unit = "%",
     .min = 0.01,
     .max = 95,
-    .help =
-        "How busy the vCPUs are at rate, with statistics on. It sets the statements' own work."};
+    .help = "How busy the vCPUs are at rate, with statistics on. It sets the statements' own work.",
+    .holds_for_both = true};
 inline constexpr Parameter kObservedDeallocsPerS{
     .name = "observed_deallocs_per_s",
     .unit = "passes a second",
     .max = 1e7,
-    .help = "How fast dealloc grows at rate or observed_tps. It sets the distinct ratio."};
+    .help = "How fast dealloc grows at rate or observed_tps. It sets the distinct ratio.",
+    .holds_for_both = true};
 inline constexpr Parameter kAnchor{
     .name = "anchor",
     .kind = kOverrides,
-    .help = "Where those figures were measured, if not at this scenario."};
+    .help = "Where those figures were measured, if not at this scenario.",
+    .holds_for_both = true};
 inline constexpr Parameter kAgainst{.name = "against",
                                     .kind = kOverrides,
                                     .default_rule = "a server without statistics",
-                                    .help = "Makes the base this scenario with these changes."};
+                                    .help = "Makes the base this scenario with these changes.",
+                                    .holds_for_both = true};
 inline constexpr Parameter kRate{
     .name = "rate",
     .unit = "TPS",
     .default_rule = "as fast as the server answers",
     .min = 0.01,
     .max = 1e9,
-    .help = "A fixed load. The cost then shows as CPU, latency and lost headroom."};
+    .help = "A fixed load. The cost then shows as CPU, latency and lost headroom.",
+    .holds_for_both = true};
 inline constexpr Parameter kStatements{
     .name = "statements",
     .kind = kInteger,
@@ -203,18 +213,21 @@ inline constexpr Parameter kStatements{
     .default_rule = "the steady state",
     .min = 1,
     .max = 1e9,
-    .help = "Run exactly this many statements, from an empty table."};
+    .help = "Run exactly this many statements, from an empty table.",
+    .holds_for_both = true};
 inline constexpr Parameter kModel{
     .name = "model",
     .kind = kChoice,
     .default_value = "sim",
     .choices = "sim|analytic",
-    .help = "The simulator, or the analytic cost model: faster, rougher, and without percentiles."};
+    .help = "The simulator, or the analytic cost model: faster, rougher, and without percentiles.",
+    .holds_for_both = true};
 inline constexpr Parameter kSeed{.name = "seed",
                                  .kind = kInteger,
                                  .default_value = "1",
                                  .max = 9e15,
-                                 .help = "The same seed gives the same answer."};
+                                 .help = "The same seed gives the same answer.",
+                                 .holds_for_both = true};
 
 inline constexpr std::array kOfTheServer{
     &kMachine,          &kCores,       &kClients,       &kClientHost,    &kClockReadNs,
@@ -223,7 +236,6 @@ inline constexpr std::array kOfTheServer{
     &kShapes,           &kZipf,        &kOwnStatements, &kDistinctRatio, &kDistinctPool,
     &kNestedStatements, &kTextBytes,   &kNoConstants};
 
-/// These hold for both servers of a prediction, so `anchor` and `against` cannot change them.
 inline constexpr std::array kOfTheQuestion{
     &kBaselineTps, &kBaselineElapsedS, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS,
     &kAnchor,      &kAgainst,          &kRate,        &kStatements,     &kModel,

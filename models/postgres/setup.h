@@ -6,9 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/inputs/context.h"
-#include "base/scenario.h"
-#include "models/machine/machine.h"
+#include "models/machine/caches.h"
 #include "models/postgres/versions.h"
 #include "workloads/workload.h"
 
@@ -33,6 +31,11 @@ struct Setup {
 
   int busy_vcpus() const { return std::min(clients, topology.vcpus); }
 
+  Caches caches() const {
+    return {
+        .machine = machine, .topology = topology, .backends = clients, .data_bytes = data_bytes};
+  }
+
   /// Whether each statement of `group` is parsed, rather than run from a prepared one.
   bool parses(const QueryGroup& group) const {
     return !group.is_nested && group.command != Command::kCopyData &&
@@ -52,11 +55,5 @@ struct Drive {
   std::optional<std::uint64_t> statement_limit = std::nullopt;
   double feature_work_ns = 0;  ///< Roughly, for a statement. It only sets the finest time slice.
 };
-
-/// Fills what the scenario leaves open from its settings file, and then from its export's columns.
-Scenario with_settings(Scenario scenario, const Context& context);
-
-/// Throws InputError where the scenario contradicts itself or names something unknown.
-Setup make_setup(const Scenario& scenario, const Context& context);
 
 }  // namespace pgstatsim

@@ -2,8 +2,8 @@
 
 #include <cstdint>
 
+#include "models/accounts/tally.h"
 #include "models/machine/machine.h"
-#include "models/resources/tally.h"
 #include "sim/cpu.h"
 
 namespace pgstatsim {
@@ -13,17 +13,25 @@ struct Host {
   /// Random streams below this number belong to the clients.
   static constexpr std::uint64_t kFirstStream = std::uint64_t{1} << 32U;
 
-  Host(const Costs& machine_costs, const sim::Topology& topology,
-       const sim::SchedulerCosts& scheduler, std::uint64_t seed)
-      : costs(machine_costs),
+  Host(Costs machine_costs, const sim::Topology& topology, const sim::SchedulerCosts& scheduler,
+       std::uint64_t seed)
+      : costs(std::move(machine_costs)),
         mean_transfer_ns(topology.mean_transfer_ns(topology.vcpus)),
+        lot_seed(sim::Random(seed, kFirstStream + 2)()),
         random(seed, kFirstStream),
         cpu(simulation, topology, scheduler, sim::Random(seed, kFirstStream + 1)) {}
 
+  Account account(const Cause& cause, const Resource* waited_for = nullptr) {
+    return tally.usage.open(cause, waited_for);
+  }
+
   Costs costs;
-  double mean_transfer_ns;     ///< Between any two vCPUs.
-  double cache_refill_ns = 0;  ///< After a sleep.
-  int sleepers = 0;            ///< On their semaphores.
+  double mean_transfer_ns;        ///< Between any two vCPUs.
+  double any_transfer_ns = 0;     ///< Of a line that any backend may have used last.
+  double cache_refill_ns = 0;     ///< After a sleep.
+  bool has_atomic_lwlock = true;  ///< As from version 9.5.
+  int sleepers = 0;               ///< On their semaphores.
+  std::uint64_t lot_seed;
   sim::Random random;
   sim::Simulation simulation;
   sim::Cpu cpu;

@@ -14,22 +14,22 @@ sim::Task LwLock::wait(Worker& worker, LockMode mode) {
     waiter.is_queued = true;
     queue.push_back(waiter);
     // The list's lock is a bit of the lock word, taken and given back by atomic operations.
-    worker.touch(Cause::kLwLockWaits, word_, 2 * costs.atomic_ns, costs.lock_acquire_transfers + 1);
-    worker.touch(Cause::kLwLockWaits, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
+    worker.touch(waits_, word_.line(), 2 * costs.atomic_ns, costs.lock_acquire_transfers + 1);
+    worker.touch(waits_, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
     co_await worker.run();
 
     if (is_atomic_ && try_acquire(worker, mode)) {
       if (waiter.is_queued) {
         queue.erase(queue.iterator_to(waiter));
-        worker.touch(Cause::kLwLockWaits, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
+        worker.touch(waits_, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
       } else {
         // A releaser has chosen this worker already. Its post must be consumed, lock in hand.
         may_wake_ = true;
-        co_await worker.wait_for_post(Cause::kLwLockWaits);
+        co_await worker.wait_for_post(waits_);
       }
       co_return;
     }
-    co_await worker.wait_for_post(Cause::kLwLockWaits);
+    co_await worker.wait_for_post(waits_);
     may_wake_ = true;
   } while (!try_acquire(worker, mode));
 }
@@ -39,14 +39,14 @@ sim::Task LwLock::wake_waiters(Worker& releaser) {
   Queue chosen;
   const auto visited = static_cast<double>(take_next_in_line(chosen));
   // Each waiter's link lies in a line that the waiter wrote last.
-  releaser.touch(Cause::kLwLockWaits, wait_list_,
+  releaser.touch(waits_, wait_list_,
                  visited * releaser.costs().waiter_transfers * releaser.host().mean_transfer_ns,
                  releaser.costs().wait_list_transfers);
   co_await releaser.run();
   while (!chosen.empty()) {
     Worker& next = *chosen.front().worker;
     chosen.pop_front();
-    co_await releaser.post(next, Cause::kLwLockWaits);
+    co_await releaser.post(next, waits_);
   }
 }
 

@@ -3,7 +3,7 @@
 #include <boost/intrusive/list.hpp>
 #include <cstdint>
 
-#include "models/resources/worker.h"
+#include "models/resources/shared_line.h"
 
 namespace pgstatsim {
 
@@ -19,10 +19,12 @@ enum class LockMode : std::uint8_t { kShared, kExclusive };
 /// A worker must have run() its pending work before each call. O(1), and O(1) more a waiter woken.
 class LwLock {
  public:
-  /// Without `is_atomic`, it is the lock of 9.4 and before: a spinlock guards its state, there is
-  /// no second try after queueing, and a wake-up of readers stops at the first writer.
-  explicit LwLock(bool is_atomic = true, Cause cause = Cause::kHits)
-      : is_atomic_(is_atomic), cause_(cause) {}
+  /// On a host without atomic LWLocks, it is the lock of 9.4 and before: a spinlock guards its
+  /// state, there is no second try after queueing, and a wake-up of readers stops at a writer.
+  LwLock(Host& host, const Resource& resource)
+      : is_atomic_(host.has_atomic_lwlock),
+        waits_(host.account(causes::kLwLockWaits, &resource)),
+        word_(host, resource) {}
 
   sim::Task acquire(Worker& worker, LockMode mode) {
     return try_acquire(worker, mode) ? sim::Task{} : wait(worker, mode);
@@ -56,14 +58,14 @@ class LwLock {
   using Queue = boost::intrusive::list<Waiter>;
 
   void touch_word(Worker& worker, double transfers) {
-    worker.touch(cause_, word_, worker.costs().atomic_ns, transfers);
+    word_.take_turn(worker, worker.costs().atomic_ns, transfers);
   }
   sim::Task wait(Worker& worker, LockMode mode);
   sim::Task wake_waiters(Worker& releaser);
   std::size_t take_next_in_line(Queue& chosen);
 
   bool is_atomic_;
-  Cause cause_;  // Of taking and releasing it without a wait.
+  Account waits_;
   bool is_exclusive_ = false;
   bool may_wake_ = true;
   int holders_ = 0;
@@ -71,7 +73,7 @@ class LwLock {
   Queue readers_;
   Queue writers_;
   std::uint64_t arrivals_ = 0;
-  sim::CacheLine word_;
+  SharedLine word_;
   sim::CacheLine wait_list_;
 };
 

@@ -2,7 +2,12 @@
 
 #include "models/resources/load.h"
 
-namespace pgstatsim {
+/// An LWLock in the analytic model. docs/analytic.md derives it.
+namespace pgstatsim::lwlock_queue {
+
+/// Taking and releasing a lock moves its word three times: to read it, to swap it, and to release
+/// it. The lock is held from the second move on.
+inline constexpr double kHeldShareOfWord = 2.0 / 3;
 
 /// `per_statement` holds of a lock, each `ns` long.
 struct Holds {
@@ -10,30 +15,35 @@ struct Holds {
   double ns = 0;
 
   double total_ns() const { return per_statement * ns; }
+
+  void add(double more_per_statement, double more_total_ns) {
+    ns = (total_ns() + more_total_ns) / (per_statement + more_per_statement);
+    per_statement += more_per_statement;
+  }
 };
 
-/// The time of one acquisition and release of an LWLock's word, when `pairs` of them come with each
-/// statement. Adds the word as a serial resource.
-double add_lock_word(const Load& load, double pairs, Demand& demand);
+/// Of one instance of the lock.
+struct Use {
+  Holds brief_shared = {};
+  Holds long_shared = {};  ///< Longer than it takes a waiter to queue and try again.
+  Holds exclusive = {};
+};
+
+/// One acquisition and one release, as a turn at the lock's word.
+Work word_work(const Costs& costs);
 
 /// Adds what exclusive holds cost the others when they are much longer than a statement.
-void add_pauses(const Load& load, Holds pauses, Demand& demand);
+void add_pauses(const Load& load, const Resource& lock, Holds pauses, Demand& demand);
 
-struct LwLockUse {
-  Holds brief_shared;
-  Holds long_shared;  ///< Longer than it takes a waiter to queue and try again.
-  Holds exclusive;
+/// Adds the sleeps on `instances` such locks between pauses. `demand` must hold those already.
+void add_waits(const Load& load, const Resource& lock, const Use& use, double instances,
+               Demand& demand);
+
+/// The chances that one who will not wait finds the lock busy.
+struct BusyChances {
+  double shared = 0;
+  double exclusive = 0;
 };
+BusyChances busy_chances(const Load& load, const Use& use, Holds pauses);
 
-/// Adds the sleeps on an LWLock between pauses. `demand` must hold those already.
-void add_lwlock_waits(const Load& load, const LwLockUse& use, Demand& demand);
-
-struct SpinLockUse {
-  double hold_ns = 0;
-  double hottest_per_statement = 0;  ///< Passes through the busiest lock.
-  double sum_of_squares = 0;         ///< Of each lock's passes a statement.
-};
-
-void add_spinning(const Load& load, const SpinLockUse& use, Demand& demand);
-
-}  // namespace pgstatsim
+}  // namespace pgstatsim::lwlock_queue

@@ -11,19 +11,18 @@ constexpr int kSpinsGainedWithoutSleep = 100;
 
 }  // namespace
 
-sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, CriticalSection section) {
+sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, Work section) {
   co_await worker.run();
   if (lock.is_held) co_await contend(worker, lock, section);
   lock.is_held = true;
 
   const double transfer_ns = worker.cpu().transfer_ns(lock.last_vcpu, worker.vcpu());
   lock.last_vcpu = static_cast<std::int16_t>(worker.vcpu());
-  worker.spend(section.cause, section.work_ns + worker.costs().atomic_ns);
-  worker.spend_stalled(Cause::kCacheMisses,
-                       section.transfers * std::max(transfer_ns, section.line_latency_ns));
+  worker.spend(use_, section.compute_ns + worker.costs().atomic_ns);
+  worker.spend_stalled(cache_misses_, section.stall_ns + section.lines_ns(transfer_ns));
   if (lock.crowd != 0) {
-    worker.spend_stalled(Cause::kSpinning, fight_transfers(worker.costs(), spinners(lock)) *
-                                               worker.host().mean_transfer_ns);
+    worker.spend_stalled(spinning_, fight_transfers(worker.costs(), spinners(lock)) *
+                                        worker.host().mean_transfer_ns);
   }
   co_await worker.run();
 
@@ -38,11 +37,11 @@ sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, CriticalSection sectio
   winner.worker->wake_at(worker.now());
 }
 
-sim::Task SpinLocks::contend(Worker& worker, SpinLock& lock, CriticalSection section) {
+sim::Task SpinLocks::contend(Worker& worker, SpinLock& lock, Work section) {
   const Costs& costs = worker.costs();
   const double transfer_ns = worker.host().mean_transfer_ns;
   const double quiet_hold_ns =
-      section.work_ns + costs.atomic_ns + (section.transfers * transfer_ns);
+      section.compute_ns + costs.atomic_ns + (section.transfers * transfer_ns);
   double sleep_ns = 0;
   Spinner spinner{.worker = &worker};
   while (lock.is_held) {
@@ -53,17 +52,17 @@ sim::Task SpinLocks::contend(Worker& worker, SpinLock& lock, CriticalSection sec
     join(lock, spinner);
     worker.set_preemptible(false);  // A spin is short against a time slice.
     worker.wake_at(since + sim::from_ns(worker.spins_per_delay * try_ns));
-    worker.wait = {Activity::State::kRunning, Cause::kSpinning};
+    worker.wait = {Activity::State::kRunning, spinning_};
     co_await worker.suspend();
     worker.wait.reset();
     worker.set_preemptible(true);
-    worker.host().tally.usage.cpu_ns[Cause::kSpinning] += sim::to_ns(worker.now() - since);
+    worker.host().tally.usage[spinning_].cpu_ns += sim::to_ns(worker.now() - since);
     if (spinner.has_won) break;
 
     drop_out(lock, spinner);
     sleep_ns *= 1 + worker.host().random.uniform();
     if (sleep_ns == 0 || sleep_ns > kLongestSleepNs) sleep_ns = kFirstSleepNs;
-    co_await worker.sleep(sim::from_ns(sleep_ns), Cause::kSpinning);
+    co_await worker.sleep(sim::from_ns(sleep_ns), spinning_);
   }
   worker.spins_per_delay =
       std::clamp(worker.spins_per_delay + (sleep_ns == 0 ? kSpinsGainedWithoutSleep : -1),

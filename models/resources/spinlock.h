@@ -14,14 +14,6 @@ struct SpinLock {
   bool is_held = false;
 };
 
-/// The work done under a spinlock, on data that lies beside it.
-struct CriticalSection {
-  Cause cause = Cause::kHits;
-  double work_ns = 0;
-  double transfers = 1;        ///< Line moves that bring the data from the core that had it last.
-  double line_latency_ns = 0;  ///< What a line costs instead where that is more: a cache miss.
-};
-
 /// PostgreSQL's spinlock protocol, for any number of locks. O(1) a pass.
 ///
 /// There is no queue: a release goes to a spinner at random. Spinners keep pulling the lock's line
@@ -39,8 +31,17 @@ class SpinLocks {
                                (spinners + costs.racing_spinners);
   }
 
-  /// Takes `lock`, does `section`, and releases it. `lock` must stay where it is meanwhile.
-  sim::Task pass(Worker& worker, SpinLock& lock, CriticalSection section);
+  SpinLocks(Host& host, const Resource& resource)
+      : use_(host.account(*resource.cause)),
+        cache_misses_(host.account(causes::kCacheMisses)),
+        spinning_(host.account(causes::kSpinning, &resource)) {}
+
+  /// Takes `lock`, does `section` on data that lies beside it, and releases it. `lock` must stay
+  /// where it is meanwhile.
+  sim::Task pass(Worker& worker, SpinLock& lock, Work section);
+
+  /// The same for a resource that is only one lock.
+  sim::Task pass(Worker& worker, const Work& section) { return pass(worker, only_lock_, section); }
 
  private:
   struct Spinner {
@@ -49,13 +50,17 @@ class SpinLocks {
     bool has_won = false;
   };
 
-  sim::Task contend(Worker& worker, SpinLock& lock, CriticalSection section);
+  sim::Task contend(Worker& worker, SpinLock& lock, Work section);
   void join(SpinLock& lock, Spinner& spinner);
   void drop_out(SpinLock& lock, const Spinner& spinner);
   double spinners(const SpinLock& lock) const {
     return static_cast<double>(crowds_[lock.crowd].size());
   }
 
+  Account use_;
+  Account cache_misses_;
+  Account spinning_;
+  SpinLock only_lock_;
   std::vector<std::vector<Spinner*>> crowds_{1};
   std::vector<std::uint16_t> unused_crowds_;
 };

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
-#include <unordered_map>
 #include <vector>
 
+#include "models/resources/load.h"
 #include "models/resources/worker.h"
 
 namespace pgstatsim {
@@ -13,27 +12,21 @@ namespace pgstatsim {
 /// sleep, and are woken together; the first that is still not covered flushes next.
 class WalFlusher {
  public:
-  explicit WalFlusher(sim::Duration flush) : flush_(flush) {}
+  WalFlusher(Host& host, const Resource& resource)
+      : waits_(host.account(*resource.cause, &resource)) {}
 
   /// Returns once everything that `backend` has written is on disk.
-  sim::Task flush(Worker& backend);
+  sim::Task flush(Worker& backend, sim::Duration duration);
+
+  /// How long that takes in the analytic model, with `per_statement` such calls.
+  static double mean_wait_ns(const Load& load, double per_statement, double flush_ns);
 
  private:
-  sim::Duration flush_;
+  Account waits_;
   std::uint64_t inserted_ = 0;
   std::uint64_t flushed_ = 0;
   bool is_flushing_ = false;
   std::vector<Worker*> waiters_;
-};
-
-/// Locks on rows, each handed on in order of arrival. O(1).
-class RowLocks {
- public:
-  sim::Task acquire(Worker& backend, std::uint64_t row);
-  sim::Task release(Worker& backend, std::uint64_t row);
-
- private:
-  std::unordered_map<std::uint64_t, std::deque<Worker*>> waiters_of_held_;
 };
 
 }  // namespace pgstatsim

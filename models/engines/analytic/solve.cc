@@ -4,7 +4,7 @@
 #include <cmath>
 
 #include "base/roots.h"
-#include "models/machine/caches.h"
+#include "models/engines/analytic/queues.h"
 
 namespace pgstatsim {
 namespace {
@@ -17,8 +17,14 @@ constexpr double kLogStep = 1e-4;
 /// Beyond this share of the loss, waiting is too much of the answer for mean values to settle it.
 constexpr double kTrustedUtilization = 0.7;
 
-/// Fits to different rows disagree by about this factor on what spinners cost a holder.
-constexpr double kEdgeUncertainty = 2;
+/// At the edge of a collapse, utilization can seem not to rise with the rate at all.
+constexpr double kLeastUtilizationSlope = 0.1;
+
+/// Sleep on LWLocks explains idle vCPUs once it is this much of the time on the network.
+constexpr double kNotableShareOfNetwork = 0.5;
+
+/// The search for the throughput goes down by a factor of e so many times at most.
+constexpr int kMostStepsDown = 60;
 
 }  // namespace
 
@@ -28,7 +34,7 @@ double AnalyticModel::State::cpu_utilization() const {
 
 double AnalyticModel::State::client_utilization() const {
   return load.statements_per_ns *
-         (on_vcpu_ns + demand.usage.asleep_ns.sum() + load.network_ns + load.run_queue_ns) /
+         (on_vcpu_ns + demand.usage.asleep_ns() + load.network_ns + load.run_queue_ns) /
          load.clients;
 }
 
@@ -41,10 +47,22 @@ AnalyticModel::AnalyticModel(const Setup& setup, const Features& features)
       features_(features),
       work_(OwnWork(setup, 1).mean),
       pairs_(setup.topology.pair_shares(setup.busy_vcpus())),
-      crowded_share_(crowded_share(setup, setup.clients)) {}
+      crowded_share_(setup.caches().crowded_share(setup.clients)),
+      occasions_(setup),
+      pricing_(*this, setup.machine.costs) {}
 
-AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_scale,
+AnalyticModel::Pricing::Pricing(const AnalyticModel& model, const Costs& own_costs)
+    : costs(own_costs),
+      script(script_of(model.features_, own_costs)),
+      visits(script, model.occasions_, 0) {}
+
+AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work_scale,
                                              double statements_per_ns, double run_queue_ns) const {
+  const Costs& costs = pricing.costs;
+  std::optional<Visits> at_this_rate;
+  if (pricing.visits.depend_on_rate) {
+    at_this_rate.emplace(pricing.script, occasions_, statements_per_ns / setup_.clients);
+  }
   sim::Topology topology = setup_.topology;
   apply_costs(costs, topology);
   const double own_ns = work_ns(work_scale) * (1 + (costs.cold_backend_slowdown * crowded_share_));
@@ -69,28 +87,27 @@ AnalyticModel::State AnalyticModel::state_at(const Costs& costs, double work_sca
     load.slowdown = topology.slowdown(busy);
     load.statement_ns =
         (own_ns * load.slowdown) + costs.context_switch_ns +
-        (costs.idle_wake_ns * (setup_.clients_are_remote ? load.idle_chance : 2 * spare_chance));
-    state.demand = {};
-    for (const auto& feature : features_) feature->add_demand(load, state.demand);
-    state.on_vcpu_ns = load.statement_ns + state.demand.usage.cpu_ns.sum();
+        (costs.idle_wake_ns *
+         (setup_.clients_are_remote ? load.idle_chance : kWakesPerRoundTrip * spare_chance));
+    state.demand.clear();
+    solve_queues(at_this_rate ? *at_this_rate : pricing.visits, load, state.demand);
+    state.on_vcpu_ns = load.statement_ns + state.demand.usage.cpu_ns();
 
-    const double unpaused_rate =
-        statements_per_ns * stretch(statements_per_ns * state.demand.paused_ns);
+    const double unpaused_rate = statements_per_ns * state.demand.unpaused_factor(load);
     busy = std::min(load.vcpus, unpaused_rate * state.on_vcpu_ns);
-    away = std::max(0.0, (unpaused_rate * (state.demand.usage.asleep_ns.sum() + load.network_ns)) -
+    away = std::max(0.0, (unpaused_rate * (state.demand.usage.asleep_ns() + load.network_ns)) -
                              (unpaused_rate * state.demand.paused_ns * (load.clients - 1)));
   }
-  state.demand.usage.cpu_ns[Cause::kOwnWork] = own_ns * load.slowdown;
+  state.demand.usage[Account::kOwnWork].cpu_ns = own_ns * load.slowdown;
   return state;
 }
 
 double AnalyticModel::solve_statements_per_ns(double work_scale) const {
-  const Costs& costs = setup_.machine.costs;
   const auto excess = [&](double log_rate) {
-    return std::log(state_at(costs, work_scale, std::exp(log_rate)).utilization());
+    return std::log(state_at(pricing_, work_scale, std::exp(log_rate)).utilization());
   };
   double high = std::log(setup_.busy_vcpus() / work_ns(work_scale));
-  for (int halving = 0; halving < 60 && excess(high - 1) > 0; ++halving) high -= 1;
+  for (int step = 0; step < kMostStepsDown && excess(high - 1) > 0; ++step) high -= 1;
   return std::exp(find_root(excess, high - 1, high, 1e-7));
 }
 
@@ -98,32 +115,37 @@ double AnalyticModel::tps(double work_scale) const {
   return 1e9 * solve_statements_per_ns(work_scale) / setup_.workload.statements_per_transaction();
 }
 
-std::vector<double> AnalyticModel::log_tps_slopes(
-    double work_scale, const std::vector<const CostDeclaration*>& costs) const {
+double AnalyticModel::feature_work_ns(double work_scale) const {
+  constexpr double kOneADayPerNs = 1e-14;
+  const State state = state_at(pricing_, work_scale, kOneADayPerNs);
+  return state.on_vcpu_ns - state.load.statement_ns;
+}
+
+std::vector<double> AnalyticModel::log_tps_slopes(double work_scale, const CostList& costs) const {
   // Utilization stays 1, so a cost's effect on it gives that on throughput without a new search.
   const double rate = solve_statements_per_ns(work_scale);
-  const auto log_utilization = [&](const Costs& changed, double statements_per_ns) {
-    return std::log(state_at(changed, work_scale, statements_per_ns).utilization());
+  const auto log_utilization = [&](const Pricing& pricing, double statements_per_ns) {
+    return std::log(state_at(pricing, work_scale, statements_per_ns).utilization());
   };
-  const double at_rest = log_utilization(setup_.machine.costs, rate);
-  const double by_rate = std::max(
-      log_utilization(setup_.machine.costs, rate * std::exp(kLogStep)) - at_rest, kLogStep / 10);
+  const double at_rest = log_utilization(pricing_, rate);
+  const double by_rate = std::max(log_utilization(pricing_, rate * std::exp(kLogStep)) - at_rest,
+                                  kLeastUtilizationSlope * kLogStep);
   std::vector<double> slopes;
-  for (const CostDeclaration* cost : costs) {
-    Costs changed = setup_.machine.costs;
-    changed.*cost->member *= std::exp(kLogStep);
-    slopes.push_back((at_rest - log_utilization(changed, rate)) / by_rate);
+  Costs changed = pricing_.costs;
+  for (const Cost* cost : costs) {
+    changed[*cost] *= std::exp(kLogStep);
+    slopes.push_back((at_rest - log_utilization(Pricing(*this, changed), rate)) / by_rate);
+    changed[*cost] = pricing_.costs[*cost];
   }
   return slopes;
 }
 
-std::optional<double> AnalyticModel::tps_after_near_collapse(double work_scale, double tps) const {
-  Costs worse = setup_.machine.costs;
-  worse.counter_transfers *= kEdgeUncertainty;
-  worse.spinner_transfers *= kEdgeUncertainty;
-  const State state =
-      state_at(worse, work_scale, tps * setup_.workload.statements_per_transaction() / 1e9);
-  if (state.demand.serial_cause != Cause::kSpinning || state.serial_utilization() <= 1) {
+std::optional<double> AnalyticModel::tps_after_collapse(const Costs& costs, double work_scale,
+                                                        double tps) const {
+  State state = state_at(Pricing(*this, costs), work_scale,
+                         tps * setup_.workload.statements_per_transaction() / 1e9);
+  if (state.demand.usage[state.demand.serial_account].cause != &causes::kSpinning ||
+      state.serial_utilization() <= 1) {
     return std::nullopt;
   }
   return tps / state.serial_utilization();
@@ -139,22 +161,21 @@ AnalyticModel::State AnalyticModel::with_everyone_placed(const State& full_load,
     State state = full_load;
     const double spinning_ns =
         std::clamp(((1 - state.cpu_utilization()) * state.load.vcpus / rate), 0.0, unplaced_ns);
-    state.demand.usage.cpu_ns[state.demand.serial_cause] += spinning_ns;
+    state.demand.usage[state.demand.serial_account].cpu_ns += spinning_ns;
     state.on_vcpu_ns += spinning_ns;
     return state;
   }
   // Woken lock waiters stand in the run queue too, so the lock's queue grows with it.
   const auto state_with = [&](double run_queue_ns) {
-    return state_at(setup_.machine.costs, work_scale, rate, run_queue_ns);
+    return state_at(pricing_, work_scale, rate, run_queue_ns);
   };
+  const State queued = state_with(find_root(
+      [&](double run_queue_ns) { return state_with(run_queue_ns).client_utilization() - 1; }, 0,
+      unplaced_ns, 1e-6 * unplaced_ns));
   State state = full_load;
-  state.demand.usage.asleep_ns =
-      state_with(find_root(
-                     [&](double run_queue_ns) {
-                       return state_with(run_queue_ns).client_utilization() - 1;
-                     },
-                     0, unplaced_ns, 1e-6 * unplaced_ns))
-          .demand.usage.asleep_ns;
+  for (const Usage::Line& line : queued.demand.usage.lines()) {
+    state.demand.usage.line(*line.cause, line.waited_for).asleep_ns = line.asleep_ns;
+  }
   return state;
 }
 
@@ -162,25 +183,27 @@ Outcome AnalyticModel::solve(const Drive& drive) const {
   const double statements = setup_.workload.statements_per_transaction();
   const double rate = drive.rate_tps ? *drive.rate_tps * statements / 1e9
                                      : solve_statements_per_ns(drive.work_scale);
-  const State plain = state_at(setup_.machine.costs, drive.work_scale, rate);
+  const State plain = state_at(pricing_, drive.work_scale, rate);
   State state = drive.rate_tps ? plain : with_everyone_placed(plain, drive.work_scale);
 
   Usage& usage = state.demand.usage;
   const double exchange_share =
       work_.scaled(drive.work_scale).exchange_ns / work_ns(drive.work_scale);
   usage.active_ns =
-      usage.cpu_ns.sum() + usage.asleep_ns.sum() - (exchange_share * usage.cpu_ns[Cause::kOwnWork]);
+      usage.cpu_ns() + usage.asleep_ns() - (exchange_share * usage[Account::kOwnWork].cpu_ns);
   Outcome outcome;
   outcome.tps = 1e9 * rate / statements;
   outcome.per_transaction.add(usage, statements);
-  for (const auto& feature : features_) feature->report(state.load, outcome.report);
+  outcome.counts_per_transaction.add(state.demand.counts, statements);
+  for (const auto& feature : features_) feature->report_on_average(outcome);
 
   const bool is_lock_bound =
       !features_.empty() && !drive.rate_tps &&
       (plain.serial_utilization() > kTrustedUtilization ||
        plain.on_vcpu_ns < kTrustedUtilization * (plain.on_vcpu_ns + plain.demand.idle_ns) ||
        (plain.cpu_utilization() < kTrustedUtilization &&
-        plain.demand.usage.asleep_ns[Cause::kLwLockWaits] > plain.load.network_ns / 2));
+        plain.demand.usage.asleep_ns(&causes::kLwLockWaits) >
+            kNotableShareOfNetwork * plain.load.network_ns));
   if (is_lock_bound) {
     outcome.report.warnings.emplace_back(
         "a lock limits the throughput here, or nearly so, and there the analytic model can be off "

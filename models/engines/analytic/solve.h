@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/engines/analytic/visits.h"
 #include "models/feature/feature.h"
 #include "models/postgres/own_work.h"
 
@@ -19,17 +20,28 @@ class AnalyticModel {
 
   double work_ns(double work_scale) const { return work_.scaled(work_scale).total_ns(); }
 
+  /// What the features add to that when nobody has to wait.
+  double feature_work_ns(double work_scale) const;
+
   /// At full load.
   double tps(double work_scale) const;
 
   /// How log TPS at full load changes with the logarithm of each of `costs`, for the same own work.
-  std::vector<double> log_tps_slopes(double work_scale,
-                                     const std::vector<const CostDeclaration*>& costs) const;
+  std::vector<double> log_tps_slopes(double work_scale, const CostList& costs) const;
 
-  /// What is left of `tps` if a hot entry would collapse with its line moves twice as costly.
-  std::optional<double> tps_after_near_collapse(double work_scale, double tps) const;
+  /// What is left of `tps` if a spinlock would collapse on a machine with `costs`.
+  std::optional<double> tps_after_collapse(const Costs& costs, double work_scale, double tps) const;
 
  private:
+  /// The features' steps at one set of costs.
+  struct Pricing {
+    Pricing(const AnalyticModel& model, const Costs& own_costs);
+
+    const Costs& costs;
+    Script script;
+    Visits visits;  ///< At no load; most stay so under any.
+  };
+
   /// The server at one guess of its throughput.
   struct State {
     Load load;
@@ -42,7 +54,7 @@ class AnalyticModel {
     double utilization() const;
   };
 
-  State state_at(const Costs& costs, double work_scale, double statements_per_ns,
+  State state_at(const Pricing& pricing, double work_scale, double statements_per_ns,
                  double run_queue_ns = 0) const;
   double solve_statements_per_ns(double work_scale) const;
   State with_everyone_placed(const State& full_load, double work_scale) const;
@@ -52,6 +64,8 @@ class AnalyticModel {
   Phases work_;
   sim::PairShares pairs_;
   double crowded_share_;
+  Occasions occasions_;
+  Pricing pricing_;
 };
 
 }  // namespace pgstatsim

@@ -5,8 +5,6 @@
 #include <stdexcept>
 #include <utility>
 
-#include "models/machine/caches.h"
-
 namespace pgstatsim {
 namespace {
 
@@ -22,11 +20,14 @@ constexpr std::uint64_t kEventsBetweenInterruptChecks = 20'000;
 constexpr double kLongestRunNs = 3e18;
 constexpr double kFewestRounds = 30;
 
+/// Slicing a very long statement finer than this would only add events.
+constexpr double kMostSlicesPerStatement = 4;
+
 sim::SchedulerCosts scheduler_for(const Setup& setup, double statement_ns) {
   sim::SchedulerCosts scheduler = scheduler_costs(setup.machine.costs);
-  // Slicing a very long statement finer would only add events.
   if (scheduler.time_slice != sim::Duration{}) {
-    scheduler.time_slice = std::max(scheduler.time_slice, sim::from_ns(statement_ns / 4));
+    scheduler.time_slice =
+        std::max(scheduler.time_slice, sim::from_ns(statement_ns / kMostSlicesPerStatement));
   }
   return scheduler;
 }
@@ -54,36 +55,19 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
   check_run_length(kFewestRounds * setup.clients * statement_ns);
   check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) * statement_ns /
                    setup.busy_vcpus());
-  host_.cache_refill_ns = host_.costs.cache_refill_ns * crowded_share(setup, setup.clients);
+  const Caches caches = setup.caches();
+  host_.cache_refill_ns = host_.costs.cache_refill_ns * caches.crowded_share(setup.clients);
+  host_.any_transfer_ns = setup.topology.transfer_from_any_ns(setup.busy_vcpus());
+  host_.has_atomic_lwlock = setup.rules.has_atomic_lwlock;
   for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
     slowdown_by_sleepers_.push_back(
-        1 + (host_.costs.cold_backend_slowdown * crowded_share(setup, setup.clients - sleepers)));
+        1 + (host_.costs.cold_backend_slowdown * caches.crowded_share(setup.clients - sleepers)));
   }
-  for (const auto& feature : features) hooks_.push_back(feature->attach(host_));
-  for (const auto& hooks : hooks_) {
-    for (const auto& other : hooks_) hooks->meet(*other);
-  }
+  routines_.emplace(features, host_, setup.clients);
   for (int client = 0; client < setup.clients; ++client) {
     Backend& backend = backends_.emplace_back(host_, client, setup.seed);
     backend.life = serve(backend);
   }
-}
-
-/// Most hooks return without waiting, and then no coroutine is needed to call the next.
-template <typename... Arguments>
-sim::Task Server::each_feature(Worker& backend, sim::Task (Hooks::*hook)(Worker&, Arguments...),
-                               Arguments... arguments) {
-  for (std::size_t index = 0; index < hooks_.size(); ++index) {
-    sim::Task task = (*hooks_[index].*hook)(backend, arguments...);
-    if (index + 1 == hooks_.size()) return task;
-    if (task.await_ready()) continue;
-    return [](Worker& worker, sim::Task first, std::span<const std::unique_ptr<Hooks>> rest,
-              decltype(hook) same_hook, Arguments... same_arguments) -> sim::Task {
-      co_await first;
-      for (const auto& hooks : rest) co_await (*hooks.*same_hook)(worker, same_arguments...);
-    }(backend, std::move(task), std::span(hooks_).subspan(index + 1), hook, arguments...);
-  }
-  return {};
 }
 
 sim::Task Server::serve(Backend& backend) {
@@ -103,25 +87,25 @@ sim::Task Server::serve(Backend& backend) {
     spend_own_work(backend, size * work.exchange_ns);
     const sim::Duration idle_work = backend.busy_until() - idle_since;
 
-    co_await each_feature(backend, &Hooks::on_socket_operation);
+    co_await routines_->run(Hook::kSocket, backend, statement);
     if (setup_.parses(group)) {
       spend_own_work(backend, size * work.parse_ns);
-      co_await each_feature(backend, &Hooks::on_parse, statement);
+      co_await routines_->run(Hook::kParse, backend, statement);
     }
     if (setup_.plans(group)) {
       spend_own_work(backend, size * work.plan_ns);
-      co_await each_feature(backend, &Hooks::on_plan, statement);
+      co_await routines_->run(Hook::kPlan, backend, statement);
     }
     spend_own_work(backend, size * work.execute_ns);
     if (const std::uint32_t count = source_.nested_count(backend.random)) {
       co_await run_nested(backend, count, size);
     }
-    co_await each_feature(backend, &Hooks::on_execute, statement);
+    co_await routines_->run(Hook::kExecute, backend, statement);
     if (!workload.is_bulk_load()) {
       if (step + 1 == steps || workload.commits_each_statement) {
-        co_await each_feature(backend, &Hooks::on_commit);
+        co_await routines_->run(Hook::kCommit, backend, statement);
       }
-      co_await each_feature(backend, &Hooks::on_socket_operation);
+      co_await routines_->run(Hook::kSocket, backend, statement);
     }
     co_await backend.run();
 
@@ -132,7 +116,7 @@ sim::Task Server::serve(Backend& backend) {
     }
     end_statement(backend);
   }
-  co_await each_feature(backend, &Hooks::on_disconnect);
+  co_await routines_->run(Hook::kDisconnect, backend, {});
   backend.leave();
 }
 
@@ -158,7 +142,8 @@ sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction) {
   }
   if (host_.cpu.has_idle_vcpu()) {
     // Client and backend each have a vCPU, and wake each other from idle.
-    backend.stall(sim::from_ns((2 * costs.idle_wake_ns) + costs.context_switch_ns));
+    backend.stall(
+        sim::from_ns((kWakesPerRoundTrip * costs.idle_wake_ns) + costs.context_switch_ns));
     backend.renew_slice();
   } else {
     backend.leave();
@@ -171,13 +156,13 @@ sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size)
   for (; count > 0; --count) {
     const Statement nested = source_.nested(static_cast<int>(backend.client), backend.random);
     spend_own_work(backend, size * own_work_.by_group[nested.group].execute_ns);
-    co_await each_feature(backend, &Hooks::on_execute, nested);
+    co_await routines_->run(Hook::kExecute, backend, nested);
   }
 }
 
 void Server::spend_own_work(Backend& backend, double work_ns) {
   host_.tally.drawn_work_ns += work_ns;
-  backend.spend(Cause::kOwnWork, work_ns * slowdown_by_sleepers_[host_.sleepers]);
+  backend.spend(Account::kOwnWork, work_ns * slowdown_by_sleepers_[host_.sleepers]);
 }
 
 void Server::end_statement(const Backend& backend) {
@@ -211,17 +196,7 @@ Tally Server::run(std::uint64_t statements, const Episode* boundary,
     }
   }
   host_.tally.elapsed_ns = sim::to_ns(host_.simulation.now() - start);
-  return std::exchange(host_.tally, {});
-}
-
-std::vector<Episode*> Server::episodes() const {
-  std::vector<Episode*> all;
-  for (const auto& hooks : hooks_) std::ranges::copy(hooks->episodes(), std::back_inserter(all));
-  return all;
-}
-
-void Server::report(const Tally& tally, Report& report) const {
-  for (const auto& hooks : hooks_) hooks->report(tally, report);
+  return host_.tally.take();
 }
 
 }  // namespace pgstatsim

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "models/feature/feature.h"
+#include "models/engines/simulated/routines.h"
 #include "models/postgres/own_work.h"
 #include "workloads/statement_source.h"
 
@@ -30,8 +30,7 @@ class Server {
   const OwnWork& own_work() const { return own_work_; }
   sim::Simulation& simulation() { return host_.simulation; }
   Worker& backend(std::size_t client) { return backends_[client]; }
-  std::vector<Episode*> episodes() const;
-  void report(const Tally& tally, Report& report) const;
+  const Routines& routines() const { return *routines_; }
 
  private:
   struct Backend : Worker {
@@ -45,9 +44,6 @@ class Server {
     sim::Task life;
   };
 
-  template <typename... Arguments>
-  sim::Task each_feature(Worker& backend, sim::Task (Hooks::*hook)(Worker&, Arguments...),
-                         Arguments... arguments);
   sim::Task serve(Backend& backend);
   sim::Task wait_for_client(Backend& backend, bool starts_transaction);
   sim::Task run_nested(Backend& backend, std::uint32_t count, double size);
@@ -60,7 +56,7 @@ class Server {
   std::vector<double> slowdown_by_sleepers_;  // Backends asleep on a lock crowd no cache.
   StatementSource source_;
   Host host_;
-  std::vector<std::unique_ptr<Hooks>> hooks_;
+  std::optional<Routines> routines_;  // Made once the host is complete.
   std::deque<Backend> backends_;
 
   std::uint64_t unsent_statements_;

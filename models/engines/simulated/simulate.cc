@@ -4,14 +4,21 @@
 #include <cmath>
 
 #include "models/engines/simulated/server.h"
-#include "models/machine/caches.h"
 
 namespace pgstatsim {
 namespace {
 
 constexpr std::size_t kFewestQuietBatches = 6;
 constexpr std::size_t kFewestStagedBatches = 2;
-constexpr int kWarmUpBatches = 2;
+
+/// An episode that is further apart than this would stretch every batch to its own length.
+constexpr double kMostBatchesBetweenEpisodes = 2;
+
+/// A batch gives each client so many turns, within the limits after it.
+constexpr std::uint64_t kTurnsInABatch = 20;
+constexpr std::uint64_t kFewestTurnsInABatch = 3;
+constexpr std::uint64_t kShortestBatch = 4'000;
+constexpr std::uint64_t kLongestUsualBatch = 20'000;
 
 /// The batches of one kind: quiet ones, or those that start with a staged episode.
 struct Stratum {
@@ -40,13 +47,14 @@ class SteadyRun {
       : server_(server), check_interrupt_(check_interrupt), batch_(batch_statements(setup)) {
     if (!drive.rate_tps) {
       const int busy = setup.busy_vcpus();
-      elapsed_per_work_ =
-          setup.topology.slowdown(busy) *
-          (1 + (setup.machine.costs.cold_backend_slowdown * crowded_share(setup, setup.clients))) /
-          busy;
+      elapsed_per_work_ = setup.topology.slowdown(busy) *
+                          (1 + (setup.machine.costs.cold_backend_slowdown *
+                                setup.caches().crowded_share(setup.clients))) /
+                          busy;
     }
-    for (Episode* episode : server.episodes()) {
-      episode->is_staged = episode->interval_statements > 2 * static_cast<double>(batch_);
+    for (Episode* episode : server.routines().episodes()) {
+      episode->is_staged =
+          episode->interval_statements > kMostBatchesBetweenEpisodes * static_cast<double>(batch_);
       if (episode->is_staged) {
         strata_.push_back({.episode = episode});
       } else if (boundary_ == nullptr ||
@@ -128,8 +136,8 @@ class SteadyRun {
 
 std::uint64_t batch_statements(const Setup& setup) {
   const auto clients = static_cast<std::uint64_t>(setup.clients);
-  return std::clamp<std::uint64_t>(20 * clients, 4'000,
-                                   std::max<std::uint64_t>(20'000, 3 * clients));
+  return std::clamp(kTurnsInABatch * clients, kShortestBatch,
+                    std::max(kLongestUsualBatch, kFewestTurnsInABatch * clients));
 }
 
 Outcome simulate(const Setup& setup, const Features& features, const Drive& drive,
@@ -148,7 +156,8 @@ Outcome simulate(const Setup& setup, const Features& features, const Drive& driv
   if (drive.rate_tps) tally.elapsed_ns = 1e9 * transactions / *drive.rate_tps;
   outcome.tps = 1e9 * transactions / tally.elapsed_ns;
   outcome.per_transaction.add(tally.usage, 1 / transactions);
-  server.report(tally, outcome.report);
+  outcome.counts_per_transaction.add(tally.counts, 1 / transactions);
+  server.routines().report(tally, outcome.report);
   outcome.transaction_latency = std::move(tally.transaction_latency);
   return outcome;
 }

@@ -12,6 +12,8 @@ struct Effort {
   std::uint64_t max_statements = 1'500'000;
 };
 
+inline constexpr int kWarmUpBatches = 2;
+
 /// Long enough for every client to have many turns, and for a queue of all of them to form.
 std::uint64_t batch_statements(const Setup& setup);
 

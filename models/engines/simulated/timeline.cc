@@ -14,6 +14,8 @@ constexpr double kShareBeforeEpisode = 0.15;
 constexpr double kPausesShown = 4;
 constexpr double kStatementsShown = 8;
 constexpr std::uint64_t kMostStatementsToWait = 200'000;
+/// Beyond this mean interval, that wait could well pass without an episode.
+constexpr double kRareIntervalStatements = 100'000;
 constexpr std::uint64_t kStatementsBetweenLooks = 100;
 
 /// What a run shows of where to look.
@@ -24,17 +26,19 @@ struct Sighting {
   bool is_staged = false;
 };
 
-Sighting run_past_episode(Server& server, const Setup& setup, Cause cause,
+Sighting run_past_episode(Server& server, const Setup& setup, const Cause* cause,
                           const InterruptCheck& check_interrupt) {
-  Sighting sighting{.warm_up = server.run(2 * batch_statements(setup), nullptr, check_interrupt),
-                    .warm_at = server.simulation().now()};
-  const std::vector<Episode*> episodes = server.episodes();
+  Sighting sighting{
+      .warm_up = server.run(kWarmUpBatches * batch_statements(setup), nullptr, check_interrupt),
+      .warm_at = server.simulation().now()};
+  const std::vector<Episode*> episodes = server.routines().episodes();
   const auto found = std::ranges::find(episodes, cause, &Episode::cause);
   if (found == episodes.end()) return sighting;
 
   Episode& episode = **found;
-  const bool is_rare = 2 * episode.interval_statements > kMostStatementsToWait;
-  for (std::uint64_t waited = 0; waited < 2 * kMostStatementsToWait;
+  const bool is_rare = episode.interval_statements > kRareIntervalStatements;
+  // It waits for the episode to come by itself, and then as long again for a staged one.
+  for (std::uint64_t waited = 0; waited < kMostStatementsToWait + kMostStatementsToWait;
        waited += kStatementsBetweenLooks) {
     if (waited == (is_rare ? 0 : kMostStatementsToWait)) {
       sighting.is_staged = episode.is_due = true;

@@ -4,8 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "models/accounts/activity.h"
 #include "models/feature/feature.h"
-#include "models/resources/activity.h"
 
 namespace pgstatsim {
 
@@ -13,7 +13,7 @@ inline constexpr double kLongestTimelineMs = 10'000;
 
 /// Which stretch of a steady run to record.
 struct TimelineRequest {
-  Cause around = Cause::kEviction;                   ///< An episode, to be shown near the start.
+  const Cause* around = nullptr;                     ///< An episode, to be shown near the start.
   std::optional<double> duration_ms = std::nullopt;  ///< Else a few times that episode's length.
   std::size_t most_backends = 32;
 };

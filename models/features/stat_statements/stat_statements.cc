@@ -1,80 +1,120 @@
-// pg_stat_statements. Its parts are in models/pgss.
+#include "models/features/stat_statements/stat_statements.h"
 
-#include <array>
-
-#include "models/features/list.h"
-#include "models/features/stat_statements/module/parameters.h"
-#include "models/features/stat_statements/report/scrapes.h"
-#include "models/features/stat_statements/store/mean_store.h"
-#include "models/features/stat_statements/store/shared_table.h"
+#include "models/features/stat_statements/module/costs.h"
+#include "models/features/stat_statements/report/table_report.h"
 #include "models/features/stat_statements/table/churn_model.h"
 
-namespace pgstatsim {
+namespace pgstatsim::pgss {
 namespace {
 
-using namespace parameters;
-
-class StatStatements : public Feature {
- public:
-  StatStatements(const Scenario& scenario, const Setup& setup, const Context& context)
-      : context_(context),
-        module_(scenario, setup),
-        churn_(*context.memo->recall("churn " + module_.traffic.fingerprint(),
-                                     [this] { return pgss::expected_churn(module_.traffic); })),
-        expected_(module_, churn_),
-        scrapes_(scenario, module_, churn_) {}
-
-  std::unique_ptr<Hooks> attach(Host& host) const override {
-    const Setup& setup = module_.setup;
-    if (setup.starts_empty) {
-      return std::make_unique<pgss::ModuleHooks>(
-          module_, pgss::SettledTable{.table = pgss::EntryTable(module_.max), .churn = churn_},
-          host);
-    }
-    const auto settled = context_.memo->recall(
-        "table " + std::to_string(setup.seed) + " " + module_.traffic.fingerprint(),
-        [&] { return pgss::settle_table(module_.traffic, setup.seed, context_.check_interrupt); });
-    return std::make_unique<pgss::ModuleHooks>(module_, *settled, host);
-  }
-
-  void add_demand(const Load& load, Demand& demand) const override {
-    expected_.add_demand(load, demand);
-  }
-  void report(const Load& load, Report& report) const override { expected_.report(load, report); }
-  void finish_outcome(const Drive& drive, Outcome& outcome) const override {
-    scrapes_.add_to(drive, outcome);
-  }
-
- private:
-  const Context& context_;
-  pgss::Module module_;
-  pgss::Churn churn_;
-  pgss::ExpectedCosts expected_;
-  pgss::Scrapes scrapes_;
-};
+template <typename OfPath>
+Amount by_path(const Module& module, OfPath of_path) {
+  return Amount::by_index(module.setup.workload, [&](std::size_t group) {
+    return static_cast<double>(std::invoke(of_path, module.paths[group]));
+  });
+}
 
 }  // namespace
 
-FeatureKind stat_statements_kind() {
-  static constexpr std::array kParameters{&kPreload,         &kMax,
-                                          &kTrack,           &kTrackPlanning,
-                                          &kTrackUtility,    &kTextStorage,
-                                          &kScrapeIntervalS, &kScrapeAgents,
-                                          &kShowtext,        &kWorkMemKb,
-                                          &kDesign,          &kSampleRate,
-                                          &kLockPartitions,  &kCounterFlushIntervalMs,
-                                          &kTextLimitBytes};
-  return {.parameters = kParameters,
-          .advisable = kParameters,
-          .make = [](const Scenario& scenario, const Setup& setup,
-                     const Context& context) -> std::unique_ptr<const Feature> {
-            if (scenario.is_on(kTrackPlanning) && !setup.rules.has_track_planning) {
-              throw InputError("track_planning needs pg_version 13 or later, not " +
-                               std::string(setup.rules.name));
-            }
-            if (!scenario.is_on(kPreload)) return nullptr;
-            return std::make_unique<StatStatements>(scenario, setup, context);
-          }};
+StatStatements::PathAmounts::PathAmounts(const Module& module)
+    : stores_at_parse(by_path(module, &Path::stores_at_parse)),
+      counts_plan(by_path(module, &Path::counts_plan)),
+      counts_execution(by_path(module, &Path::counts_execution)),
+      execution_timings(by_path(module, &Path::execution_timings)),
+      cold_timings(by_path(
+          module, [](const Path& path) { return path.runs_cold ? path.execution_timings : 0; })),
+      warm_timings(by_path(
+          module, [](const Path& path) { return path.runs_cold ? 0 : path.execution_timings; })) {}
+
+StatStatements::StatStatements(const FeatureInputs& inputs)
+    : memo_(inputs.memo),
+      check_interrupt_(inputs.check_interrupt),
+      module_(inputs.scenario, inputs.setup),
+      churn_(*memo_.recall("churn " + module_.traffic.fingerprint(),
+                           [this] { return expected_churn(module_.traffic); })),
+      steady_(module_, churn_),
+      paths_(module_),
+      mean_calls_(module_, 0),
+      policies_(module_),
+      scrapes_(inputs.scenario, module_, churn_) {}
+
+void StatStatements::write_steps(const Costs& costs, Script& script) const {
+  const double warm_ns = timing_hooks_ns(module_.setup.rules, costs);
+  const double cold_ns = warm_ns * (1 + costs[kColdHookSlowdown]);
+  const auto add_sampled = [&](Hook hook, Steps steps) {
+    script.add(hook, Step{step::Sample{module_.design.sample_rate}, std::move(steps)});
+  };
+
+  add_sampled(Hook::kParse,
+              steps_of(repeat(paths_.stores_at_parse, steps_of(store(Hook::kParse)))));
+  add_sampled(Hook::kPlan, steps_of(repeat(paths_.counts_plan,
+                                           steps_of(read_clock(costs, kClockReadsPerTiming),
+                                                    compute(kHits, warm_ns), store(Hook::kPlan)))));
+  add_sampled(Hook::kExecute,
+              steps_of(read_clock(costs, kClockReadsPerTiming * paths_.execution_timings),
+                       compute(kHits, cold_ns * paths_.cold_timings),
+                       compute(kHits, warm_ns * paths_.warm_timings),
+                       repeat(paths_.counts_execution, steps_of(store(Hook::kExecute)))));
+  if (module_.design.sample_rate < 1) {
+    // A whole batch may pass without a statement that reaches the table.
+    script.add(Hook::kExecute,
+               call<SharedTable>(*this, [](SharedTable& table, Worker& backend, Statement) {
+                 return table.stage_if_due(backend);
+               }));
+  }
+  if (mean_calls_.stores > 0) {
+    script.add(Hook::kOnAverage, policies_.store->on_average(mean_table(costs)));
+  }
 }
 
-}  // namespace pgstatsim
+Step StatStatements::store(Hook hook) const {
+  return call<SharedTable>(
+      *this, [this, hook](SharedTable& table, Worker& backend, Statement statement) {
+        const Path& path = module_.paths[statement.group];
+        const bool stored_before = (hook != Hook::kParse && path.stores_at_parse) ||
+                                   (hook == Hook::kExecute && path.counts_plan);
+        return policies_.store->store(
+            table, backend,
+            {.statement = statement, .counts = hook != Hook::kParse, .is_first = !stored_before});
+      });
+}
+
+Step StatStatements::append_text(const Costs& costs, std::uint32_t text_bytes) const {
+  const MeanTable mean = mean_table(costs);
+  return call<SharedTable>(
+      *this,
+      [text_bytes](SharedTable& table, Worker& backend, Statement statement) {
+        return table.append_text(backend, statement, text_bytes);
+      },
+      steps_of(Step{mean.lock(LockMode::kShared, step::Hold::Length::kLong),
+                    mean.write_text(text_bytes)}));
+}
+
+MeanTable StatStatements::mean_table(const Costs& costs) const {
+  return {.module = &module_,
+          .steady = &steady_,
+          .guard = policies_.entry_guard.get(),
+          .costs = StepCosts(module_, steady_, costs),
+          .calls = mean_calls_};
+}
+
+std::unique_ptr<Mechanism> StatStatements::start_mechanism(ResourceSet& resources) const {
+  const Setup& setup = module_.setup;
+  const auto start_from = [&](const SettledTable& start) {
+    return std::make_unique<SharedTable>(module_, start, *policies_.entry_guard, resources);
+  };
+  if (setup.starts_empty) return start_from({.table = EntryTable(module_.max), .churn = churn_});
+  return start_from(
+      *memo_.recall("table " + std::to_string(setup.seed) + " " + module_.traffic.fingerprint(),
+                    [&] { return settle_table(module_.traffic, setup.seed, check_interrupt_); }));
+}
+
+void StatStatements::report_on_average(Outcome& outcome) const {
+  report_steady_state(module_, steady_, outcome);
+}
+
+void StatStatements::finish(const Drive& drive, Outcome& outcome) const {
+  scrapes_.add_to(drive, outcome);
+}
+
+}  // namespace pgstatsim::pgss

@@ -24,7 +24,8 @@ TEST(Threads, ThePublicFunctionGivesEachTheSameAnswer) {
 
 TEST(Threads, SweepsShareOneContext) {
   const Context context;
-  const Scenario scenario{{"cores", "2"}, {"max", "100"}, {"distinct_ratio", "0.2"}};
+  const Scenario scenario =
+      scenario_of({{"cores", "2"}, {"max", "100"}, {"distinct_ratio", "0.2"}});
   const auto sweep = [&] {
     return sweep_points({}, scenario, {{{"clients", "1"}}, {{"clients", "2"}}}, {"tps"}, context);
   };
@@ -34,7 +35,8 @@ TEST(Threads, SweepsShareOneContext) {
 }
 
 TEST(Threads, RemediesAreRankedSideBySide) {
-  const Scenario scenario{{"cores", "2"}, {"max", "100"}, {"shapes", "400"}, {"model", "analytic"}};
+  const Scenario scenario =
+      scenario_of({{"cores", "2"}, {"max", "100"}, {"shapes", "400"}, {"model", "analytic"}});
   const planning::Advice advice = planning::advise(scenario, {}, Context{});
   ASSERT_FALSE(advice.remedies.empty());
   EXPECT_EQ(advice.remedies.front().changes.at(0).first, "max");

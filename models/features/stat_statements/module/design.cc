@@ -1,7 +1,6 @@
 #include "models/features/stat_statements/module/design.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "models/features/stat_statements/module/parameters.h"
 #include "pgstatsim/input_error.h"
@@ -35,11 +34,6 @@ Design::Design(const Scenario& scenario) {
   skips_when_busy = has("skip_when_busy");
   is_stock = sample_rate == 1 && partitions == 1 && entry_lock == EntryLock::kSpinLock &&
              !skips_when_busy && flush_interval_ns == 0 && !text_limit_bytes;
-}
-
-double Design::shared_call_share(double own_calls_per_ns) const {
-  const double calls = own_calls_per_ns * flush_interval_ns;
-  return calls < 1e-9 ? 1 : -std::expm1(-calls) / calls;
 }
 
 }  // namespace pgstatsim::pgss

@@ -14,10 +14,6 @@ struct Design {
   /// Throws InputError.
   explicit Design(const Scenario& scenario);
 
-  /// Of a backend's calls to a key, those that reach the shared table: one in each flush interval
-  /// that has any.
-  double shared_call_share(double own_calls_per_ns) const;
-
   bool is_stock = true;
   double sample_rate = 1;
   std::uint32_t partitions = 1;
@@ -26,8 +22,5 @@ struct Design {
   double flush_interval_ns = 0;  ///< 0: counters go to the table at once.
   std::optional<std::uint32_t> text_limit_bytes;
 };
-
-/// A count updates about this many fields that are not zero.
-inline constexpr double kAtomicsPerCount = 8;
 
 }  // namespace pgstatsim::pgss

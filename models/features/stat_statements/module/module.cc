@@ -44,7 +44,7 @@ Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracki
         .stores_at_parse = setup.parses(group) && group.has_constants && rules.normalizes_utilities,
         .counts_execution = !is_prepared || group.command != Command::kTransactionControl ||
                             rules.counts_prepared_utilities,
-        .execution_clock_reads = 2,
+        .execution_timings = 1,
         .entry_misses = {}};
   }
   // Outside the simple protocol, constants travel as parameters.
@@ -54,7 +54,7 @@ Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracki
                              (is_tracked || !rules.parse_hook_honours_track),
           .counts_plan = is_tracked && tracking.planning && setup.plans(group),
           .counts_execution = is_tracked,
-          .execution_clock_reads = is_tracked ? 4 : 0,
+          .execution_timings = is_tracked ? kTimingsPerExecution : 0,
           .runs_cold = setup.plans(group),
           .entry_misses = {}};
 }
@@ -99,15 +99,23 @@ Module::Module(const Scenario& scenario, const Setup& server_setup)
     const KeyTraffic& group = traffic.groups[index];
     if (group.calls_per_statement == 0) continue;
     const double reuse_statements = std::min<double>(group.keys, max) / group.calls_per_statement;
-    paths[index].entry_misses = miss_shares(setup, area, reuse_statements);
+    paths[index].entry_misses = setup.caches().miss_shares(area, reuse_statements);
   }
-  displaced_data = data_miss_shares(setup, area);
-  displaced_data.add(data_miss_shares(setup, {}), -1);
+  displaced_data = setup.caches().data_miss_shares(area);
+  displaced_data.add(setup.caches().data_miss_shares({}), -1);
 }
 
 double Module::shared_memory_bytes() const {
   return (max * (entry_bytes + kElementHeaderBytes)) +
          (kBucketBytes * std::bit_ceil(static_cast<unsigned>(max))) + kDirectoryBytes;
+}
+
+double Module::shared_call_share(std::size_t group, double own_statements_per_ns) const {
+  const KeyTraffic& own = traffic.groups[group];
+  const double keys = setup.workload.groups[group].is_per_client ? 1 : own.keys;
+  const double calls =
+      own_statements_per_ns * own.calls_per_statement / keys * design.flush_interval_ns;
+  return calls < 1e-9 ? 1 : -std::expm1(-calls) / calls;
 }
 
 bool Module::has_plans(std::size_t group) const {

@@ -4,17 +4,22 @@
 
 #include "models/features/stat_statements/module/design.h"
 #include "models/features/stat_statements/table/traffic.h"
-#include "models/machine/caches.h"
 #include "models/postgres/setup.h"
 
 namespace pgstatsim::pgss {
+
+/// The clock is read before and after each part that is timed, and the usage counters with it.
+inline constexpr int kClockReadsPerTiming = 2;
+
+/// An execution is timed while it runs, and again while it finishes.
+inline constexpr int kTimingsPerExecution = 2;
 
 /// What the module does for each statement of one group.
 struct Path {
   bool stores_at_parse = false;  ///< Makes a sticky entry with the normalized text, if need be.
   bool counts_plan = false;
   bool counts_execution = false;
-  int execution_clock_reads = 0;
+  int execution_timings = 0;
   bool runs_cold = false;   ///< Parsing and planning came before the execution.
   MissShares entry_misses;  ///< At the statement's first visit to its entry.
 
@@ -27,6 +32,10 @@ struct Module {
   Module(const Scenario& scenario, const Setup& server_setup);
 
   double shared_memory_bytes() const;
+
+  /// Of a backend's calls to a key of that group, those that reach the shared table. With local
+  /// counters, that is one in each flush interval that has any.
+  double shared_call_share(std::size_t group, double own_statements_per_ns) const;
 
   /// For each statement sent, the plans that one group stores.
   double plan_captures(std::size_t group, const Churn& churn) const;

@@ -37,7 +37,7 @@ SteadyState::SteadyState(const Module& module, const Churn& churn)
     for (double* mean : {&inserted_bytes, &normalized_share, &normalized_bytes})
       *mean /= miss_ratio;
     evictions_per_statement = miss_ratio / victims_per_pass(module.max);
-    scan_misses = miss_shares(module.setup, module.area, 1 / evictions_per_statement);
+    scan_misses = module.setup.caches().miss_shares(module.area, 1 / evictions_per_statement);
     // Between passes the table is half a pass short of full.
     live_bytes -= (inserted_bytes + 1) * victims_per_pass(module.max) / 2;
   }

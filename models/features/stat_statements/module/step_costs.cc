@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <cmath>
 
+#include "models/features/stat_statements/module/costs.h"
+#include "models/resources/shared_file.h"
+
 namespace pgstatsim::pgss {
 namespace {
 
@@ -17,41 +20,57 @@ double counter_scale(const VersionRules& rules) {
 }
 
 /// A miss runs on cold caches unless one of the last few statements missed too.
-double cold_slowdown(double miss_ratio, const Costs& costs) {
-  return 1 + (costs.cold_miss_slowdown *
-              std::pow(1 - std::min(miss_ratio, 1.0), costs.warm_statements));
+double cold_factor(double miss_ratio, const Costs& costs) {
+  return 1 + (costs[kColdMissSlowdown] *
+              std::pow(1 - std::min(miss_ratio, 1.0), costs[kWarmStatements]));
 }
 
 }  // namespace
 
 StepCosts::StepCosts(const Module& module, const SteadyState& steady, const Costs& costs)
-    : instrument_ns(costs.instrument_ns * counter_scale(module.setup.rules)),
-      count_ns(costs.count_ns * counter_scale(module.setup.rules)),
-      counter_transfers(costs.counter_transfers * counter_scale(module.setup.rules)),
-      displaced_data_ns(std::max(0.0, costs.data_lines * module.displaced_data.latency_ns(costs))),
-      page_walk_ns(costs.page_walk_ns *
-                   (1 - (static_cast<double>(module.setup.busy_vcpus()) / module.setup.clients))),
-      insert_ns(cold_slowdown(steady.miss_ratio, costs) * costs.insert_ns),
-      open_ns(cold_slowdown(steady.miss_ratio, costs) * costs.file_open_ns),
-      costs_(costs),
+    : costs_(&costs),
       max_(module.max),
       entries_(steady.miss_ratio > 0 || steady.plans_per_statement == 0 ? max_ : steady.entries),
-      cold_(cold_slowdown(steady.miss_ratio, costs)),
-      write_calls_ns_(cold_ * module.setup.rules.writes_per_text * costs.file_write_ns),
-      scan_miss_ns_(steady.scan_misses.latency_ns(costs)) {}
+      cold_(cold_factor(steady.miss_ratio, costs)),
+      writes_per_text_(module.setup.rules.writes_per_text),
+      scan_miss_ns_(steady.scan_misses.latency_ns(costs)),
+      page_walk_ns_(costs[kPageWalkNs] *
+                    (1 - (static_cast<double>(module.setup.busy_vcpus()) / module.setup.clients))),
+      count_ns_(costs[kCountNs] * counter_scale(module.setup.rules)),
+      counter_transfers_(costs[kCounterTransfers] * counter_scale(module.setup.rules)),
+      normalize_ns_(costs[kNormalizeNs]),
+      normalize_ns_per_byte_(costs[kNormalizeNsPerByte]) {
+  displaced_data.stall_ns =
+      std::max(0.0, costs.data_lines * module.displaced_data.latency_ns(costs));
+  lookup.compute_ns = costs[kLookupNs];
+  insertion = {.compute_ns = cold_ * costs[kInsertNs], .transfers = costs[kInsertTransfers]};
+  timestamp.compute_ns = module.setup.rules.timestamps_entries ? costs.clock_read_ns : 0;
+  opening = shared_file::opening(costs, cold_);
+}
 
-double StepCosts::eviction_ns(double repeated_share) const {
+Work StepCosts::writing(double text_bytes) const {
+  return shared_file::writing(costs(), text_bytes, writes_per_text_, cold_);
+}
+
+Work StepCosts::eviction(double repeated_share) const {
   const double comparisons = std::lerp(std::log2(kCohorts), std::log2(max_), repeated_share);
-  return max_ * (costs_.eviction_scan_ns + (comparisons * costs_.eviction_compare_ns));
+  return pass_over_entries(
+      max_ * (costs()[kEvictionScanNs] + (comparisons * costs()[kEvictionCompareNs])));
 }
 
-double StepCosts::scan_stall_ns(double transfer_ns) const {
-  return entries_ * costs_.eviction_transfers * std::max(transfer_ns, scan_miss_ns_);
+Work StepCosts::compaction(double extent_bytes, double live_bytes) const {
+  return pass_over_entries(costs()[kCompactionNs] + (entries_ * costs()[kCompactionEntryNs]) +
+                           ((extent_bytes + live_bytes) * costs()[kCompactionNsPerByte]));
 }
 
-double StepCosts::compaction_ns(double extent_bytes, double live_bytes) const {
-  return costs_.compaction_ns + (entries_ * costs_.compaction_entry_ns) +
-         ((extent_bytes + live_bytes) * costs_.compaction_ns_per_byte);
+Work StepCosts::pass_over_entries(double work_ns) const {
+  return {.stall_ns = work_ns,
+          .transfers = entries_ * costs()[kEvictionTransfers],
+          .line_latency_ns = scan_miss_ns_};
+}
+
+double timing_hooks_ns(const VersionRules& rules, const Costs& costs) {
+  return costs[kInstrumentNs] * counter_scale(rules) / kTimingsPerExecution;
 }
 
 }  // namespace pgstatsim::pgss

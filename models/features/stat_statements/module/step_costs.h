@@ -1,60 +1,67 @@
 #pragma once
 
 #include "models/features/stat_statements/module/steady_state.h"
+#include "models/resources/work.h"
 
 namespace pgstatsim::pgss {
 
-/// What each step of the module takes on an idle core. Both models use these.
+/// The work of each step of the module, on a machine with `costs`. Both models take it from here.
 class StepCosts {
  public:
+  /// `costs` must outlive it.
   StepCosts(const Module& module, const SteadyState& steady, const Costs& costs);
 
-  double instrument_ns;  ///< Around an execution. Around planning, half of it.
-  double count_ns;
-  double counter_transfers;
-  double displaced_data_ns;  ///< For each statement.
-  double page_walk_ns;       ///< At its first lookup.
-  double insert_ns;
-  double open_ns;
+  Work displaced_data;  ///< For each statement that goes to the table.
+  Work lookup;
+  Work insertion;
+  Work timestamp;  ///< Of a new entry, where the version has one.
+  Work opening;    ///< Of the text file.
 
-  /// A lookup reads the bucket and then the entry.
-  double first_lookup_stall_ns(double line_ns) const { return page_walk_ns + (2 * line_ns); }
-
-  /// Each pair of clock reads comes with a snapshot of the usage counters.
-  double execution_hooks_ns(const Path& path) const {
-    return instrument_ns * path.execution_clock_reads / 4 *
-           (path.runs_cold ? 1 + costs_.cold_hook_slowdown : 1);
+  /// What a statement's first lookup waits for, where a line of its entry takes `line_ns`.
+  Work first_lookup(double line_ns) const {
+    constexpr double kLines = 2;  // The bucket, and then the entry.
+    return {.stall_ns = page_walk_ns_ + (kLines * line_ns)};
   }
 
-  double normalize_ns(double texts, double text_bytes) const {
-    return cold_ * ((texts * costs_.normalize_ns) + (text_bytes * costs_.normalize_ns_per_byte));
+  Work counting(double line_ns) const {
+    return {.compute_ns = count_ns_, .transfers = counter_transfers_, .line_latency_ns = line_ns};
+  }
+
+  /// In a table of the backend's own.
+  Work counting_locally() const { return {.compute_ns = lookup.compute_ns + count_ns_}; }
+
+  Work normalizing(double texts, double text_bytes) const {
+    return {.compute_ns =
+                cold_ * ((texts * normalize_ns_) + (text_bytes * normalize_ns_per_byte_))};
   }
 
   /// A writer's turn at the file.
-  double write_ns(double text_bytes) const {
-    return write_calls_ns_ + (text_bytes * costs_.file_write_ns_per_byte);
-  }
+  Work writing(double text_bytes) const;
 
-  double write_transfers(double text_bytes) const {
-    return costs_.file_write_transfers + (costs_.file_page_transfers * text_bytes / 4096);
-  }
+  /// The others soon wait for these two, so no sibling thread slows them. The sort of a pass
+  /// compares little where usages tie, as those of one-off queries do.
+  Work eviction(double repeated_share) const;
+  Work compaction(double extent_bytes, double live_bytes) const;
 
-  /// The sort compares little where usages tie, as those of one-off queries do.
-  double eviction_ns(double repeated_share) const;
-
-  /// The part of a pass or a compaction that waits for the entries' lines, given the mean time to
-  /// get one from the core that used it last.
-  double scan_stall_ns(double transfer_ns) const;
-
-  double compaction_ns(double extent_bytes, double live_bytes) const;
+  const Costs& costs() const { return *costs_; }
 
  private:
-  const Costs& costs_;
+  Work pass_over_entries(double work_ns) const;
+
+  const Costs* costs_;
   double max_;
   double entries_;  // At a pass or a compaction.
   double cold_;
-  double write_calls_ns_;
+  double writes_per_text_;
   double scan_miss_ns_;
+  double page_walk_ns_;
+  double count_ns_;
+  double counter_transfers_;
+  double normalize_ns_;
+  double normalize_ns_per_byte_;
 };
+
+/// The bookkeeping around one timed part of a statement, when its code is warm.
+double timing_hooks_ns(const VersionRules& rules, const Costs& costs);
 
 }  // namespace pgstatsim::pgss

@@ -1,10 +1,11 @@
 #include "models/features/stat_statements/report/run_report.h"
 
-#include <algorithm>
 #include <cmath>
 
 #include "base/wording.h"
+#include "models/features/stat_statements/module/accounts.h"
 #include "models/features/stat_statements/report/figures.h"
+#include "models/features/stat_statements/report/table_report.h"
 
 namespace pgstatsim::pgss {
 namespace {
@@ -12,9 +13,9 @@ namespace {
 /// A timed run whose insertions are this many standard errors off is not off by chance.
 constexpr double kTimingMattersInErrors = 4;
 
-double mean_pause_ns(const Tally& tally, Cause cause, std::string_view count_name) {
-  const double count = tally.count(count_name);
-  return count == 0 ? 0 : tally.usage.cpu_ns[cause] / count;
+double mean_pause_ns(const Tally& tally, const Cause& cause, const Counter& passes) {
+  const double count = tally.counts.of(passes);
+  return count == 0 ? 0 : tally.usage.cpu_ns(&cause) / count;
 }
 
 }  // namespace
@@ -23,29 +24,24 @@ void report_run(const Module& module, const SteadyState& steady, const Tally& ta
                 const RunEnd& end, Report& report) {
   TableActivity activity{
       .statements_per_s = 1e9 * tally.statements / tally.elapsed_ns,
-      .miss_ratio = tally.count(kInsertions) / tally.statements,
-      .evictions_per_statement = tally.count(kEvictions) / tally.statements,
-      .compactions_per_statement = tally.count(kCompactions) / tally.statements,
-      .eviction_pause_ns = mean_pause_ns(tally, Cause::kEviction, kEvictions),
-      .compaction_pause_ns = mean_pause_ns(tally, Cause::kCompaction, kCompactions),
+      .miss_ratio = tally.counts.of(kInsertedEntries) / tally.statements,
+      .evictions_per_statement = tally.counts.of(kEvictionPasses) / tally.statements,
+      .compactions_per_statement = tally.counts.of(kCompactionPasses) / tally.statements,
+      .eviction_pause_ns = mean_pause_ns(tally, kEviction, kEvictionPasses),
+      .compaction_pause_ns = mean_pause_ns(tally, kCompaction, kCompactionPasses),
       .entries = end.entries,
       .file_peak_bytes = end.file_peak_bytes,
       .record_bytes = end.record_bytes,
-      .appended_bytes_per_statement = tally.count(kAppendedBytes) / tally.statements};
-  double counts_per_statement = 1e-300;
-  for (const KeyTraffic& group : module.traffic.groups) {
-    counts_per_statement += group.calls_per_statement * group.counts_per_call;
-  }
-  activity.skipped_share =
-      std::min(1.0, tally.count(kSkippedCounts) / tally.statements / counts_per_statement);
+      .appended_bytes_per_statement = tally.counts.of(kAppendedBytes) / tally.statements,
+      .lost_counts_per_statement = tally.counts.of(kLostCounts) / tally.statements};
   if (module.setup.starts_empty) {
-    report.figures["deallocs"] = tally.count(kEvictions);
-    report.figures["compactions"] = tally.count(kCompactions);
+    report[figures::kDeallocs] = tally.counts.of(kEvictionPasses);
+    report[figures::kCompactions] = tally.counts.of(kCompactionPasses);
   } else {
     // The settled table gives the finer miss ratio, unless timing has clearly changed it.
     const double expected = steady.miss_ratio * tally.statements;
     const bool timing_matters =
-        !end.stages_evictions && std::abs(tally.count(kInsertions) - expected) >
+        !end.stages_evictions && std::abs(tally.counts.of(kInsertedEntries) - expected) >
                                      kTimingMattersInErrors * std::sqrt(expected);
     if (!timing_matters) {
       activity.miss_ratio = steady.miss_ratio;

@@ -1,19 +1,10 @@
 #pragma once
 
-#include <string_view>
-
 #include "base/report.h"
+#include "models/accounts/tally.h"
 #include "models/features/stat_statements/module/steady_state.h"
-#include "models/resources/tally.h"
 
 namespace pgstatsim::pgss {
-
-/// What the module counts in a tally.
-inline constexpr std::string_view kInsertions = "insertions";
-inline constexpr std::string_view kSkippedCounts = "skipped counts";
-inline constexpr std::string_view kAppendedBytes = "appended bytes";
-inline constexpr std::string_view kEvictions = "evictions";
-inline constexpr std::string_view kCompactions = "compactions";
 
 /// The simulated module when its run has ended.
 struct RunEnd {

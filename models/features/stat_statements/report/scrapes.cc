@@ -2,9 +2,14 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numeric>
 
 #include "base/wording.h"
+#include "models/features/stat_statements/module/accounts.h"
+#include "models/features/stat_statements/module/costs.h"
 #include "models/features/stat_statements/module/parameters.h"
+#include "models/features/stat_statements/report/figures.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim::pgss {
 namespace {
@@ -49,23 +54,23 @@ Scrapes::Scrapes(const Scenario& scenario, const Module& module, const Churn& ch
 Scrapes::Read Scrapes::read_of(const Report& table, double misses_per_ns) const {
   const Setup& setup = module_.setup;
   const Costs& costs = setup.machine.costs;
-  const double rows = table.figures.at("entries");
+  const double rows = table.of(figures::kEntries);
   const double text_bytes = shows_text_ ? rows * mean_text_bytes_ : 0;
-  const double peak_bytes = shows_text_ ? table.figures.at("text_file_peak_bytes") : 0;
+  const double peak_bytes = shows_text_ ? table.of(figures::kTextFilePeakBytes) : 0;
   // Between compactions the file grows evenly from its live texts to its peak.
   const double file_bytes =
-      setup.starts_empty ? peak_bytes : std::min(peak_bytes, (text_bytes + peak_bytes) / 2);
+      setup.starts_empty ? peak_bytes : std::min(peak_bytes, std::midpoint(text_bytes, peak_bytes));
   const double tuple_bytes = (rows * setup.rules.entry_bytes) + text_bytes;
   const double temp_bytes = tuple_bytes > work_mem_bytes_ ? tuple_bytes : 0;
 
   // The file is loaded before the lock is taken, and again under it if it has grown meanwhile.
-  const double load_ns = file_bytes * costs.scrape_load_ns_per_byte;
+  const double load_ns = file_bytes * costs[kScrapeLoadNsPerByte];
   const double hold_ns =
       (-std::expm1(-misses_per_ns * load_ns) * load_ns) +
-      (rows * costs.scrape_row_ns * setup.rules.entry_bytes / kReferenceRowBytes) +
-      (text_bytes * costs.scrape_text_ns_per_byte) + (temp_bytes * costs.spill_write_ns_per_byte);
-  return {.total_ns = costs.scrape_start_ns + load_ns + hold_ns +
-                      (temp_bytes * costs.spill_read_ns_per_byte),
+      (rows * costs[kScrapeRowNs] * setup.rules.entry_bytes / kReferenceRowBytes) +
+      (text_bytes * costs[kScrapeTextNsPerByte]) + (temp_bytes * costs[kSpillWriteNsPerByte]);
+  return {.total_ns =
+              costs[kScrapeStartNs] + load_ns + hold_ns + (temp_bytes * costs[kSpillReadNsPerByte]),
           .hold_ns = hold_ns,
           .temp_bytes = temp_bytes,
           .memory_bytes = peak_bytes + std::min(tuple_bytes, work_mem_bytes_)};
@@ -73,37 +78,34 @@ Scrapes::Read Scrapes::read_of(const Report& table, double misses_per_ns) const 
 
 void Scrapes::add_to(const Drive& drive, Outcome& outcome) const {
   Report& report = outcome.report;
-  const double misses_per_ns = report.figures.at("miss_ratio") * outcome.tps *
+  const double misses_per_ns = report.of(figures::kMissRatio) * outcome.tps *
                                module_.setup.workload.statements_per_transaction() / 1e9;
   const Read read = read_of(report, misses_per_ns);
-  report.figures.insert({
-      {"scrape_ms", read.total_ns / 1e6},
-      {"scrape_stall_ms", wait_after_first_ns(read.hold_ns, misses_per_ns) / 1e6},
-      {"scrape_temp_bytes", read.temp_bytes},
-      {"scrape_memory_bytes", agents_ * read.memory_bytes},
-  });
+  report[figures::kScrapeMs] = read.total_ns / 1e6;
+  report[figures::kScrapeStallMs] = wait_after_first_ns(read.hold_ns, misses_per_ns) / 1e6;
+  report[figures::kScrapeTempBytes] = read.temp_bytes;
+  report[figures::kScrapeMemoryBytes] = agents_ * read.memory_bytes;
   if (interval_s_) {
     // An agent starts its next read only when the last has ended.
     const double cycle_s = std::max(*interval_s_, read.total_ns / 1e9);
-    report.figures["scrape_temp_bytes_per_day"] =
-        read.temp_bytes * agents_ * kSecondsPerDay / cycle_s;
+    report[figures::kScrapeTempBytesPerDay] = read.temp_bytes * agents_ * kSecondsPerDay / cycle_s;
     if (cycle_s > *interval_s_) {
       report.warnings.push_back("a scrape takes " + format_number(cycle_s) +
                                 " s, longer than its interval; scrape less often or without texts");
     }
     add_delays(read, misses_per_ns, drive, outcome);
-    report.figures["scrapes_per_s"] = agents_ / cycle_s;
+    report[figures::kScrapesPerS] = agents_ / cycle_s;
   }
   add_lost_statistics(report);
 }
 
 void Scrapes::add_lost_statistics(Report& report) const {
-  const double passes_per_s = report.figures.at("deallocs_per_s");
+  const double passes_per_s = report.of(figures::kDeallocsPerS);
   const bool is_evicted = passes_per_s > 0 && one_off_life_passes_ > 0;
   const double life_s = is_evicted ? one_off_life_passes_ / passes_per_s : 0;
-  if (is_evicted) report.figures["rare_query_life_s"] = life_s;
+  if (is_evicted) report[figures::kRareQueryLifeS] = life_s;
   if (!interval_s_) return;
-  report.figures["rare_query_seen_pct"] =
+  report[figures::kRareQuerySeenPct] =
       100 * (is_evicted ? std::min(1.0, life_s / *interval_s_) : 1);
 }
 
@@ -117,7 +119,7 @@ void Scrapes::add_delays(const Read& read, double misses_per_ns, const Drive& dr
   const double blocked_clients = clients * -std::expm1(-own_misses_per_ns * read.hold_ns);
   Usage& usage = outcome.per_transaction;
   const double utilization =
-      std::min(outcome.tps / 1e9 * usage.cpu_ns.sum() / setup.topology.vcpus, kLargestLostShare);
+      std::min(outcome.tps / 1e9 * usage.cpu_ns() / setup.topology.vcpus, kLargestLostShare);
 
   double delayed_per_read = blocked_clients;
   if (drive.rate_tps) {
@@ -128,13 +130,14 @@ void Scrapes::add_delays(const Read& read, double misses_per_ns, const Drive& dr
                                 ? (read.total_ns - blocked_ns) / setup.topology.vcpus
                                 : 0;
     const double kept = 1 - std::min(reads_per_ns * (blocked_ns + taken_ns), kLargestLostShare);
-    outcome.tps *= kept;
-    for (auto& [name, value] : outcome.report.figures) value *= name.ends_with("_per_s") ? kept : 1;
+    outcome.scale_throughput(kept);
   }
   const double reads_per_transaction = reads_per_ns * 1e9 / outcome.tps;
-  usage.cpu_ns[Cause::kReaders] += reads_per_transaction * read.total_ns;
-  usage.asleep_ns[Cause::kReaders] += reads_per_transaction * clients * blocked_ns;
-  usage.active_ns += usage.cpu_ns[Cause::kReaders] + usage.asleep_ns[Cause::kReaders];
+  const double reading_ns = reads_per_transaction * read.total_ns;
+  const double waiting_ns = reads_per_transaction * clients * blocked_ns;
+  usage.line(kReaders).cpu_ns += reading_ns;
+  usage.line(kReaders, &kTableLock).asleep_ns += waiting_ns;
+  usage.active_ns += reading_ns + waiting_ns;
 
   if (!outcome.transaction_latency || blocked_ns == 0) return;
   sim::Histogram& latency = *outcome.transaction_latency;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/scenario.h"
 #include "models/feature/outcome.h"
 #include "models/features/stat_statements/module/module.h"
 

@@ -1,64 +1,117 @@
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "models/feature/feature.h"
-#include "models/features/stat_statements/designs/local_counters.h"
+#include "models/feature/mechanism.h"
+#include "models/features/stat_statements/module/accounts.h"
 #include "models/features/stat_statements/module/step_costs.h"
+#include "models/features/stat_statements/store/entry_guard.h"
 #include "models/features/stat_statements/store/table_lock.h"
 #include "models/features/stat_statements/table/settled_table.h"
 #include "models/features/stat_statements/table/text_file.h"
 
 namespace pgstatsim::pgss {
 
-/// The module in a simulated server: one LWLock, one table, one text file.
-class ModuleHooks : public Hooks {
- public:
-  ModuleHooks(const Module& module, const SettledTable& start, const Host& host);
+/// One of a statement's calls of the module's store.
+struct StoreCall {
+  Statement statement;
+  bool counts = false;    ///< Else it comes at parse time, with a text to normalize.
+  bool is_first = false;  ///< Of this statement, so the entry may have left the caches.
+  double calls = 1;       ///< That it brings to the entry.
+};
 
-  sim::Task on_parse(Worker& backend, Statement statement) override;
-  sim::Task on_plan(Worker& backend, Statement statement) override;
-  sim::Task on_execute(Worker& backend, Statement statement) override;
-  std::vector<Episode*> episodes() override;
-  void report(const Tally& tally, Report& report) const override;
+/// The module's shared memory and text file in a simulated server, with the operations that a
+/// store is made of. Which lock each needs is the store's business.
+class SharedTable : public Mechanism {
+ public:
+  using Slot = EntryTable::Slot;
+
+  SharedTable(const Module& module, const SettledTable& start, const EntryGuard& guard,
+              ResourceSet& resources);
+
+  bool has_text_file() const { return module_.has_text_file; }
+  const TextFile& text_file() const { return file_; }
+  LwLock& lock_of(const StoreCall& call) { return lock_.of(call.statement.key); }
+  Slot find(const StoreCall& call) const { return table_.find(call.statement.key); }
+  bool is_busy(Slot slot) const { return slot != EntryTable::kAbsent && guards_->is_busy(slot); }
+
+  /// The table's lines have pushed some of the statement's data out of the caches.
+  void displace_data(Worker& backend, const StoreCall& call) const {
+    if (call.is_first) backend.spend(cache_misses_, steps_.displaced_data);
+  }
+
+  Slot look_up(Worker& backend, const StoreCall& call) const {
+    backend.spend(hits_, steps_.lookup);
+    if (call.is_first) backend.spend(cache_misses_, steps_.first_lookup(line_ns(backend, call)));
+    return find(call);
+  }
+
+  /// Loses the count if there is no entry.
+  sim::Task count(Worker& backend, Slot slot, const StoreCall& call) {
+    if (slot == EntryTable::kAbsent) {
+      ++backend.host().tally.counts[kLostCounts];
+      return {};
+    }
+    table_.count(slot, call.calls);
+    return guards_->count(backend, slot, steps_.counting(line_ns(backend, call)));
+  }
+
+  void count_locally(Worker& backend) const { backend.spend(hits_, steps_.counting_locally()); }
+  void normalize(Worker& backend, const StoreCall& call) const;
+  sim::Task write_text(Worker& backend, std::uint32_t text_bytes);
+  sim::Task write_text(Worker& backend, const StoreCall& call) {
+    return write_text(backend, text_bytes_of(call));
+  }
+
+  /// These two need the exclusive lock of the key. The first evicts if the table is full.
+  sim::Task make_entry(Worker& backend, StoreCall call);
+  sim::Task compact_if_needed(Worker& backend, std::uint64_t key) {
+    return file_.needs_compaction() ? compact(backend, key) : sim::Task{};
+  }
 
   /// For another feature: adds a text to the statement's entry, and compacts the file if need be.
   sim::Task append_text(Worker& backend, Statement statement, std::uint32_t text_bytes);
 
- private:
-  struct Visit {
-    Statement statement;
-    bool counts = false;    ///< Else it is the call at parse time.
-    bool is_first = false;  ///< Of this statement, so the entry may have left the caches.
-  };
+  /// Does the episodes that the run has asked for. The backend must hold no lock.
+  sim::Task stage_if_due(Worker& backend) {
+    return eviction_.is_due || compaction_.is_due ? stage(backend) : sim::Task{};
+  }
 
-  sim::Task count_locally(Worker& backend) const;
-  sim::Task store(Worker& backend, Visit visit);
-  sim::Task insert(Worker& backend, Visit visit, bool& holds_lock);
-  sim::Task write_text(Worker& backend, std::uint32_t text_bytes);
+  std::vector<Episode*> episodes() override;
+  void report(const Tally& tally, Report& report) const override;
+
+ private:
+  double line_ns(const Worker& backend, const StoreCall& call) const {
+    return module_.paths[call.statement.group].entry_misses.latency_ns(backend.costs());
+  }
+  std::uint32_t text_bytes_of(const StoreCall& call) const {
+    return static_cast<std::uint32_t>(module_.traffic.groups[call.statement.group].text_bytes);
+  }
+  double live_bytes() const;
+  void rewrite_file() { file_.compact(live_bytes(), static_cast<double>(table_.size())); }
   sim::Task evict(Worker& backend, std::uint64_t key);
   sim::Task compact(Worker& backend, std::uint64_t key);
-  double live_bytes() const;
-  bool is_episode_due() const { return eviction_.is_due || compaction_.is_due; }
-  sim::Task stage_due_episode(Worker& backend);
-  void charge_eviction(Worker& backend, double repeated_share);
-  void charge_compaction(Worker& backend, double extent_bytes, double live_bytes);
-  void charge(Worker& backend, Episode& episode, double work_ns) const;
+  sim::Task stage(Worker& backend);
+  static void charge(Worker& backend, Episode& episode, const Counter& passes, const Work& work);
 
   const Module& module_;
   SteadyState steady_;
   bool is_settled_;
   StepCosts steps_;
-  double transfer_ns_;  // Of a line that any backend may have used last.
+  Account hits_;
+  Account cache_misses_;
+  Account insertions_;
+  Account text_writes_;
+  Account clocks_;
 
   TableLock lock_;
   EntryTable table_;
   TextFile file_;
-  EntryLocks entry_locks_;
-  Router router_;
-  sim::CacheLine file_inode_;
-  Episode eviction_{Cause::kEviction};
-  Episode compaction_{Cause::kCompaction};
+  SharedLine& file_inode_;
+  std::unique_ptr<EntryGuard::Guards> guards_;
+  Episode eviction_{&kEviction};
+  Episode compaction_{&kCompaction};
 };
 
 }  // namespace pgstatsim::pgss

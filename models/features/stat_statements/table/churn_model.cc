@@ -18,17 +18,31 @@ constexpr double kUsageAtRisk = 1.9;
 /// Keys whose rates are within this ratio share a class.
 constexpr double kClassWidth = 1.3;
 
+/// A call keeps an entry's usage above a newcomer's for about this share of the passes that usage
+/// remembers. After that, the entry ties with the one-offs again.
+constexpr double kStandsOutForShare = 1.0 / 3;
+
+/// From this usage on, Stirling's formula gives the stay, and from the next an entry never leaves,
+/// so that larger odds would only lose precision.
 constexpr double kLargestTabulated = 30;
+constexpr double kLastingUsage = 1e6;
 constexpr std::size_t kTableSteps = 120;
+
+/// The brackets of the two searches, in powers of e. They only have to be wide enough.
+constexpr double kFirstLogStep = 3;
+constexpr double kLongestLogStep = 200;
+constexpr double kLogLifeBelowEdge = 40;
+constexpr double kLogLifeAboveEdge = 20;
 
 /// ln of how much longer than a one-off an entry stays, if its mean usage from hits is `usage`.
 /// This is the mean time that shot noise takes to sink to a level, as an integral over s.
 double integrate_log_stay(double usage) {
   constexpr double kStep = 0.1;
+  constexpr int kSteps = 500;
   double ein = 0;
   double stay = 0;
   double one_off_stay = 0;
-  for (int step = 0; step < 500; ++step) {
+  for (int step = 0; step < kSteps; ++step) {
     const double s = (step + 0.5) * kStep;
     const double growth = -std::expm1(-s) / s * kStep;
     stay += std::exp((usage * (ein + (growth / 2))) - (kUsageAtRisk * s));
@@ -60,9 +74,9 @@ double log_stay(double usage) {
 struct Fate {
   Fate(double calls, bool is_counted)
       : called_chance(-std::expm1(-calls)),
-        // Beyond a million, an entry never leaves, and larger odds would only lose precision.
         log_odds(std::log(called_chance) +
-                 (is_counted ? log_stay(std::min(calls / (1 - kUsageKeptPerPass), 1e6)) : 0)) {}
+                 (is_counted ? log_stay(std::min(calls / (1 - kUsageKeptPerPass), kLastingUsage))
+                             : 0)) {}
 
   /// Just after a pass, if a one-off survives exp(log_life) passes.
   double resident_chance(double log_life) const { return 1 / (1 + std::exp(-log_odds - log_life)); }
@@ -111,8 +125,8 @@ class Balance {
       return std::log(insertions_per_pass(std::exp(log_statements)) / victims_);
     };
     double low = std::log(victims_ / all_calls);
-    double step = 3;
-    while (step < 200 && excess(low + step) < 0) {
+    double step = kFirstLogStep;
+    while (step < kLongestLogStep && excess(low + step) < 0) {
       low += step;
       step *= 2;
     }
@@ -138,7 +152,7 @@ class Balance {
         [this](double log_life) {
           return std::log(sum(&Fate::resident_chance, log_life) / survivors_);
         },
-        -marginal_log_odds - 40, -marginal_log_odds + 20, 1e-4);
+        -marginal_log_odds - kLogLifeBelowEdge, -marginal_log_odds + kLogLifeAboveEdge, 1e-4);
     return sum(&Fate::insertions_per_pass, log_life_);
   }
 
@@ -185,7 +199,7 @@ Churn expected_churn(const Traffic& traffic) {
     const double resident = group.keys * fate.resident_chance(balance.log_life());
     insertions += churn.insertions_per_statement[index] = inserted;
     entries += churn.entries[index] = resident + inserted;
-    repeated += resident * -std::expm1(-calls / (1 - kUsageKeptPerPass) / 3);
+    repeated += resident * -std::expm1(-kStandsOutForShare * calls / (1 - kUsageKeptPerPass));
   }
   // Single groups differ a little from their classes; the totals are known.
   for (std::size_t index = 0; index < count; ++index) {

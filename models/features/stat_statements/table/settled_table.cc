@@ -17,9 +17,19 @@ constexpr double kMostEntryVisits = 12e6;
 constexpr std::uint64_t kStream = std::uint64_t{1} << 33U;
 constexpr std::size_t kInsertionsBetweenInterruptChecks = 1U << 16U;
 
+/// The passes before the last so many only forget the empty start.
+constexpr int kPassesPerMeasuredPass = 3;
+constexpr int kFewestMeasuredPasses = 2;
+
+/// With so many calls in a pass, an entry is far from eviction, whatever the draw.
+constexpr double kMostDrawnCalls = 1000;
+
+/// Up to here, adding up gaps is quicker than setting up a distribution.
+constexpr double kMostCallsByGaps = 10;
+
 double draw_poisson(double mean, sim::Random& random) {
-  if (mean > 1000) return mean;  // Far from eviction, whatever the draw.
-  if (mean > 10) return boost::random::poisson_distribution<int>(mean)(random);
+  if (mean > kMostDrawnCalls) return mean;
+  if (mean > kMostCallsByGaps) return boost::random::poisson_distribution<int>(mean)(random);
   // Most entries are rare, and their first gap already ends beyond the pass.
   double calls = 0;
   while ((mean -= random.exponential(1)) > 0) ++calls;
@@ -80,7 +90,7 @@ class Settler {
   }
 
   SettledTable run(int passes) && {
-    const int measured_passes = std::max(2, passes / 3);
+    const int measured_passes = std::max(kFewestMeasuredPasses, passes / kPassesPerMeasuredPass);
     Churn churn{.entries = std::vector<double>(groups_.size()), .insertions_per_statement = {}};
     double measured_since = 0;
     for (int left = passes; left > 0; --left) {

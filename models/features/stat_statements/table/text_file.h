@@ -15,7 +15,7 @@ class TextFile {
   explicit TextFile(int max) : max_(max) {}
 
   static double compaction_threshold_bytes(int max, double mean_record_bytes) {
-    return max * std::max(512.0, 2 * mean_record_bytes);
+    return max * std::max(kLeastBytesPerEntry, kMostBloat * mean_record_bytes);
   }
 
   void append(std::uint32_t text_bytes) {
@@ -41,8 +41,13 @@ class TextFile {
   std::uint64_t compactions() const { return compactions_; }
 
  private:
+  // PostgreSQL's own constants.
+  static constexpr double kLeastBytesPerEntry = 512;
+  static constexpr double kMostBloat = 2;
+  static constexpr double kAssumedRecordBytes = 1024;
+
   int max_;
-  double mean_record_bytes_ = 1024;
+  double mean_record_bytes_ = kAssumedRecordBytes;
   double extent_bytes_ = 0;
   double peak_bytes_ = 0;
   std::uint64_t compactions_ = 0;

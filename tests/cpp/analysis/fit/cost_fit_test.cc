@@ -3,10 +3,6 @@
 #include <gtest/gtest.h>
 
 #include <cmath>
-#include <numbers>
-
-#include "analysis/fit/rivals.h"
-#include "analysis/predict/model_error.h"
 
 namespace pgstatsim {
 namespace {
@@ -20,12 +16,12 @@ FitPlan plan_for_a_known_machine() {
                    {.costs = {"network_round_trip_ns"}, .prior_spread = 2}};
   Context truth;
   Machine machine = truth.machines.find("lab-zen4");
-  machine.costs.jumble_ns *= 2;
+  machine.costs[find_cost(all_costs(), "jumble_ns")] *= 2;
   machine.costs.file_open_ns /= 2;
   truth.machines.add("lab-zen4", machine);
   for (const char* ratio : {"0", "0.1", "0.5", "1"}) {
-    const Scenario scenario{
-        {"machine", "lab-zen4"}, {"distinct_ratio", ratio}, {"model", "analytic"}};
+    const Scenario scenario =
+        scenario_of({{"machine", "lab-zen4"}, {"distinct_ratio", ratio}, {"model", "analytic"}});
     plan.observations.push_back(
         {.scenarios = {scenario},
          .figure = "loss_pct",
@@ -60,38 +56,6 @@ TEST(CostFit, StopsAtThreeSpreads) {
   plan.unknowns[0].prior_spread = 1.1;
   for (Observation& observation : plan.observations) observation.noise = 0.001;
   EXPECT_NEAR(fit_costs(plan, {}).front().factors[0], std::pow(1.1, 3), 1e-9);
-}
-
-TEST(Rivals, ReproduceDataThatFollowTheirLaw) {
-  std::vector<RivalRow> constant;
-  std::vector<RivalRow> law;
-  for (int fold = 0; fold < 6; ++fold) {
-    const double vcpus = std::pow(2, fold);
-    const double baseline = 1000 * vcpus / (1 + fold);
-    constant.push_back({baseline, vcpus / ((vcpus / baseline) + 2e-4), vcpus, fold});
-    law.push_back({baseline,
-                   baseline / (1.02 + (0.01 * (vcpus - 1)) + (0.001 * vcpus * (vcpus - 1))), vcpus,
-                   fold});
-  }
-  for (std::size_t row = 0; row < law.size(); ++row) {
-    EXPECT_NEAR(predict_by_constant_cost(constant)[row] / constant[row].tps, 1, 1e-9);
-    EXPECT_NEAR(predict_by_scalability_law(law)[row] / law[row].tps, 1, 1e-6);
-  }
-}
-
-TEST(ModelError, IsWhatTheNoiseDoesNotExplain) {
-  sim::Random random(1, 0);
-  std::vector<Residual> residuals;
-  for (int row = 0; row < 1500; ++row) {
-    const double loss = random.uniform() * random.uniform();
-    const double normal =
-        std::sqrt(2 * random.exponential(1)) * std::cos(2 * std::numbers::pi * random.uniform());
-    residuals.push_back({.error = normal * std::hypot(0.02, 0.15 * loss, 0.01),
-                         .noise = 0.01,
-                         .tps_ratio = 1 - loss});
-  }
-  EXPECT_NEAR(estimate_model_error(residuals).floor, 0.02, 0.003);
-  EXPECT_NEAR(estimate_model_error(residuals).slope, 0.15, 0.02);
 }
 
 }  // namespace

@@ -58,7 +58,7 @@ std::string draw_value(const Parameter& parameter, bool is_simulated, sim::Rando
     case Kind::kWords:
       return random.chance(0.5) ? choice() : choice().append("+").append(choice());
     case Kind::kName:
-      if (parameter.name == "machine") return any_of(MachineCatalog::shipped_names(), random);
+      if (parameter.name == "machine") return any_of(shipped_machines().shipped_names(), random);
       return parameter.name == "workload" ? any_of(built_in_workloads(), random) : "";
     case Kind::kOverrides:
       const Parameter& other = *any_of(all_parameters(), random);
@@ -91,8 +91,7 @@ std::string as_flags(const Parameters& parameters) {
 }
 
 Prediction predict_briefly(const Parameters& parameters) {
-  Scenario scenario;
-  for (const auto& [name, value] : parameters) scenario.set(name, value);
+  const Scenario scenario = scenario_of({parameters.begin(), parameters.end()});
   Context context;
   context.check_interrupt = [checks = 0]() mutable {
     if (++checks > kMostInterruptChecks) throw std::runtime_error("the run does not end");
@@ -150,6 +149,14 @@ void expect_parts_to_add_up(const Prediction& prediction, bool has_other_base) {
     EXPECT_GT(figures.at("latency_p50_ms"), 0);
     EXPECT_LE(figures.at("latency_p50_ms"), figures.at("latency_p99_ms"));
     EXPECT_LE(figures.at("latency_p99_ms"), figures.at("latency_p999_ms"));
+  }
+  for (const Wait& wait : prediction.waits) {
+    EXPECT_LE(wait.time_us, prediction.time_us.at(wait.cause) * (1 + 1e-9)) << wait.resource;
+    EXPECT_EQ(std::ranges::count(all_resources(), wait.resource, &Resource::name), 1)
+        << wait.resource;
+  }
+  for (const auto& [name, value] : figures) {
+    EXPECT_EQ(std::ranges::count(figures::all(), name, &Figure::name), 1) << name;
   }
   if (has_other_base) return;
   double points = 0;

@@ -5,15 +5,17 @@
 #include <algorithm>
 
 #include "analysis/predict/predict.h"
+#include "models/features/stat_statements/module/accounts.h"
 
 namespace pgstatsim {
 namespace {
 
 using State = Activity::State;
 
-constexpr Activity kEvicting{State::kRunning, Cause::kEviction};
+constexpr Activity kEvicting{State::kRunning, &pgss::kEviction};
 
-Timeline timeline_of(const Scenario& scenario, const TimelineRequest& request = {}) {
+Timeline timeline_of(const Scenario& scenario,
+                     const TimelineRequest& request = {.around = &pgss::kEviction}) {
   return watch_server(scenario, request, {}).timeline;
 }
 
@@ -35,23 +37,24 @@ std::vector<Activity> activities_at(const Timeline& timeline, double at_ms) {
 
 TEST(Timeline, EveryOtherBackendQueuesBehindAnEviction) {
   for (const char* ratio : {"0.1", "0.0001"}) {
-    const Timeline timeline = timeline_of({{"cores", "8"}, {"distinct_ratio", ratio}});
+    const Timeline timeline = timeline_of(scenario_of({{"cores", "8"}, {"distinct_ratio", ratio}}));
     const auto pass = std::ranges::find(timeline.spans, kEvicting, &Timeline::Span::activity);
     ASSERT_NE(pass, timeline.spans.end()) << ratio;
     EXPECT_NEAR(pass->end_ms - pass->start_ms, *timeline.pause_ms, timeline.duration_ms / 1000);
     EXPECT_EQ(std::ranges::count(activities_at(timeline, pass->end_ms - 0.01),
-                                 Activity{State::kAsleep, Cause::kLwLockWaits}),
+                                 Activity{State::kAsleep, &causes::kLwLockWaits}),
               15);
   }
 }
 
 TEST(Timeline, ItsTimesAreThoseOfThePrediction) {
-  const Scenario scenario{{"cores", "8"}, {"distinct_ratio", "0.3"}, {"max", "1000"}};
-  const Timeline timeline = timeline_of(scenario, {.duration_ms = 100});
+  const Scenario scenario =
+      scenario_of({{"cores", "8"}, {"distinct_ratio", "0.3"}, {"max", "1000"}});
+  const Timeline timeline = timeline_of(scenario, {.around = &pgss::kEviction, .duration_ms = 100});
   const Prediction prediction = predict_scenario(scenario);
   const double transactions = prediction.figures.at("tps") / 10;
-  for (const Cause cause : {Cause::kOwnWork, Cause::kTextWrites, Cause::kLwLockWaits}) {
-    const std::string name(kCauseNames.at(static_cast<std::size_t>(cause)));
+  for (const Cause* cause : {&causes::kOwnWork, &pgss::kTextWrites, &causes::kLwLockWaits}) {
+    const std::string name(cause->name);
     const double seen_ms =
         time_ms(timeline, {State::kRunning, cause}) + time_ms(timeline, {State::kAsleep, cause});
     EXPECT_NEAR(1000 * seen_ms / transactions / prediction.time_us.at(name), 1, 0.1) << name;
@@ -59,7 +62,7 @@ TEST(Timeline, ItsTimesAreThoseOfThePrediction) {
 }
 
 TEST(Timeline, NoMoreBackendsRunThanThereAreVcpus) {
-  const Timeline timeline = timeline_of({{"cores", "2"}, {"clients", "12"}});
+  const Timeline timeline = timeline_of(scenario_of({{"cores", "2"}, {"clients", "12"}}));
   EXPECT_FALSE(timeline.pause_ms);
   std::ptrdiff_t most = 0;
   for (int step = 0; step < 100; ++step) {
@@ -71,9 +74,10 @@ TEST(Timeline, NoMoreBackendsRunThanThereAreVcpus) {
 }
 
 TEST(Timeline, TheBackendThatCompactsIsAmongTheFewShown) {
-  const Timeline timeline = timeline_of({{"clients", "200"}, {"distinct_ratio", "0.1"}},
-                                        {.around = Cause::kCompaction, .most_backends = 2});
-  EXPECT_NEAR(time_ms(timeline, {State::kRunning, Cause::kCompaction}) / *timeline.pause_ms, 1,
+  const Timeline timeline =
+      timeline_of(scenario_of({{"clients", "200"}, {"distinct_ratio", "0.1"}}),
+                  {.around = &pgss::kCompaction, .most_backends = 2});
+  EXPECT_NEAR(time_ms(timeline, {State::kRunning, &pgss::kCompaction}) / *timeline.pause_ms, 1,
               0.01);
 }
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "models/resources/usage.h"
+#include "models/accounts/cause.h"
 
 namespace pgstatsim {
 
@@ -15,7 +15,7 @@ struct Activity {
                                                                "idle"};
 
   State state = State::kIdle;
-  Cause cause = Cause::kOwnWork;  ///< Of running or sleeping.
+  const Cause* cause = &causes::kOwnWork;  ///< Of running or sleeping.
 
   bool operator==(const Activity&) const = default;
 };

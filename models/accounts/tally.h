@@ -1,9 +1,9 @@
 #pragma once
 
-#include <map>
-#include <string_view>
+#include <utility>
 
-#include "models/resources/usage.h"
+#include "models/accounts/counts.h"
+#include "models/accounts/usage.h"
 #include "sim/histogram.h"
 
 namespace pgstatsim {
@@ -15,12 +15,7 @@ struct Tally {
   double drawn_work_ns = 0;  ///< Their own work as drawn, whose mean is known exactly.
   Usage usage;
   sim::Histogram transaction_latency;
-  std::map<std::string_view, double> counts;  ///< The features' rarer events, by name.
-
-  double count(std::string_view name) const {
-    const auto found = counts.find(name);
-    return found == counts.end() ? 0 : found->second;
-  }
+  Counts counts;
 
   void add(const Tally& other, double weight) {
     elapsed_ns += weight * other.elapsed_ns;
@@ -28,7 +23,15 @@ struct Tally {
     drawn_work_ns += weight * other.drawn_work_ns;
     usage.add(other.usage, weight);
     transaction_latency.add(other.transaction_latency, weight);
-    for (const auto& [name, amount] : other.counts) counts[name] += weight * amount;
+    counts.add(other.counts, weight);
+  }
+
+  /// Returns what it holds, and starts anew with the same accounts.
+  Tally take() {
+    Tally taken = std::exchange(*this, {});
+    usage = taken.usage;
+    usage.clear();
+    return taken;
   }
 };
 

@@ -1,0 +1,77 @@
+#include "models/features/stat_statements/module/costs.h"
+#include "models/features/stat_statements/module/parameters.h"
+#include "models/features/stat_statements/report/figures.h"
+#include "models/features/stat_statements/stat_statements.h"
+
+namespace pgstatsim::pgss {
+
+FeatureRecord record() {
+  using namespace parameters;
+  using namespace figures;
+  return {
+      .title = "pg_stat_statements",
+      .parameters = {&kPreload, &kMax, &kTrack, &kTrackPlanning, &kTrackUtility, &kTextStorage,
+                     &kScrapeIntervalS, &kScrapeAgents, &kShowtext, &kWorkMemKb, &kDesign,
+                     &kSampleRate, &kLockPartitions, &kCounterFlushIntervalMs, &kTextLimitBytes},
+      .costs = {&kInstrumentNs,
+                &kColdHookSlowdown,
+                &kLookupNs,
+                &kPageWalkNs,
+                &kCountNs,
+                &kCounterTransfers,
+                &kNormalizeNs,
+                &kNormalizeNsPerByte,
+                &kInsertNs,
+                &kInsertTransfers,
+                &kColdMissSlowdown,
+                &kWarmStatements,
+                &kEvictionScanNs,
+                &kEvictionCompareNs,
+                &kEvictionTransfers,
+                &kCompactionNs,
+                &kCompactionEntryNs,
+                &kCompactionNsPerByte,
+                &kScrapeStartNs,
+                &kScrapeRowNs,
+                &kScrapeLoadNsPerByte,
+                &kScrapeTextNsPerByte,
+                &kSpillWriteNsPerByte,
+                &kSpillReadNsPerByte},
+      .causes = {&causes::kClocks, &kHits, &kInsertions, &kTextWrites, &kEviction, &kCompaction,
+                 &causes::kCacheMisses, &causes::kLwLockWaits, &causes::kSpinning, &kReaders},
+      .resources = {&kTableLock, &kEntrySpinLock, &kTextFile, &kEntryLwLock, &kEntryAtomics},
+      .figures = {&kMissRatio,
+                  &kDeallocsPerS,
+                  &kEvictionPauseMs,
+                  &kDeallocs,
+                  &kCompactionsPerS,
+                  &kCompactionPauseMs,
+                  &kCompactions,
+                  &kEntries,
+                  &kSharedMemoryBytes,
+                  &kTextFilePeakBytes,
+                  &kTextFileGrowthBytesPerS,
+                  &kDumpFileBytes,
+                  &kScrapeMs,
+                  &kScrapeStallMs,
+                  &kScrapeTempBytesPerDay,
+                  &kScrapeMemoryBytes,
+                  &kScrapeTempBytes,
+                  &kScrapesPerS,
+                  &kRareQueryLifeS,
+                  &kRareQuerySeenPct,
+                  &kLostCallsPct,
+                  &kLostTextPct,
+                  &kStatsDelayMs},
+      .is_advisable = true,
+      .make = [](const FeatureInputs& inputs) -> std::unique_ptr<const Feature> {
+        if (inputs.scenario.is_on(kTrackPlanning) && !inputs.setup.rules.has_track_planning) {
+          throw InputError("track_planning needs pg_version 13 or later, not " +
+                           std::string(inputs.setup.rules.name));
+        }
+        if (!inputs.scenario.is_on(kPreload)) return nullptr;
+        return std::make_unique<StatStatements>(inputs);
+      }};
+}
+
+}  // namespace pgstatsim::pgss

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "base/figure.h"
+#include "models/postgres/setup.h"
+#include "pgstatsim/input_error.h"
+
+/// What the two features of the WAL share.
+namespace pgstatsim::wal {
+
+inline constexpr Figure kBytesPerTransaction{.name = "wal_bytes_per_transaction",
+                                             .unit = Unit::kBytes,
+                                             .meaning = "The WAL of one transaction.",
+                                             .text = {.row = "WAL", .phrase = "{} a transaction"}};
+inline constexpr Figure kBytesPerS{.name = "wal_bytes_per_s",
+                                   .unit = Unit::kBytesPerSecond,
+                                   .meaning = "The WAL of all of them.",
+                                   .scaling = Figure::Scaling::kWithThroughput,
+                                   .text = {.row = "WAL"}};
+inline constexpr Figure kExtraPct{.name = "wal_extra_pct",
+                                  .unit = Unit::kPercent,
+                                  .meaning = "What `wal_level = logical` adds to that.",
+                                  .text = {.row = "WAL", .phrase = "and logical adds {}"}};
+
+/// A transaction's WAL at wal_level replica; 0 where the workload's writes are unknown.
+inline double plain_bytes(const Setup& setup) {
+  // Before 9.5 a record's header had 8 more bytes, and its reference to a row about as many.
+  constexpr double kOldFormatBytesPerRecord = 16;
+  const Writes& writes = setup.workload.writes;
+  return writes.bytes +
+         (setup.rules.has_compact_wal ? 0 : kOldFormatBytesPerRecord * writes.records);
+}
+
+[[noreturn]] inline void refuse_unknown_writes() {
+  throw InputError(
+      "wal_level and fsync need a workload whose writes are known: tpcb-like, createtable, "
+      "altertable or createfunction");
+}
+
+}  // namespace pgstatsim::wal

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "models/resources/load.h"
+#include "models/resources/worker.h"
+
+namespace pgstatsim {
+
+/// Something that serves one vCPU at a time, in order of arrival, while the others wait on theirs:
+/// a lock's word, a contended counter, or a file's inode. O(1).
+class SharedLine {
+ public:
+  SharedLine(Host& host, const Resource& resource)
+      : use_(host.account(*resource.cause)), queue_(host.account(*resource.cause, &resource)) {}
+
+  /// The worker must have run() its pending work.
+  void take_turn(Worker& worker, double hold_ns, double transfers) {
+    const sim::Duration queued = line_.queue_for(worker);
+    if (queued != sim::Duration{}) worker.book(queue_, queued);
+    worker.book(use_, line_.access(worker, hold_ns, transfers) - queued);
+  }
+
+  void take_turn(Worker& worker, const Work& work) {
+    take_turn(worker, (worker.sibling_slowdown() * work.compute_ns) + work.stall_ns,
+              work.transfers);
+  }
+
+  /// For a turn that counts as something else.
+  sim::CacheLine& line() { return line_; }
+
+ private:
+  Account use_;
+  Account queue_;
+  sim::CacheLine line_;
+};
+
+/// The same queue for the analytic model: turns of several lengths, by Pollaczek and Khinchine.
+class Turns {
+ public:
+  void add(double per_statement, double turn_ns) {
+    total_ns_ += per_statement * turn_ns;
+    total_squares_ += per_statement * turn_ns * turn_ns;
+  }
+
+  /// Returns the mean wait of a turn, and adds the busiest instance as a serial resource. That one
+  /// also stands still for `barred_ns` of each statement, and in the pauses.
+  double solve(const Load& load, const Resource& resource, Spread spread, double barred_ns,
+               Demand& demand) const {
+    if (total_ns_ == 0) return 0;
+    const double busiest_ns = spread.busiest * total_ns_;
+    demand.add_serial(busiest_ns + barred_ns + demand.paused_ns, *resource.cause, resource);
+    const double utilization =
+        load.statements_per_ns * demand.unpaused_factor(load) * busiest_ns * load.other_share();
+    return spread.mean_per_busiest() * queue_wait_ns(total_squares_ / total_ns_, utilization);
+  }
+
+ private:
+  double total_ns_ = 0;
+  double total_squares_ = 0;
+};
+
+}  // namespace pgstatsim

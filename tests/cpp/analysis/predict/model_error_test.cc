@@ -1,0 +1,29 @@
+#include "analysis/predict/model_error.h"
+
+#include <gtest/gtest.h>
+
+#include <cmath>
+#include <numbers>
+
+#include "sim/random.h"
+
+namespace pgstatsim {
+namespace {
+
+TEST(ModelError, IsWhatTheNoiseDoesNotExplain) {
+  sim::Random random(1, 0);
+  std::vector<Residual> residuals;
+  for (int row = 0; row < 1500; ++row) {
+    const double loss = random.uniform() * random.uniform();
+    const double normal =
+        std::sqrt(2 * random.exponential(1)) * std::cos(2 * std::numbers::pi * random.uniform());
+    residuals.push_back({.error = normal * std::hypot(0.02, 0.15 * loss, 0.01),
+                         .noise = 0.01,
+                         .tps_ratio = 1 - loss});
+  }
+  EXPECT_NEAR(estimate_model_error(residuals).floor, 0.02, 0.003);
+  EXPECT_NEAR(estimate_model_error(residuals).slope, 0.15, 0.02);
+}
+
+}  // namespace
+}  // namespace pgstatsim
