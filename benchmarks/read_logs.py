@@ -12,7 +12,7 @@ import subprocess
 import sys
 import time
 
-from pgstatsim.readers.runs import read_runs
+from pgstatsim.readers.runs.sources import read_runs
 
 CLIENTS = 16
 TPS = 20_000

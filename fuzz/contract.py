@@ -7,8 +7,8 @@ from samples import SAMPLES
 import pgstatsim
 from pgstatsim import _core
 from pgstatsim.predicting.run import from_core
-from pgstatsim.readers.runs import read_runs
-from pgstatsim.scenario import to_core
+from pgstatsim.readers.runs.sources import read_runs
+from pgstatsim.scenarios.scenario import to_core
 
 _MAX_MESSAGE_CHARS = 2000
 _EXPORTS = ("csv", "aligned", "expanded", "json")

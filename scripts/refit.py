@@ -14,8 +14,8 @@ from pathlib import Path
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import write_text
-from pgstatsim.profile_file import profile_json
+from pgstatsim.storage.output_file import write_text
+from pgstatsim.storage.profile_file import profile_json
 from pgstatsim.validation.fitting import fit_profile
 from pgstatsim.validation.measurements import load_sources
 

@@ -17,17 +17,17 @@ if TYPE_CHECKING:
     from pgstatsim.calibration.result import Calibration
     from pgstatsim.capturing.result import Capture
     from pgstatsim.capturing.run import capture
+    from pgstatsim.catalogue.machine_list import Machine, machines
     from pgstatsim.comparison.result import Comparison
     from pgstatsim.comparison.run import compare
     from pgstatsim.inspecting.result import Reading
     from pgstatsim.inspecting.run import read
-    from pgstatsim.live.measure import measure
-    from pgstatsim.live.result import Measurement
-    from pgstatsim.machine_list import Machine, machines
+    from pgstatsim.inspecting.stored.load import load
+    from pgstatsim.measuring.result import Measurement
+    from pgstatsim.measuring.run import measure
     from pgstatsim.predicting.result import Prediction
     from pgstatsim.predicting.run import predict
-    from pgstatsim.scenario import Scenario
-    from pgstatsim.stored.load import load
+    from pgstatsim.scenarios.scenario import Scenario
     from pgstatsim.sweeping.plot import plot_sweep
     from pgstatsim.sweeping.run import sweep
     from pgstatsim.timelines.result import Timeline
@@ -47,13 +47,13 @@ _NAMES_BY_MODULE = {
     "comparison.run": ("compare",),
     "inspecting.result": ("Reading",),
     "inspecting.run": ("read",),
-    "live.measure": ("measure",),
-    "live.result": ("Measurement",),
-    "machine_list": ("Machine", "machines"),
+    "measuring.run": ("measure",),
+    "measuring.result": ("Measurement",),
+    "catalogue.machine_list": ("Machine", "machines"),
     "predicting.result": ("Prediction",),
     "predicting.run": ("predict",),
-    "scenario": ("Scenario",),
-    "stored.load": ("load",),
+    "scenarios.scenario": ("Scenario",),
+    "inspecting.stored.load": ("load",),
     "sweeping.plot": ("plot_sweep",),
     "sweeping.run": ("sweep",),
     "timelines.result": ("Timeline",),

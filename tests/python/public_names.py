@@ -12,11 +12,11 @@ import pgstatsim
 from pgstatsim import _core
 from pgstatsim.cli.main import COMMANDS, parser_of
 from pgstatsim.cli.scenario_flags import flag_of
-from pgstatsim.live.written_scripts import WrittenScripts
+from pgstatsim.measuring.written_scripts import WrittenScripts
 from pgstatsim.predicting.result import column_of
-from pgstatsim.readers.info import Info
-from pgstatsim.readers.lscpu import Lscpu
-from pgstatsim.readers.run import Run
+from pgstatsim.readers.exports.info import Info
+from pgstatsim.readers.host.lscpu import Lscpu
+from pgstatsim.readers.runs.run import Run
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, TEXT_COLUMNS
 
 LIST = Path(__file__).with_name("public_names.txt")

@@ -6,10 +6,10 @@ import pgstatsim
 from pgstatsim.calibration.host_probes import probe_host
 from pgstatsim.calibration.priors import freed_for_fit, probed_priors
 from pgstatsim.live.host import usable_cpus
-from pgstatsim.live.loss_rows import baseline_row, loss_row
-from pgstatsim.live.losses import MeasuredLoss
-from pgstatsim.user_folders import local_profile_path
+from pgstatsim.measuring.losses import MeasuredLoss
+from pgstatsim.storage.user_folders import local_profile_path
 from pgstatsim.validation.fitting import fit_profile, prior_profile
+from pgstatsim.validation.loss_rows import baseline_row, loss_row
 from real_postgres import find_bindir
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from capped import run_command, run_python
 from pgstatsim import _core
-from pgstatsim.readers.export import MAX_ENTRIES
+from pgstatsim.readers.exports.export import MAX_ENTRIES
 
 MB = 1 << 20
 
@@ -96,7 +96,7 @@ def test_the_rows_of_an_export(tmp_path):
     rows = MAX_ENTRIES if os.environ.get("PGSTATSIM_TEST_FULL_SIZE") else 50_000
     write_packed(tmp_path / "big", "queryid,calls\n", "7,1\n", 4 * (rows + 1))
     program = (
-        f"from pgstatsim.readers import export; export.MAX_ENTRIES = {rows}; "
+        f"from pgstatsim.readers.exports import export; export.MAX_ENTRIES = {rows}; "
         "from pgstatsim.cli.main import main; raise SystemExit(main(['inspect', 'big']))"
     )
     refusal = run_python("-c", program, folder=tmp_path).refusal

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
 from pgstatsim.advice.result import Advice
-from pgstatsim.arguments import one_of
+from pgstatsim.base.arguments import one_of
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
 
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from pgstatsim.arguments import File, one_of
+from pgstatsim.base.arguments import File, one_of
+from pgstatsim.display.result import Result, frame_of
 from pgstatsim.predicting.result import Prediction
-from pgstatsim.result import Result, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -128,7 +128,7 @@ class Advice(Result):
     def save_html(self, path: File) -> None:
         """Write a report with charts, which needs no other file."""
         from pgstatsim.advice.report import render
-        from pgstatsim.output_file import write_text
+        from pgstatsim.storage.output_file import write_text
 
         write_text(path, render(self))
 

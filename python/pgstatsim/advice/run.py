@@ -14,14 +14,14 @@ from pgstatsim.advice.result import (
     Remedy,
     TableSize,
 )
-from pgstatsim.arguments import LONGEST_RUN_S, number_within, percentage
-from pgstatsim.context import read_files
+from pgstatsim.base.arguments import LONGEST_RUN_S, number_within, percentage
 from pgstatsim.display.progress import clock_if_slow
+from pgstatsim.inputs.context import read_files
 from pgstatsim.predicting.run import from_core
-from pgstatsim.scenario import Scenario, ScenarioLike, as_scenario, to_core
+from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
 
 if TYPE_CHECKING:
-    from pgstatsim.readers.export import Export
+    from pgstatsim.readers.exports.export import Export
 
 
 def advise(

@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 from pgstatsim import _core
-from pgstatsim.arguments import File
+from pgstatsim.base.arguments import File
 from pgstatsim.calibration.design import design_trials
 from pgstatsim.calibration.host_probes import Probed, probe_host
 from pgstatsim.calibration.priors import BASE_MACHINE, freed_for_fit, probed_priors
@@ -19,16 +19,16 @@ from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
 from pgstatsim.live.host import busy_warnings, first_cpus, usable_cpus
 from pgstatsim.live.installation import find_installation, require_synthetic_workloads
-from pgstatsim.live.loss_rows import baseline_row, loss_row
-from pgstatsim.live.losses import LossTrial
 from pgstatsim.live.rounds import check_seconds
 from pgstatsim.live.workspace import private_workspace
-from pgstatsim.output_file import check_output, make_folder, write_text
-from pgstatsim.profile_file import profile_json
-from pgstatsim.scenario import Scenario
-from pgstatsim.user_folders import LOCAL_MACHINE, local_profile_path
+from pgstatsim.measuring.losses import LossTrial
+from pgstatsim.scenarios.scenario import Scenario
+from pgstatsim.storage.output_file import check_output, make_folder, write_text
+from pgstatsim.storage.profile_file import profile_json
+from pgstatsim.storage.user_folders import LOCAL_MACHINE, local_profile_path
 from pgstatsim.validation.cases import NORMAL_QUANTILE_95
 from pgstatsim.validation.fitting import Fit, fit_profile, prior_profile
+from pgstatsim.validation.loss_rows import baseline_row, loss_row
 from pgstatsim.validation.measurements import MeasuredRow
 
 _DEFAULT_SECONDS = 450

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from typing import TypeAlias
 
 from pgstatsim.live.installation import Installation
-from pgstatsim.live.losses import LossTrial
 from pgstatsim.live.measurable import MOST_CLIENTS
-from pgstatsim.scenario import Scenario
+from pgstatsim.measuring.losses import LossTrial
+from pgstatsim.scenarios.scenario import Scenario
 
 Settings: TypeAlias = Mapping[str, object]
 

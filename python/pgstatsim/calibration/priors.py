@@ -9,7 +9,7 @@ from typing import Any
 from pgstatsim import _core
 from pgstatsim.calibration.host_probes import LONG_TEXT_BYTES, SHORT_TEXT_BYTES, Probed
 from pgstatsim.live.host import processor_name
-from pgstatsim.user_folders import LOCAL_MACHINE
+from pgstatsim.storage.user_folders import LOCAL_MACHINE
 from pgstatsim.validation.fitting import rounded
 
 BASE_MACHINE = "lab-zen4"

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from pgstatsim.display.document import Document, Section, Table
 from pgstatsim.display.numbers import fixed, number
-from pgstatsim.result import Result, frame_of
+from pgstatsim.display.result import Result, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd

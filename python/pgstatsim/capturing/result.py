@@ -6,7 +6,7 @@ import shlex
 from dataclasses import dataclass
 
 from pgstatsim.display.document import Document, Line
-from pgstatsim.result import Result
+from pgstatsim.display.result import Result
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import tomli_w
 
-from pgstatsim.arguments import LONGEST_RUN_S, File, number_within
+from pgstatsim.base.arguments import LONGEST_RUN_S, File, number_within
 from pgstatsim.capturing.connection import reading
 from pgstatsim.capturing.queries import Reader
 from pgstatsim.capturing.result import Capture
-from pgstatsim.formats import VERSIONS
-from pgstatsim.output_file import whole_folder
+from pgstatsim.storage.formats import VERSIONS
+from pgstatsim.storage.output_file import whole_folder
 
 
 def capture(

@@ -6,7 +6,7 @@ import argparse
 
 from pgstatsim.cli.parser import print_answer
 from pgstatsim.cli.scenario_flags import add_scenario_flags, input_files, read_scenario
-from pgstatsim.output_file import check_output
+from pgstatsim.storage.output_file import check_output
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import argparse
 
 from pgstatsim.cli.parser import print_answer, print_json
 from pgstatsim.errors import InputError
-from pgstatsim.formats import stamp
+from pgstatsim.storage.formats import stamp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

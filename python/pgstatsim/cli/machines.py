@@ -6,10 +6,10 @@ import argparse
 from dataclasses import asdict
 from itertools import groupby
 
+from pgstatsim.catalogue.machine_list import Machine, machines
 from pgstatsim.cli.parser import print_json
 from pgstatsim.display.terminal import paragraph
-from pgstatsim.formats import stamp
-from pgstatsim.machine_list import Machine, machines
+from pgstatsim.storage.formats import stamp
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -11,9 +11,9 @@ from contextlib import suppress
 from importlib import import_module
 
 from pgstatsim import _core
+from pgstatsim.base.signals import handling_signals, raise_for_signal
 from pgstatsim.cli.parser import Parser
 from pgstatsim.errors import InputError, ServerError
-from pgstatsim.signals import handling_signals, raise_for_signal
 
 # Each is a module of this package, which is imported only if it is the one to run.
 COMMANDS = {

@@ -55,14 +55,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(options: argparse.Namespace) -> int:
     scenario = read_scenario(options, options.scenario)
     if options.write_scripts is not None:
-        from pgstatsim.live.written_scripts import write_scripts
+        from pgstatsim.measuring.written_scripts import write_scripts
 
         for flag in _OF_A_RUN:
             if getattr(options, flag):
                 raise InputError(f"--write-scripts runs nothing, so it takes no --{flag}")
         print_answer(write_scripts(scenario, options.write_scripts), options)
         return 0
-    from pgstatsim.live.measure import measure
+    from pgstatsim.measuring.run import measure
 
     measurement = measure(
         scenario,

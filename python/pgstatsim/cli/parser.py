@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from pgstatsim import _core
+from pgstatsim.display.result import Result, as_json
 from pgstatsim.errors import InputError
-from pgstatsim.result import Result, as_json
 
 
 class Parser(argparse.ArgumentParser):

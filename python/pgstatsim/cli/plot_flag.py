@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import check_output, whole_file
+from pgstatsim.storage.output_file import check_output, whole_file
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -6,8 +6,8 @@ import argparse
 from collections.abc import Container, Iterable
 
 from pgstatsim import _core
-from pgstatsim.context import named_things
-from pgstatsim.scenario import Scenario, as_scenario
+from pgstatsim.inputs.context import named_things
+from pgstatsim.scenarios.scenario import Scenario, as_scenario
 
 _PLACEHOLDERS = {
     "integer": "N",

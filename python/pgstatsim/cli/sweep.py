@@ -11,7 +11,7 @@ from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
 from pgstatsim.cli.scenario_flags import add_scenario_flags, given_flags, input_files
 from pgstatsim.display.terminal import as_text
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import check_output
+from pgstatsim.storage.output_file import check_output
 
 _MOST_PRINTED_POINTS = 100_000
 

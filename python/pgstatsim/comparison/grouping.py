@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.run import Run, Runs
+from pgstatsim.readers.runs.run import Run, Runs
 
 #: What runs must share, and may be told to ignore.
 FIELDS = ("clients", "protocol", "script", "scale", "label", "reconnects")

@@ -8,7 +8,7 @@ from pgstatsim import _core
 from pgstatsim.comparison.grouping import Group
 from pgstatsim.comparison.result import Delta
 from pgstatsim.predicting.run import predict
-from pgstatsim.scenario import Scenario
+from pgstatsim.scenarios.scenario import Scenario
 
 _WORKLOAD_PARAMETERS = ("workload", "shapes", "zipf", "own_statements")
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pgstatsim import _core
-from pgstatsim.result import Result, frame_of
+from pgstatsim.display.result import Result, frame_of
 
 if TYPE_CHECKING:
     import pandas as pd

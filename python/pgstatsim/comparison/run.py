@@ -6,15 +6,15 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pgstatsim import _core
-from pgstatsim.arguments import one_of, percentage
+from pgstatsim.base.arguments import one_of, percentage
 from pgstatsim.comparison.grouping import FIELDS, Group, group_runs
 from pgstatsim.comparison.model_link import with_prediction_for_runs
 from pgstatsim.comparison.result import Comparison, Delta, delta_of
 from pgstatsim.comparison.samples import samples_of
 from pgstatsim.display.numbers import count
 from pgstatsim.errors import InputError
-from pgstatsim.readers.run import Runs
-from pgstatsim.scenario import ScenarioLike, as_scenario
+from pgstatsim.readers.runs.run import Runs
+from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario
 
 # Noise that the user states is taken as known, which so many degrees of freedom amount to.
 _KNOWN_NOISE_DEGREES = 1e9
@@ -116,7 +116,7 @@ def _check_options(
 
 
 def _read_sides(sources: Sequence[object], column: str | None, roles: Sequence[str]) -> list[Runs]:
-    from pgstatsim.readers.runs import read_runs
+    from pgstatsim.readers.runs.sources import read_runs
 
     if sum(isinstance(source, str) and source == "-" for source in sources) > 1:
         raise InputError("standard input can be only one of the sides; save the other in a file")

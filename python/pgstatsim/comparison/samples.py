@@ -5,7 +5,7 @@ from __future__ import annotations
 from pgstatsim import _core
 from pgstatsim.comparison.grouping import Group
 from pgstatsim.errors import InputError
-from pgstatsim.readers.run import Run
+from pgstatsim.readers.runs.run import Run
 
 
 def samples_of(

@@ -1,1 +1,1 @@
-"""How results are shown: as text, as HTML and as plots."""
+"""What all results share, and how they are shown: as text, as HTML and as plots."""

@@ -1,1 +1,1 @@
-"""Shows what is read from a file."""
+"""Opens any file: it shows what is read from it, or gives a stored result back."""

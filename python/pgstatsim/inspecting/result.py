@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from pgstatsim.formats import stamp
-from pgstatsim.result import Result, plain
+from pgstatsim.display.result import Result, plain
+from pgstatsim.storage.formats import stamp
 
 if TYPE_CHECKING:
     import pandas as pd

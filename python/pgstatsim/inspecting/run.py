@@ -8,17 +8,17 @@ from collections.abc import Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from pgstatsim.arguments import File, path_of
+from pgstatsim.base.arguments import File, path_of
+from pgstatsim.display.result import Result, plain
 from pgstatsim.errors import InputError
 from pgstatsim.inspecting.result import Reading
-from pgstatsim.profile_file import MAX_PROFILE_BYTES, looks_like_profile
-from pgstatsim.result import Result, plain
-from pgstatsim.scenario import Scenario
+from pgstatsim.scenarios.scenario import Scenario
+from pgstatsim.storage.profile_file import MAX_PROFILE_BYTES, looks_like_profile
 
 # The readers are imported late, so that every other command starts quickly.
 if TYPE_CHECKING:
-    from pgstatsim.readers.run import Runs
-    from pgstatsim.readers.text import TextFile
+    from pgstatsim.readers.runs.run import Runs
+    from pgstatsim.readers.text.file import TextFile
 
 _TOML_START = re.compile(r"""(?:\s|#[^\n]*+)*+(?:\[[a-z_]+\]|[\w."'-]+[ \t]*=)""")
 
@@ -33,8 +33,8 @@ def read(path: File, *, column: str | None = None) -> Reading:
     >>> read("runs.csv").to_frame()["tps"].tolist()
     [1012.0, 998.0]
     """
-    from pgstatsim.readers.runs import read_runs
-    from pgstatsim.readers.text import open_text_or_standard_input
+    from pgstatsim.readers.runs.sources import read_runs
+    from pgstatsim.readers.text.file import open_text_or_standard_input
 
     name = path_of("path", path)
     if name != "-" and os.path.isdir(name):  # noqa: PTH112
@@ -44,13 +44,13 @@ def read(path: File, *, column: str | None = None) -> Reading:
 
 
 def _read_file(text: TextFile, column: str | None) -> Reading:
-    from pgstatsim.readers.lscpu import looks_like_lscpu, parse_lscpu
-    from pgstatsim.readers.pgbench_tokens import has_results
-    from pgstatsim.readers.run import UnknownKindError
-    from pgstatsim.readers.runs import read_runs
-    from pgstatsim.readers.settings import looks_like_settings, read_settings
-    from pgstatsim.readers.views import exported_view
-    from pgstatsim.stored.load import looks_like_result, read_result
+    from pgstatsim.inspecting.stored.load import looks_like_result, read_result
+    from pgstatsim.readers.exports.views import exported_view
+    from pgstatsim.readers.host.lscpu import looks_like_lscpu, parse_lscpu
+    from pgstatsim.readers.host.settings import looks_like_settings, read_settings
+    from pgstatsim.readers.runs.pgbench.tokens import has_results
+    from pgstatsim.readers.runs.run import UnknownKindError
+    from pgstatsim.readers.runs.sources import read_runs
 
     if text.name.endswith(".toml"):
         return _of_scenario(text.name)
@@ -96,7 +96,7 @@ def _of_result(name: str, result: Any) -> Reading:
 
 
 def _of_export(text: TextFile) -> Reading:
-    from pgstatsim.readers.export import read_export
+    from pgstatsim.readers.exports.export import read_export
 
     export = read_export(text)
     times_ms, sizes = export.total_time_ms, export.text_bytes
@@ -113,7 +113,7 @@ def _of_export(text: TextFile) -> Reading:
 
 
 def _of_info(text: TextFile) -> Reading:
-    from pgstatsim.readers.info import read_info
+    from pgstatsim.readers.exports.info import read_info
 
     info = read_info(text)
     rate = info.deallocs / info.window_s if info.window_s else None

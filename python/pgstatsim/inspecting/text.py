@@ -7,7 +7,7 @@ from typing import Any
 
 from pgstatsim.display.document import Document, Line, Section, Table
 from pgstatsim.display.numbers import count
-from pgstatsim.scenario import as_words
+from pgstatsim.scenarios.scenario import as_words
 
 _KINDS = {
     "pgbench_summary": "pgbench's output",
@@ -40,7 +40,7 @@ def describe(
 ) -> Document:
     heading = f"{name}: {_KINDS[kind]}"
     if kind == "result":
-        from pgstatsim.stored.documents import from_document
+        from pgstatsim.inspecting.stored.documents import from_document
 
         shown: Document = from_document(contents["result"])._document()  # noqa: SLF001
         return Document([[Line(heading)], *shown.sections], shown.warnings)

@@ -1,1 +1,1 @@
-"""Experiments on throw-away PostgreSQL servers."""
+"""Starts throw-away PostgreSQL servers, and drives them with pgbench."""

@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from pgstatsim import _core
-from pgstatsim.arguments import File
+from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.live.installation import Installation, find_installation
-from pgstatsim.scenario import Scenario
+from pgstatsim.scenarios.scenario import Scenario
 
 Changes: TypeAlias = str | Mapping[str, object]
 

@@ -5,12 +5,12 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pgstatsim import _core
-from pgstatsim.arguments import File
+from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.live.load import Load, Script
 from pgstatsim.live.synthetic_scripts import distinct_script, synthetic_load
-from pgstatsim.readers.text import read_text
-from pgstatsim.scenario import Scenario, value_or_default
+from pgstatsim.readers.text.file import read_text
+from pgstatsim.scenarios.scenario import Scenario, value_or_default
 
 _MODELLED_BUILT_INS = ("select-only", "tpcb-like")
 _BUILT_INS = (*_MODELLED_BUILT_INS, "simple-update")

@@ -11,7 +11,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from pgstatsim.arguments import File
+from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 
 PROGRAMS = ("postgres", "initdb", "pgbench", "psql")

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pgstatsim.scenario import Scenario
+from pgstatsim.scenarios.scenario import Scenario
 
 _TOTAL_WEIGHT = 1_000_000_000
 

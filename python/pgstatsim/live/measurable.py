@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pgstatsim.errors import InputError
 from pgstatsim.live.host import first_cpus
-from pgstatsim.scenario import Scenario
+from pgstatsim.scenarios.scenario import Scenario
 
 MEASURABLE = (
     *("machine", "cores", "clients", "protocol", "workload", "scale", "shapes", "zipf"),

@@ -6,7 +6,7 @@ import time
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from pgstatsim.arguments import LONGEST_RUN_S, number_within
+from pgstatsim.base.arguments import LONGEST_RUN_S, number_within
 from pgstatsim.errors import InputError
 from pgstatsim.live.driver import Tally
 from pgstatsim.live.experiment import Experiment

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pgstatsim.errors import InputError
 from pgstatsim.live.key_mix import KeyMix
 from pgstatsim.live.load import Load, Script
-from pgstatsim.scenario import Scenario, value_or_default
+from pgstatsim.scenarios.scenario import Scenario, value_or_default
 
 _COLUMNS = 100
 _PICKS = "abcd"

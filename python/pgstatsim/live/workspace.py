@@ -17,9 +17,9 @@ from pathlib import Path
 
 import psutil
 
+from pgstatsim.base.signals import handling_signals, raise_for_signal
 from pgstatsim.errors import InputError
 from pgstatsim.live.installation import PROGRAMS
-from pgstatsim.signals import handling_signals, raise_for_signal
 
 _PREFIX = "pgstatsim-run-"
 _OWNER_FILE = "owner"

@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING
 
-from pgstatsim.result import Result
-from pgstatsim.scenario import Scenario, as_words
+from pgstatsim.display.result import Result
+from pgstatsim.scenarios.scenario import Scenario, as_words
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -7,10 +7,10 @@ from dataclasses import fields
 from typing import Any
 
 from pgstatsim import _core
-from pgstatsim.context import load_context
 from pgstatsim.display.progress import clock_if_slow
+from pgstatsim.inputs.context import load_context
 from pgstatsim.predicting.result import WHOLE_FIGURES, Prediction
-from pgstatsim.scenario import Scenario, ScenarioLike, as_scenario, to_core
+from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
 
 
 def predict(

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, fixed, number, size
 from pgstatsim.predicting.result import Prediction
-from pgstatsim.scenario import as_words
+from pgstatsim.scenarios.scenario import as_words
 
 _CAUSE_LABELS = {
     "hits": "hits on entries",

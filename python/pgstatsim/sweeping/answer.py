@@ -6,8 +6,8 @@ from typing import Any
 
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, number
-from pgstatsim.formats import stamp
-from pgstatsim.scenario import as_words
+from pgstatsim.scenarios.scenario import as_words
+from pgstatsim.storage.formats import stamp
 from pgstatsim.sweeping.rows import as_record, axes_among
 from pgstatsim.sweeping.run import SweepRun
 

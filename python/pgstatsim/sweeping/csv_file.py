@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import Path
 
-from pgstatsim.arguments import File
-from pgstatsim.formats import VERSIONS
+from pgstatsim.base.arguments import File
+from pgstatsim.storage.formats import VERSIONS
 from pgstatsim.sweeping.rows import Row, is_missing
 
 VERSION_COLUMN = "format_version"

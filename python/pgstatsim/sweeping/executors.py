@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from pgstatsim.arguments import whole_within
+from pgstatsim.base.arguments import whole_within
 from pgstatsim.errors import InputError
 
 _MOST_THREADS = 1024

@@ -9,7 +9,13 @@ from itertools import islice, product
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
-from pgstatsim.scenario import Scenario, ScenarioLike, Value, as_scenario, with_custom_spelt_out
+from pgstatsim.scenarios.scenario import (
+    Scenario,
+    ScenarioLike,
+    Value,
+    as_scenario,
+    with_custom_spelt_out,
+)
 
 MOST_POINTS = 10_000_000
 

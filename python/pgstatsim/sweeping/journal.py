@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from pgstatsim.arguments import File
+from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import is_stream, unwritable, whole_file
+from pgstatsim.storage.output_file import is_stream, unwritable, whole_file
 from pgstatsim.sweeping.csv_file import heading_line, row_lines
 from pgstatsim.sweeping.rows import Row
 

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from pgstatsim import _core
-from pgstatsim.arguments import one_of
+from pgstatsim.base.arguments import one_of
 from pgstatsim.display.numbers import number
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal
 from pgstatsim.errors import InputError

@@ -13,14 +13,14 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from pgstatsim import _core
-from pgstatsim.arguments import File
-from pgstatsim.context import named_things, read_files
+from pgstatsim.base.arguments import File
 from pgstatsim.display.numbers import count
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
-from pgstatsim.output_file import check_output
+from pgstatsim.inputs.context import named_things, read_files
 from pgstatsim.predicting.result import WHOLE_FIGURES, column_of
-from pgstatsim.scenario import ScenarioLike, Value
+from pgstatsim.scenarios.scenario import ScenarioLike, Value
+from pgstatsim.storage.output_file import check_output
 from pgstatsim.sweeping import work
 from pgstatsim.sweeping.csv_file import read_rows, text_of_cell
 from pgstatsim.sweeping.executors import executor_for

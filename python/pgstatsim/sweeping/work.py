@@ -9,7 +9,7 @@ from typing import TypeAlias
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
-from pgstatsim.scenario import Scenario, Value, to_core
+from pgstatsim.scenarios.scenario import Scenario, Value, to_core
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS
 
 #: The own work's scale, a factor on TPS, a solved distinct ratio, and warnings.

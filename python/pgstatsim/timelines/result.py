@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pgstatsim.result import Result, frame_of
-from pgstatsim.scenario import Scenario
+from pgstatsim.display.result import Result, frame_of
+from pgstatsim.scenarios.scenario import Scenario
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pgstatsim import _core
-from pgstatsim.arguments import number_within, one_of, whole_within
-from pgstatsim.context import load_context
+from pgstatsim.base.arguments import number_within, one_of, whole_within
 from pgstatsim.display.progress import clock_if_slow
-from pgstatsim.scenario import ScenarioLike, as_scenario, to_core
+from pgstatsim.inputs.context import load_context
+from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario, to_core
 from pgstatsim.timelines.result import Span, Timeline
 
 _DURATIONS_MS = (0.01, _core.LONGEST_TIMELINE_MS)

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 from pgstatsim import _core
-from pgstatsim.formats import stamp
+from pgstatsim.storage.formats import stamp
 from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
 Profile: TypeAlias = dict[str, Any]

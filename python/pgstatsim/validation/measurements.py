@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from pgstatsim import _core
-from pgstatsim.scenario import Scenario, to_core
+from pgstatsim.scenarios.scenario import Scenario, to_core
 
 DATA_FOLDER = Path(_core.__file__).parent / "validation_data"
 

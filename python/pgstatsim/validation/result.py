@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from pgstatsim.arguments import one_of
-from pgstatsim.result import Result, frame_of
+from pgstatsim.base.arguments import one_of
+from pgstatsim.display.result import Result, frame_of
 from pgstatsim.validation.cases import Case
 from pgstatsim.validation.scores import Score
 from pgstatsim.validation.verdicts import Verdict

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pgstatsim import _core
-from pgstatsim.arguments import File
+from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.validation.cases import predict_cases
 from pgstatsim.validation.measurements import load_sources
@@ -39,7 +39,7 @@ def validate(
         return _check_stored(sources, progress=progress)
     if sources is not None:
         raise InputError("live draws its own scenarios, so it takes no source")
-    from pgstatsim.live.random_check import check_live
+    from pgstatsim.validation.live_check import check_live
 
     return check_live(
         scenarios=scenarios,

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from pgstatsim.comparison.run import compare
-from pgstatsim.readers.run import Run, Runs
+from pgstatsim.readers.runs.run import Run, Runs
 from pgstatsim.validation.measurements import DATA_FOLDER
 
 

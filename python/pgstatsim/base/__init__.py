@@ -1,0 +1,1 @@
+"""What every layer may use: checks of arguments, signals, and the names of settings."""

@@ -1,0 +1,1 @@
+"""The shipped machine profiles, and the one that is nearest to another machine."""

@@ -1,0 +1,81 @@
+"""What the answers of all commands have in common."""
+
+from __future__ import annotations
+
+import json
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, fields, is_dataclass
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from pgstatsim.base.arguments import File
+from pgstatsim.storage.formats import stamp
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from pgstatsim.display.document import Document
+
+
+class Shown(ABC):
+    """`print` gives its text, and a notebook its HTML."""
+
+    __slots__ = ()
+
+    @abstractmethod
+    def _document(self) -> Document: ...
+
+    def _repr_html_(self) -> str:
+        from pgstatsim.display.notebook import as_html
+
+        return as_html(self._document())
+
+    def _repr_mimebundle_(self, **_wanted: object) -> dict[str, str]:
+        # IPython would otherwise store every field beside the HTML.
+        return {"text/plain": str(self), "text/html": self._repr_html_()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Result(Shown):
+    _FORMAT: ClassVar[str]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return what the command prints with `--json`."""
+        return {**stamp(self._FORMAT), **_plain_fields(self)}
+
+    def save(self, path: File) -> None:
+        """Write that JSON to a file, which `load` opens in this and every later release."""
+        from pgstatsim.storage.output_file import write_text
+
+        write_text(path, f"{as_json(self.to_dict())}\n")
+
+    def __str__(self) -> str:
+        from pgstatsim.display.terminal import as_text
+
+        return as_text(self._document())
+
+
+def as_json(content: object) -> str:
+    return json.dumps(content, indent=2, allow_nan=False)
+
+
+def plain(value: Any) -> Any:
+    """A copy made of only what JSON has."""
+    if isinstance(value, Result):
+        return value.to_dict()
+    if is_dataclass(value):
+        return _plain_fields(value)
+    if isinstance(value, Mapping):
+        return {key: plain(item) for key, item in value.items()}
+    return list(map(plain, value)) if isinstance(value, tuple | list) else value
+
+
+def frame_of(rows: Any, row_type: type) -> pd.DataFrame:
+    """A row for each of `rows`, with the columns of their dataclass even if there is none."""
+    import pandas as pd
+
+    return pd.DataFrame(plain(rows), columns=[field.name for field in fields(row_type)])
+
+
+def _plain_fields(value: Any) -> dict[str, Any]:
+    return {field.name: plain(getattr(value, field.name)) for field in fields(value)}

@@ -1,0 +1,1 @@
+"""Turns the files that a scenario names into what the core takes."""

@@ -1,0 +1,153 @@
+"""Reads the files that scenarios name, for the core, which opens none itself."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from pgstatsim import _core
+from pgstatsim.errors import InputError
+from pgstatsim.scenarios.scenario import Scenario
+from pgstatsim.storage.profile_file import MAX_PROFILE_BYTES, looks_like_profile
+from pgstatsim.storage.user_folders import LOCAL_MACHINE, local_profile_path
+
+# The readers are imported late, since most questions name no file.
+if TYPE_CHECKING:
+    from pgstatsim.readers.exports.export import Export
+
+# The core takes text lengths as 32-bit numbers, and PostgreSQL keeps none of 1 GB.
+_MAX_TEXT_BYTES = 1 << 30
+
+
+@dataclass
+class Files:
+    """What was read, by the names that scenarios use. It can be sent to other processes."""
+
+    profiles: dict[str, str] = field(default_factory=dict)
+    exports: dict[str, Export] = field(default_factory=dict)
+    #: Deallocs, the window, and after an earlier snapshot the entries kept from it.
+    infos: dict[str, tuple[float, float | None, int | None]] = field(default_factory=dict)
+    settings: dict[str, dict[str, str]] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
+
+    def to_core(self) -> _core.Context:
+        context = _core.Context()
+        for name, profile in self.profiles.items():
+            context.add_profile(name, profile)
+        for name, export in self.exports.items():
+            sizes = export.text_bytes and [min(size, _MAX_TEXT_BYTES) for size in export.text_bytes]
+            context.add_export(
+                name,
+                export.calls,
+                export.total_time_ms,
+                sizes,
+                export.is_utility,
+                export.has_constants,
+                export.is_toplevel,
+                list(export.families),
+                export.skeletons,
+            )
+            if export.pg_version:
+                context.add_settings(name, [("pg_version", export.pg_version)])
+        for name, info in self.infos.items():
+            context.add_info(name, *info)
+        for name, settings in self.settings.items():
+            context.add_settings(name, list(settings.items()))
+        return context
+
+
+def load_context(scenarios: Iterable[Scenario]) -> tuple[_core.Context, list[str]]:
+    """Return a context with every file read once, and the readers' warnings."""
+    files = read_files(scenarios)
+    return files.to_core(), files.warnings
+
+
+def read_files(scenarios: Iterable[Scenario], *, keeps_texts: bool = False) -> Files:
+    files = Files()
+    scenarios = list(scenarios)
+    named = dict.fromkeys(pair for scenario in scenarios for pair in named_things(scenario))
+    for parameter, name in named:
+        if parameter == "machine":
+            if name == LOCAL_MACHINE:
+                _add_local_machine(files)
+            elif _is_meant_as_file(name) and not _is_machine_name(name):
+                _add_machine(files, name)
+        elif parameter == "workload" and name not in _core.built_in_workloads():
+            if _is_meant_as_file(name) or "." in name:
+                _add_export(files, name, keeps_texts=keeps_texts)
+        elif parameter == "info":
+            _add_info(files, name)
+        elif parameter == "settings":
+            _add_settings(files, name)
+    if any(parameter.startswith("earlier_") for parameter, _ in named):
+        from pgstatsim.inputs.two_snapshots import subtract_earlier
+
+        subtract_earlier(files, scenarios[0], [parameter for parameter, _ in named])
+    return files
+
+
+def named_things(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Each parameter that may name a file, with its value."""
+    for name, value in scenario.items():
+        if isinstance(value, Scenario):
+            yield from named_things(value)
+        elif _core.find_parameter(name).kind == "name":
+            yield name, value
+
+
+def _is_meant_as_file(name: str) -> bool:
+    return (
+        name == "-" or os.sep in name or name.endswith((".json", ".txt")) or os.path.lexists(name)
+    )
+
+
+def _is_machine_name(name: str) -> bool:
+    return name.removeprefix("db.") in _core.shipped_machine_names()
+
+
+def _add_local_machine(files: Files) -> None:
+    from pgstatsim.readers.text.file import read_text
+
+    path = local_profile_path()
+    if not path.exists():
+        raise InputError(f"machine {LOCAL_MACHINE} has no profile yet; run pgstatsim calibrate")
+    files.profiles[LOCAL_MACHINE] = read_text(path, MAX_PROFILE_BYTES)
+    try:
+        _core.Context().add_profile(str(path), files.profiles[LOCAL_MACHINE])
+    except InputError as error:
+        raise InputError(f"{error}; or calibrate again") from None
+
+
+def _add_machine(files: Files, name: str) -> None:
+    from pgstatsim.catalogue.nearest_machine import nearest_machine
+    from pgstatsim.readers.host.lscpu import looks_like_lscpu, parse_lscpu
+    from pgstatsim.readers.text.file import read_text
+
+    files.profiles[name] = text = read_text(name, MAX_PROFILE_BYTES)
+    if not looks_like_profile(text) and looks_like_lscpu(text):
+        files.profiles[name], remark = nearest_machine(parse_lscpu(text, name), name)
+        files.warnings.append(remark)
+
+
+def _add_export(files: Files, name: str, *, keeps_texts: bool) -> None:
+    from pgstatsim.readers.exports.export import read_export
+
+    files.exports[name] = read_export(name, keeps_texts=keeps_texts)
+    files.warnings += files.exports[name].warnings
+
+
+def _add_info(files: Files, name: str) -> None:
+    from pgstatsim.readers.exports.info import read_info
+
+    info = read_info(name)
+    files.infos[name] = info.deallocs, info.window_s, None
+
+
+def _add_settings(files: Files, name: str) -> None:
+    from pgstatsim.readers.host.settings import read_settings
+
+    settings = read_settings(name)
+    files.settings[name] = settings.parameters
+    files.warnings += settings.warnings

@@ -1,0 +1,63 @@
+"""Tells which kind of result a file holds, and opens it."""
+
+from __future__ import annotations
+
+import json
+import math
+import re
+from typing import Any
+
+from pgstatsim.base.arguments import File, path_of
+from pgstatsim.errors import InputError
+from pgstatsim.inspecting.stored.documents import from_document
+from pgstatsim.inspecting.stored.sweeps import looks_like_sweep, sweep_from_csv
+from pgstatsim.readers.text.file import TextFile, open_text_or_standard_input
+
+_MAX_FILE_BYTES = 256 << 20
+_FORMAT_KEY = re.compile(r'"format"\s*:\s*"pgstatsim-')
+
+
+def load(path: File, /) -> Any:
+    """Open a result that `save`, `--json` or a sweep's `output` wrote, in any release up to this.
+
+    It comes back as the function returned it: a Prediction, a Comparison, a sweep's DataFrame and
+    so on. The rounds.json of `measure` gives a Comparison. Bad input raises InputError.
+
+    >>> from pgstatsim import predict
+    >>> answer = predict(distinct_ratio=0.1, model="analytic")
+    >>> answer.save("answer.json")
+    >>> load("answer.json") == answer
+    True
+    """
+    with open_text_or_standard_input(path_of("path", path)) as text:
+        return read_result(text)
+
+
+def looks_like_result(head: str) -> bool:
+    return looks_like_sweep(head) or (_is_json(head) and bool(_FORMAT_KEY.search(head)))
+
+
+def read_result(text: TextFile) -> Any:
+    if looks_like_sweep(text.head):
+        return sweep_from_csv(text.read(_MAX_FILE_BYTES), text.name)
+    if not _is_json(text.head):
+        raise InputError.at(
+            text.name, "it is neither a result's JSON nor a sweep's CSV; inspect tells what it is"
+        )
+    content = text.read(_MAX_FILE_BYTES)
+    try:
+        return from_document(json.loads(content, parse_float=_finite, parse_constant=_finite))
+    except InputError as error:
+        raise InputError.at(text.name, str(error)) from None
+    except (ValueError, RecursionError) as error:
+        raise InputError.at(text.name, f"this is not valid JSON: {error}") from None
+
+
+def _is_json(head: str) -> bool:
+    return head.lstrip().startswith("{")
+
+
+def _finite(word: str) -> float:
+    if not math.isfinite(number := float(word)):
+        raise ValueError(f"{word:.20} is no finite number")
+    return number

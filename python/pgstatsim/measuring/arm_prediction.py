@@ -1,0 +1,56 @@
+"""What the model says of an experiment's arms."""
+
+from __future__ import annotations
+
+from pgstatsim.errors import InputError
+from pgstatsim.live.arms import SETTING_OF_PARAMETER, Arm
+from pgstatsim.live.load import Load
+from pgstatsim.predicting.run import predict
+from pgstatsim.scenarios.scenario import Scenario, value_or_default
+from pgstatsim.storage.user_folders import LOCAL_MACHINE, local_profile_path
+
+_STAND_IN_MACHINE = "lab-zen4"
+_NOTABLE_COMPACTION_POINTS = 0.5
+_COMPACTIONS_IN_A_ROUND = 3
+
+
+def default_machine() -> tuple[str, list[str]]:
+    if local_profile_path().exists():
+        return LOCAL_MACHINE, []
+    return _STAND_IN_MACHINE, [
+        f"the prediction is for {_STAND_IN_MACHINE}, not for this machine; run pgstatsim calibrate"
+    ]
+
+
+def scenario_of(load: Load, base: Arm, candidate: Arm) -> Scenario | None:
+    """None if the workload, or a difference between the arms, is beyond the model."""
+    if load.scenario is None or base.unmodelled() != candidate.unmodelled():
+        return None
+    try:
+        own, other = Scenario(**candidate.parameters()), Scenario(**base.parameters())
+    except InputError:
+        return None
+    scenario = load.scenario.replace(**dict.fromkeys(SETTING_OF_PARAMETER)).replace(**own)
+    if not base.has_module and "compute_query_id" not in other:
+        return scenario
+    against = {
+        name: _default_max(base)
+        if name == "max" and name not in other
+        else value_or_default(other, name)
+        for name in (*own, *other)
+    }
+    return scenario.replace(against=against)
+
+
+def least_round_s(scenario: Scenario | None) -> float:
+    """A restart compacts the text file for free, so a round must span several compactions."""
+    if scenario is None:
+        return 0
+    answer = predict(scenario, model="analytic")
+    if answer.loss_points["compaction"] < _NOTABLE_COMPACTION_POINTS:
+        return 0
+    return _COMPACTIONS_IN_A_ROUND / answer.compactions_per_s
+
+
+def _default_max(arm: Arm) -> int:
+    return 1000 if arm.installation.version < (9, 4) else 5000

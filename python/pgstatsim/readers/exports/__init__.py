@@ -1,0 +1,1 @@
+"""Exports of pg_stat_statements and of its info view."""

@@ -1,0 +1,1 @@
+"""What describes a server: its settings and its processors."""

@@ -1,0 +1,1 @@
+"""Runs that come as a table or as a list of numbers."""

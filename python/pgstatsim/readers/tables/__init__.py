@@ -1,0 +1,1 @@
+"""Finds a table in a text, in any of the forms that psql and spreadsheets write."""

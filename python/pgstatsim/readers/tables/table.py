@@ -1,0 +1,92 @@
+"""Finds a table in a file, whatever its form and whatever surrounds it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TypeAlias
+
+from pgstatsim.errors import InputError
+from pgstatsim.readers.tables import psql
+from pgstatsim.readers.tables.aligned import AlignedTable, is_rule
+from pgstatsim.readers.tables.cursor import Cursor, Row
+from pgstatsim.readers.tables.delimited import DelimitedTable, separator_of_heading
+from pgstatsim.readers.tables.expanded import ExpandedTable, starts_record
+from pgstatsim.readers.tables.json_rows import JsonRows, looks_like_json
+from pgstatsim.readers.text.file import TextFile
+
+_Form: TypeAlias = AlignedTable | DelimitedTable | ExpandedTable | JsonRows
+
+# A wrong file of a hundred million lines should be refused at once.
+_MAX_LINES_BEFORE_TABLE = 1_000_000
+# PostgreSQL returns no more.
+_MAX_COLUMNS = 1664
+
+
+class Table:
+    """The one table of a file that has `key_column`; iterating streams its rows once.
+
+    `missing` is the message, with its remedy, for a file that has no such table.
+    """
+
+    def __init__(self, text: TextFile, key_column: str, *, missing: str) -> None:
+        self.warnings: list[str] = []
+        self._cursor = Cursor(text)
+        self._key_column = key_column
+        self._saved_error: InputError | None = None
+        is_json = looks_like_json(text.head)
+        form = JsonRows(text, key_column) if is_json else self._find_next()
+        if form is None or not form.columns:
+            raise self._saved_error or InputError.at(text.name, missing)
+        if sum(map(bool, form.columns)) > _MAX_COLUMNS:
+            raise InputError.at(
+                text.name,
+                f"the table has over {_MAX_COLUMNS:,} columns; export it again with psql --csv",
+            )
+        self._form = form
+        self.columns = form.columns
+
+    def __iter__(self) -> Iterator[Row]:
+        row_count = 0
+        for row in self._form.rows():
+            row_count += 1
+            yield row
+        self._check_footer(row_count)
+        if self._find_next() is not None:
+            raise self._cursor.error(
+                f"a second table with a {self._key_column} column starts here; "
+                "keep only the one that is meant",
+                self._cursor.line_number,
+            )
+
+    def _find_next(self) -> _Form | None:
+        cursor = self._cursor
+        last_line_number = cursor.line_number + _MAX_LINES_BEFORE_TABLE
+        has_echoed_sql = False
+        for line in cursor:
+            if starts_record(line) or (line.strip() and is_rule(cursor.peek())):
+                form = (ExpandedTable if starts_record(line) else AlignedTable)(line, cursor)
+                if self._key_column in form.columns:
+                    return form
+                continue
+            if self._saved_error is None and (problem := psql.describe_error(line)):
+                self._saved_error = cursor.error(problem, cursor.line_number)
+            has_echoed_sql = has_echoed_sql or psql.starts_sql(line)
+            if separator := separator_of_heading(line, self._key_column):
+                table = DelimitedTable(line, separator, self._key_column, cursor)
+                if not has_echoed_sql or table.data_follows():
+                    return table
+            if cursor.line_number > last_line_number:
+                break
+        return None
+
+    def _check_footer(self, row_count: int) -> None:
+        cursor = self._cursor
+        footer = cursor.peek()
+        if problem := psql.describe_error(footer):
+            raise cursor.error(problem, cursor.line_number + 1)
+        stated = psql.stated_row_count(footer)
+        if stated is not None and stated != row_count:
+            self.warnings.append(
+                f"{cursor.name} holds {row_count:,} rows, but its footer says {stated:,}; "
+                "export it again with psql --csv to be sure of having them all"
+            )
