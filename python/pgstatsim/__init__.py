@@ -5,35 +5,9 @@ them are not.
 """
 
 from importlib import import_module as _import_module
-from typing import TYPE_CHECKING
 
 from pgstatsim._core import VERSION as _VERSION
 from pgstatsim.errors import InputError, ServerError
-
-if TYPE_CHECKING:
-    from pgstatsim.advice.result import Advice
-    from pgstatsim.advice.run import advise
-    from pgstatsim.calibration.calibrate import calibrate
-    from pgstatsim.calibration.result import Calibration
-    from pgstatsim.capturing.result import Capture
-    from pgstatsim.capturing.run import capture
-    from pgstatsim.catalogue.machine_list import Machine, machines
-    from pgstatsim.comparison.result import Comparison
-    from pgstatsim.comparison.run import compare
-    from pgstatsim.inspecting.result import Reading
-    from pgstatsim.inspecting.run import read
-    from pgstatsim.inspecting.stored.load import load
-    from pgstatsim.measuring.result import Measurement
-    from pgstatsim.measuring.run import measure
-    from pgstatsim.predicting.result import Prediction
-    from pgstatsim.predicting.run import predict
-    from pgstatsim.scenarios.scenario import Scenario
-    from pgstatsim.sweeping.plot import plot_sweep
-    from pgstatsim.sweeping.run import sweep
-    from pgstatsim.timelines.result import Timeline
-    from pgstatsim.timelines.run import timeline
-    from pgstatsim.validation.result import Validation
-    from pgstatsim.validation.run import validate
 
 # Each is imported at its first use, so that a command starts quickly.
 _NAMES_BY_MODULE = {
@@ -97,10 +71,8 @@ def __dir__() -> list[str]:
     return [*__all__, "__version__"]
 
 
-if not TYPE_CHECKING:
-
-    def __getattr__(name: str) -> object:
-        for module, names in _NAMES_BY_MODULE.items():
-            if name in names:
-                return getattr(_import_module(f"{__name__}.{module}"), name)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+def __getattr__(name: str) -> object:
+    for module, names in _NAMES_BY_MODULE.items():
+        if name in names:
+            return getattr(_import_module(f"{__name__}.{module}"), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -9,12 +9,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from pgstatsim.advice.result import Advice
+from pgstatsim.advice.fields import AdviceFields
 from pgstatsim.base.arguments import one_of
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
 
 
-def draw(advice: Advice, ax: Axes | None, part: str) -> Axes:
+def draw(advice: AdviceFields, ax: Axes | None, part: str) -> Axes:
     charts = {"remedies": _draw_remedies, "by_max": _draw_loss_by_max, "by_cores": _draw_cores}
     chart = charts[one_of("part", part, charts)]
     height_inches = 1.6 + 0.55 * len(advice.remedies) if part == "remedies" else 3.6
@@ -23,7 +23,7 @@ def draw(advice: Advice, ax: Axes | None, part: str) -> Axes:
     return axes
 
 
-def draw_table_sizes(advice: Advice) -> Figure:
+def draw_table_sizes(advice: AdviceFields) -> Figure:
     figure = Figure(figsize=(9, 2.9), layout="constrained")
     losses, misses, pauses = figure.subplots(1, 3)
     _draw_loss_by_max(losses, advice)
@@ -34,13 +34,13 @@ def draw_table_sizes(advice: Advice) -> Figure:
     return figure
 
 
-def draw_core_counts(advice: Advice) -> Figure:
+def draw_core_counts(advice: AdviceFields) -> Figure:
     figure = Figure(figsize=(9, 3.2), layout="constrained")
     _draw_cores(figure.add_subplot(), advice)
     return figure
 
 
-def _draw_remedies(axes: Axes, advice: Advice) -> None:
+def _draw_remedies(axes: Axes, advice: AdviceFields) -> None:
     labels = ["as it is now", *(remedy.action for remedy in advice.remedies)]
     losses_pct = [effect.capacity_loss_pct for effect in (advice.now, *advice.remedies)]
     colours = [COLOURS[7]] + [COLOURS[0]] * len(advice.remedies)
@@ -54,13 +54,13 @@ def _draw_remedies(axes: Axes, advice: Advice) -> None:
     set_title(axes, "Remedies, the best first" if advice.remedies else "No remedy")
 
 
-def _draw_loss_by_max(axes: Axes, advice: Advice) -> None:
+def _draw_loss_by_max(axes: Axes, advice: AdviceFields) -> None:
     losses_pct = [size.capacity_loss_pct for size in advice.by_max]
     _draw_by_max(axes, advice, "Loss of capacity, %", losses_pct, advice.budget_pct)
 
 
 def _draw_by_max(
-    axes: Axes, advice: Advice, title: str, values: Sequence[float], budget: float | None
+    axes: Axes, advice: AdviceFields, title: str, values: Sequence[float], budget: float | None
 ) -> None:
     axes.semilogx([size.max for size in advice.by_max], values, color=COLOURS[0])
     _mark_now(axes, advice.now.max)
@@ -71,7 +71,7 @@ def _draw_by_max(
     _finish(axes, title, "pg_stat_statements.max")
 
 
-def _draw_cores(axes: Axes, advice: Advice) -> None:
+def _draw_cores(axes: Axes, advice: AdviceFields) -> None:
     points = advice.by_cores
     cores = [point.cores for point in points]
     axes.plot(cores, [p.baseline_tps for p in points], color=COLOURS[7], label="without the module")

@@ -11,11 +11,11 @@ from matplotlib.figure import Figure
 
 from pgstatsim import _core
 from pgstatsim.advice import charts, wording
-from pgstatsim.advice.result import Advice
+from pgstatsim.advice.fields import AdviceFields
 from pgstatsim.display.numbers import number
 
 
-def render(advice: Advice) -> str:
+def render(advice: AdviceFields) -> str:
     template: jinja2.Template = jinja2.Template(
         Path(__file__).with_name("report.html").read_text(encoding="utf-8"),
         autoescape=True,

@@ -5,15 +5,8 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from pgstatsim import _core
-from pgstatsim.advice.result import (
-    Advice,
-    CoreCount,
-    Family,
-    Finding,
-    Inference,
-    Remedy,
-    TableSize,
-)
+from pgstatsim.advice.fields import CoreCount, Family, Finding, Inference, Remedy, TableSize
+from pgstatsim.advice.result import Advice
 from pgstatsim.base.arguments import LONGEST_RUN_S, number_within, percentage
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import read_files

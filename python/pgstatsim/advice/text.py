@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from pgstatsim.advice import wording
-from pgstatsim.advice.result import Advice
+from pgstatsim.advice.fields import AdviceFields
 from pgstatsim.display.document import Document, Line, Section, Table
 from pgstatsim.display.numbers import number
 
 
-def describe(advice: Advice) -> Document:
+def describe(advice: AdviceFields) -> Document:
     def paragraphs(*texts: str | None) -> Section:
         return list(filter(None, texts))
 
@@ -22,7 +22,7 @@ def describe(advice: Advice) -> Document:
     return Document(sections, advice.warnings)
 
 
-def _remedies(advice: Advice) -> Section:
+def _remedies(advice: AdviceFields) -> Section:
     if not advice.remedies:
         return []
     heading = ("Remedies, the best first", "takes", "capacity", "deallocs/s", "worst pause ms")
@@ -32,7 +32,7 @@ def _remedies(advice: Advice) -> Section:
     return [Table([heading, ("", "now", "", *now), *rows], text_columns=2, wraps=True)]
 
 
-def _families(advice: Advice) -> Section:
+def _families(advice: AdviceFields) -> Section:
     if not advice.families:
         return []
     return [

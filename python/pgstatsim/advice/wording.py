@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from pgstatsim.advice.result import Advice, Family, Finding
+from pgstatsim.advice.fields import AdviceFields, Family, Finding
 from pgstatsim.display.numbers import count, fixed, number, size
 
 _CAUSES = {
@@ -14,7 +14,7 @@ _CAUSES = {
 }
 
 
-def verdict(advice: Advice) -> str:
+def verdict(advice: AdviceFields) -> str:
     if advice.diagnosis == "not_this_module":
         if advice.budget_pct is not None and advice.now.capacity_loss_pct > advice.budget_pct:
             return (
@@ -32,21 +32,21 @@ def verdict(advice: Advice) -> str:
     return _finding(advice.findings[0], advice)
 
 
-def other_findings(advice: Advice) -> list[str]:
+def other_findings(advice: AdviceFields) -> list[str]:
     return [_finding(finding, advice) for finding in advice.findings[1:] if finding.is_notable]
 
 
-def _finding(finding: Finding, advice: Advice) -> str:
+def _finding(finding: Finding, advice: AdviceFields) -> str:
     whole = "the throughput" if _is_flat_out(advice) else "the statements' time"
     pause = f", with pauses of {number(finding.pause_ms, 2)} ms" if finding.pause_ms else ""
     return f"{_CAUSES[finding.cause]}. That takes {fixed(finding.time_pct)}% of {whole}{pause}."
 
 
-def _is_flat_out(advice: Advice) -> bool:
+def _is_flat_out(advice: AdviceFields) -> bool:
     return advice.prediction.tps >= advice.prediction.capacity_tps
 
 
-def state(advice: Advice) -> str:
+def state(advice: AdviceFields) -> str:
     p = advice.prediction
     load = "full load" if _is_flat_out(advice) else f"{number(p.tps)} TPS"
     misses = (
@@ -71,7 +71,7 @@ def state(advice: Advice) -> str:
     return text
 
 
-def remedy_rows(advice: Advice) -> list[tuple[str, ...]]:
+def remedy_rows(advice: AdviceFields) -> list[tuple[str, ...]]:
     return [
         (
             remedy.requires.replace("_", " "),
@@ -83,7 +83,7 @@ def remedy_rows(advice: Advice) -> list[tuple[str, ...]]:
     ]
 
 
-def remedy_sentences(advice: Advice) -> list[str]:
+def remedy_sentences(advice: AdviceFields) -> list[str]:
     return [
         f"{remedy.action[0].upper()}{remedy.action[1:]}."
         + (f" But {remedy.drawback}." if remedy.drawback else "")
@@ -91,7 +91,7 @@ def remedy_sentences(advice: Advice) -> list[str]:
     ]
 
 
-def no_remedy(advice: Advice) -> str | None:
+def no_remedy(advice: AdviceFields) -> str | None:
     if advice.remedies or advice.diagnosis in ("not_this_module", "unknown"):
         return None
     return (
@@ -100,7 +100,7 @@ def no_remedy(advice: Advice) -> str | None:
     )
 
 
-def table_size(advice: Advice) -> list[str]:
+def table_size(advice: AdviceFields) -> list[str]:
     sentences = []
     if advice.now.miss_ratio:
         sentences.append(_end_of_evictions(advice))
@@ -132,7 +132,7 @@ def table_size(advice: Advice) -> list[str]:
     return sentences
 
 
-def _end_of_evictions(advice: Advice) -> str:
+def _end_of_evictions(advice: AdviceFields) -> str:
     inference = advice.inference
     if inference and inference.is_partial:
         return "Whether any max stops the evictions cannot be told from a part of the view."
@@ -147,7 +147,7 @@ def _end_of_evictions(advice: Advice) -> str:
     return "No max stops the evictions, since new queries never stop coming."
 
 
-def headroom(advice: Advice) -> str:
+def headroom(advice: AdviceFields) -> str:
     p = advice.prediction
     text = f"The server tops out at {number(p.capacity_tps)} TPS"
     if advice.rate_tps and advice.rate_tps < p.capacity_tps:
@@ -161,7 +161,7 @@ def headroom(advice: Advice) -> str:
     )
 
 
-def what_was_read(advice: Advice) -> str | None:
+def what_was_read(advice: AdviceFields) -> str | None:
     seen = advice.inference
     if seen is None:
         return None

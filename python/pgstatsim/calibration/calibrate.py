@@ -12,9 +12,10 @@ from statistics import fmean
 from pgstatsim import _core
 from pgstatsim.base.arguments import File
 from pgstatsim.calibration.design import design_trials
+from pgstatsim.calibration.fields import CalibratedCost, LeftOutRun
 from pgstatsim.calibration.host_probes import Probed, probe_host
 from pgstatsim.calibration.priors import BASE_MACHINE, freed_for_fit, probed_priors
-from pgstatsim.calibration.result import CalibratedCost, Calibration, LeftOutRun
+from pgstatsim.calibration.result import Calibration
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
 from pgstatsim.live.host import busy_warnings, first_cpus, usable_cpus

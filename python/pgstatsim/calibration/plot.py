@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from matplotlib.axes import Axes
 
-from pgstatsim.calibration.result import Calibration
+from pgstatsim.calibration.fields import CalibrationFields
 from pgstatsim.display.numbers import number
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
 
 
-def draw(calibration: Calibration, ax: Axes | None) -> Axes:
+def draw(calibration: CalibrationFields, ax: Axes | None) -> Axes:
     costs = [cost for cost in calibration.costs if cost.value > 0]
     axes = axes_or_new(ax, (8, 1.3 + 0.22 * len(costs)))
     for row, cost in enumerate(costs):

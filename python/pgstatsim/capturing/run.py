@@ -7,13 +7,11 @@ import time
 from collections.abc import Iterator
 from pathlib import Path
 
-import tomli_w
-
 from pgstatsim.base.arguments import LONGEST_RUN_S, File, number_within
 from pgstatsim.capturing.connection import reading
 from pgstatsim.capturing.queries import Reader
 from pgstatsim.capturing.result import Capture
-from pgstatsim.storage.formats import VERSIONS
+from pgstatsim.scenarios.toml_file import as_toml
 from pgstatsim.storage.output_file import whole_folder
 
 
@@ -41,8 +39,7 @@ def capture(
         with reading(conninfo) as reader:
             files |= reader.save_snapshot(folder, "", texts=texts)
             files |= reader.save_settings(folder)
-        table = {"format_version": VERSIONS["scenario"], **files}
-        (folder / "scenario.toml").write_text(tomli_w.dumps(table), encoding="utf-8")
+        (folder / "scenario.toml").write_text(as_toml(files), encoding="utf-8")
     return Capture(
         output=os.fspath(output),
         scenario_file=os.fspath(Path(output) / "scenario.toml"),

@@ -7,8 +7,8 @@ import argparse
 from pgstatsim.cli.parser import add_margin_flag, print_json
 from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
 from pgstatsim.cli.scenario_flags import add_scenario_flags, input_files, read_scenario
+from pgstatsim.comparison.fields import deciding_deltas
 from pgstatsim.comparison.grouping import FIELDS
-from pgstatsim.comparison.result import deciding_deltas
 from pgstatsim.comparison.run import compare
 from pgstatsim.errors import InputError
 

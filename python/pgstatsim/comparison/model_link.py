@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import replace
 
 from pgstatsim import _core
+from pgstatsim.comparison.fields import Delta
 from pgstatsim.comparison.grouping import Group
-from pgstatsim.comparison.result import Delta
 from pgstatsim.predicting.run import predict
 from pgstatsim.scenarios.scenario import Scenario
 

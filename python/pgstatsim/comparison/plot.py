@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from matplotlib.axes import Axes
 
-from pgstatsim.comparison.result import Comparison, Delta
+from pgstatsim.comparison.fields import ComparisonFields, Delta
 from pgstatsim.comparison.text import signed
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
 
@@ -20,7 +20,7 @@ _VERDICT_COLOURS = {
 _TALLEST_INCHES = 100
 
 
-def draw(comparison: Comparison, ax: Axes | None) -> Axes:
+def draw(comparison: ComparisonFields, ax: Axes | None) -> Axes:
     deltas = (*comparison.comparisons, *comparison.pooled)
     axes = axes_or_new(ax, (9, min(1.3 + 0.8 * len(deltas), _TALLEST_INCHES)))
     _draw_runs(axes, deltas)

@@ -7,9 +7,10 @@ from dataclasses import dataclass, replace
 
 from pgstatsim import _core
 from pgstatsim.base.arguments import one_of, percentage
+from pgstatsim.comparison.fields import Delta, delta_of
 from pgstatsim.comparison.grouping import FIELDS, Group, group_runs
 from pgstatsim.comparison.model_link import with_prediction_for_runs
-from pgstatsim.comparison.result import Comparison, Delta, delta_of
+from pgstatsim.comparison.result import Comparison
 from pgstatsim.comparison.samples import samples_of
 from pgstatsim.display.numbers import count
 from pgstatsim.errors import InputError

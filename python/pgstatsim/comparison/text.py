@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from pgstatsim import _core
-from pgstatsim.comparison.result import Comparison, Delta, deciding_deltas
+from pgstatsim.comparison.fields import ComparisonFields, Delta, deciding_deltas
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, number
 
@@ -15,7 +15,7 @@ _MAIL_WIDTH = 72
 _UNITS = {"tps": " TPS", "latency_ms": " ms", "seconds": " s"}
 
 
-def describe(comparison: Comparison) -> Document:
+def describe(comparison: ComparisonFields) -> Document:
     deltas = (*comparison.comparisons, *comparison.pooled)
     predictions = [
         _prediction(delta, comparison) for delta in deltas if delta.predicted_delta_pct is not None
@@ -26,7 +26,7 @@ def describe(comparison: Comparison) -> Document:
     )
 
 
-def describe_for_mail(comparison: Comparison) -> str:
+def describe_for_mail(comparison: ComparisonFields) -> str:
     """Plain paragraphs of 72 columns, which survive quoting and proportional fonts."""
     deltas = (*comparison.comparisons, *comparison.pooled)
     paragraphs = [f"Against {comparison.base}:"]
@@ -59,7 +59,7 @@ def _title(delta: Delta) -> str:
     return f"{delta.candidate} ({delta.group})" if delta.group else delta.candidate
 
 
-def _headline(comparison: Comparison) -> list[str]:
+def _headline(comparison: ComparisonFields) -> list[str]:
     deciding = deciding_deltas(comparison)
     if len(deciding) == 1:
         (delta,) = deciding
@@ -70,7 +70,7 @@ def _headline(comparison: Comparison) -> list[str]:
     return [f"Of {len(deciding)} comparisons against {comparison.base}: {tally}."]
 
 
-def _sentence(delta: Delta, comparison: Comparison) -> str:
+def _sentence(delta: Delta, comparison: ComparisonFields) -> str:
     low, high = delta.delta_pct_low, delta.delta_pct_high
     change = f"speed changes by {signed(delta.delta_pct)}%"
     if delta.measure in ("seconds", "latency_ms"):
@@ -150,12 +150,12 @@ def _table(deltas: Sequence[Delta]) -> Table:
     return Table(list(zip(*filled, strict=True)), text_columns=2 if len(deltas) > 1 else 1)
 
 
-def _holm_clause(comparison: Comparison) -> str:
+def _holm_clause(comparison: ComparisonFields) -> str:
     tested = sum(delta.p_value is not None for delta in comparison.comparisons)
     return f"; corrected by Holm's method for {tested} comparisons" if tested > 1 else ""
 
 
-def _key(comparison: Comparison) -> str:
+def _key(comparison: ComparisonFields) -> str:
     deltas = (*comparison.comparisons, *comparison.pooled)
     key = f"Negative is slower{_holm_clause(comparison)}."
     if any(delta.detectable_pct is not None for delta in deltas):
@@ -171,7 +171,7 @@ def _key(comparison: Comparison) -> str:
     return key
 
 
-def _prediction(delta: Delta, comparison: Comparison) -> str:
+def _prediction(delta: Delta, comparison: ComparisonFields) -> str:
     return (f"{_title(delta)}: " if len(comparison.comparisons) > 1 else "") + _predicted(delta)
 
 

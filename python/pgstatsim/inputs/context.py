@@ -1,61 +1,19 @@
-"""Reads the files that scenarios name, for the core, which opens none itself."""
+"""Reads the files that scenarios name, for the core, which opens none itself.
+
+The readers are imported late, since most questions name no file.
+"""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
+from pgstatsim.inputs.files import Files
 from pgstatsim.scenarios.scenario import Scenario
 from pgstatsim.storage.profile_file import MAX_PROFILE_BYTES, looks_like_profile
 from pgstatsim.storage.user_folders import LOCAL_MACHINE, local_profile_path
-
-# The readers are imported late, since most questions name no file.
-if TYPE_CHECKING:
-    from pgstatsim.readers.exports.export import Export
-
-# The core takes text lengths as 32-bit numbers, and PostgreSQL keeps none of 1 GB.
-_MAX_TEXT_BYTES = 1 << 30
-
-
-@dataclass
-class Files:
-    """What was read, by the names that scenarios use. It can be sent to other processes."""
-
-    profiles: dict[str, str] = field(default_factory=dict)
-    exports: dict[str, Export] = field(default_factory=dict)
-    #: Deallocs, the window, and after an earlier snapshot the entries kept from it.
-    infos: dict[str, tuple[float, float | None, int | None]] = field(default_factory=dict)
-    settings: dict[str, dict[str, str]] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-
-    def to_core(self) -> _core.Context:
-        context = _core.Context()
-        for name, profile in self.profiles.items():
-            context.add_profile(name, profile)
-        for name, export in self.exports.items():
-            sizes = export.text_bytes and [min(size, _MAX_TEXT_BYTES) for size in export.text_bytes]
-            context.add_export(
-                name,
-                export.calls,
-                export.total_time_ms,
-                sizes,
-                export.is_utility,
-                export.has_constants,
-                export.is_toplevel,
-                list(export.families),
-                export.skeletons,
-            )
-            if export.pg_version:
-                context.add_settings(name, [("pg_version", export.pg_version)])
-        for name, info in self.infos.items():
-            context.add_info(name, *info)
-        for name, settings in self.settings.items():
-            context.add_settings(name, list(settings.items()))
-        return context
 
 
 def load_context(scenarios: Iterable[Scenario]) -> tuple[_core.Context, list[str]]:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pgstatsim.errors import InputError
-from pgstatsim.inputs.context import Files
+from pgstatsim.inputs.files import Files
 from pgstatsim.readers.exports.export import read_export
 from pgstatsim.readers.exports.info import Info, read_info
 from pgstatsim.readers.exports.snapshots import subtract_export, subtract_info

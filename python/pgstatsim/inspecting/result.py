@@ -15,6 +15,18 @@ if TYPE_CHECKING:
     from pgstatsim.display.document import Document
 
 
+class StoredResult(dict[str, Any]):
+    """A result's JSON. It keeps the result too, which is shown without a second conversion."""
+
+    result: Result
+
+    @classmethod
+    def of(cls, result: Result) -> StoredResult:
+        stored = cls(result.to_dict())
+        stored.result = result
+        return stored
+
+
 @dataclass(frozen=True, kw_only=True)
 class Reading(Result):
     """What a file holds. It never includes the text of a query."""

@@ -5,13 +5,13 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from pgstatsim.base.arguments import File, path_of
 from pgstatsim.display.result import Result, plain
 from pgstatsim.errors import InputError
-from pgstatsim.inspecting.result import Reading
+from pgstatsim.inspecting.result import Reading, StoredResult
 from pgstatsim.scenarios.scenario import Scenario
 from pgstatsim.storage.profile_file import MAX_PROFILE_BYTES, looks_like_profile
 
@@ -85,13 +85,14 @@ def _of_runs(runs: Runs) -> Reading:
 
 
 def _of_result(name: str, result: Any) -> Reading:
-    if isinstance(result, Result):
-        stored = result.to_dict()
-        for family in stored.get("families", ()):
-            family["example"] = None
-        return _reading(name, "result", {"result": stored})
+    from pgstatsim.advice.result import Advice
     from pgstatsim.sweeping.rows import axes_among
 
+    if isinstance(result, Advice):
+        without_texts = tuple(replace(family, example=None) for family in result.families)
+        result = replace(result, families=without_texts)
+    if isinstance(result, Result):
+        return _reading(name, "result", {"result": StoredResult.of(result)})
     return _reading(name, "sweep", {"points": len(result), "axes": list(axes_among(result))})
 
 

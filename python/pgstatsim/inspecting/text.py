@@ -40,9 +40,7 @@ def describe(
 ) -> Document:
     heading = f"{name}: {_KINDS[kind]}"
     if kind == "result":
-        from pgstatsim.inspecting.stored.documents import from_document
-
-        shown: Document = from_document(contents["result"])._document()  # noqa: SLF001
+        shown: Document = contents["result"].result._document()  # noqa: SLF001
         return Document([[Line(heading)], *shown.sections], shown.warnings)
     body: Section
     if runs := contents.get("runs"):

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pgstatsim import _core
+from pgstatsim.comparison.fields import Delta, delta_of
 from pgstatsim.comparison.model_link import with_prediction
-from pgstatsim.comparison.result import Delta, delta_of
 from pgstatsim.errors import InputError
 from pgstatsim.measuring.saved_rounds import SavedRounds
 from pgstatsim.scenarios.scenario import Scenario

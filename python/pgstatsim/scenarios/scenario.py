@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from pgstatsim import _core
@@ -47,19 +48,27 @@ class Scenario(Shown, Mapping[str, Any]):
     @classmethod
     def load(cls, path: File) -> Scenario:
         """Read a TOML file. Files that it names are looked for beside it."""
-        from pgstatsim.scenarios.toml_file import read_scenario
+        from pgstatsim.scenarios.toml_file import read_parameters, with_files_moved
 
-        return read_scenario(path_of("a scenario", path))
+        name = path_of("a scenario", path)
+        parameters = read_parameters(name)
+        try:
+            scenario = Scenario(**by_name(parameters))
+            return Scenario(**with_files_moved(scenario, Path(name).parent, None))
+        except InputError as error:
+            raise InputError.at(name, str(error)) from None
 
     def save(self, path: File) -> None:
         """Write a TOML file, in which the paths of other files lead from its folder."""
-        from pgstatsim.scenarios.toml_file import write_scenario
+        from pgstatsim.scenarios.toml_file import as_toml, with_files_moved
+        from pgstatsim.storage.output_file import write_text
 
-        write_scenario(self, path_of("path", path))
+        name = path_of("path", path)
+        write_text(name, as_toml(with_files_moved(self, Path(), Path(name).parent)))
 
     def replace(self, /, **changes: object) -> Scenario:
         """Return a copy with these parameters changed; None resets one to its default."""
-        return Scenario(**{**self._values, **by_name(changes.items())})
+        return as_scenario(self, changes)
 
     def __getitem__(self, name: str) -> Any:
         return self._values[name]

@@ -1,4 +1,4 @@
-"""Scenarios as TOML."""
+"""A scenario's parameters as TOML."""
 
 from __future__ import annotations
 
@@ -11,9 +11,7 @@ from pathlib import Path
 from pgstatsim import _core
 from pgstatsim.errors import InputError
 from pgstatsim.readers.text.file import read_text
-from pgstatsim.scenarios.scenario import Scenario, by_name
 from pgstatsim.storage.formats import VERSIONS, check_version
-from pgstatsim.storage.output_file import write_text
 
 _MAX_FILE_BYTES = 1 << 20
 # tomllib takes quadratic memory for a dotted key, and str() refuses a huge hexadecimal number.
@@ -22,7 +20,8 @@ _ENDLESS = re.compile(
 )
 
 
-def read_scenario(name: str) -> Scenario:
+def read_parameters(name: str) -> list[tuple[str, object]]:
+    """The file's parameters, as it spells them."""
     text = read_text(name, _MAX_FILE_BYTES)
     if _ENDLESS.search(text):
         raise InputError.at(name, "a key or a number is too long; check that it is a scenario")
@@ -32,31 +31,29 @@ def read_scenario(name: str) -> Scenario:
         raise InputError.at(name, f"this is not valid TOML: {error}") from None
     try:
         check_version("scenario", table.pop("format_version", 1))
-        # Unquoted, pg_stat_statements.max = 5000 makes a table.
-        settings = table.pop("pg_stat_statements", {})
-        if not isinstance(settings, dict):
-            raise InputError("pg_stat_statements must be a table of its settings")
-        scenario = Scenario(**by_name([*table.items(), *settings.items()]))
-        return Scenario(**_with_files_moved(scenario, Path(name).parent, None))
     except InputError as error:
         raise InputError.at(name, str(error)) from None
+    # Unquoted, pg_stat_statements.max = 5000 makes a table.
+    settings = table.pop("pg_stat_statements", {})
+    if not isinstance(settings, dict):
+        raise InputError.at(name, "pg_stat_statements must be a table of its settings")
+    return [*table.items(), *settings.items()]
 
 
-def write_scenario(scenario: Scenario, name: str) -> None:
+def as_toml(parameters: Mapping[str, object]) -> str:
     import tomli_w
 
-    table = _with_files_moved(scenario, Path(), Path(name).parent)
-    write_text(name, tomli_w.dumps({"format_version": VERSIONS["scenario"], **table}))
+    return tomli_w.dumps({"format_version": VERSIONS["scenario"], **parameters})
 
 
-def _with_files_moved(
+def with_files_moved(
     scenario: Mapping[str, object], source: Path, target: Path | None
 ) -> dict[str, object]:
     """Paths that lead from the folder `source`, as they lead from `target` or from here."""
     moved = dict(scenario)
     for name, value in scenario.items():
         if isinstance(value, Mapping):
-            moved[name] = _with_files_moved(value, source, target)
+            moved[name] = with_files_moved(value, source, target)
         elif _core.find_parameter(name).kind == "name" and not Path(str(value)).is_absolute():
             path = source / str(value)
             if os.path.isfile(path):  # noqa: PTH113

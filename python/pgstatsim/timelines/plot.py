@@ -7,7 +7,7 @@ from matplotlib.collections import PolyCollection
 
 from pgstatsim.display.plots import COLOURS, axes_or_new, set_title
 from pgstatsim.predicting.text import server_words
-from pgstatsim.timelines.result import Timeline
+from pgstatsim.timelines.fields import TimelineFields
 from pgstatsim.timelines.text import Doing, doing, headline
 
 # Idle time stays blank. Later ones are drawn on top.
@@ -26,7 +26,7 @@ _HALF_LANE = 0.42
 _MOST_TICKS = 8
 
 
-def draw(timeline: Timeline, ax: Axes | None) -> Axes:
+def draw(timeline: TimelineFields, ax: Axes | None) -> Axes:
     backends = list(dict.fromkeys(span.backend for span in timeline.spans))
     lane_of = {backend: lane for lane, backend in enumerate(backends)}
     axes = axes_or_new(ax, (10, min(2 + 0.09 * len(backends), 9)))

@@ -7,7 +7,8 @@ from pgstatsim.base.arguments import number_within, one_of, whole_within
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import load_context
 from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario, to_core
-from pgstatsim.timelines.result import Span, Timeline
+from pgstatsim.timelines.fields import Span
+from pgstatsim.timelines.result import Timeline
 
 _DURATIONS_MS = (0.01, _core.LONGEST_TIMELINE_MS)
 _MOST_BACKENDS = 256

@@ -8,7 +8,7 @@ from enum import StrEnum
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, fixed, number
 from pgstatsim.predicting.text import server_words
-from pgstatsim.timelines.result import Span, Timeline
+from pgstatsim.timelines.fields import Span, TimelineFields
 
 
 class Doing(StrEnum):
@@ -43,13 +43,13 @@ def doing(span: Span) -> Doing:
     return _BY_STATE_AND_CAUSE.get((span.state, span.cause), Doing.STATISTICS)
 
 
-def headline(timeline: Timeline) -> str:
+def headline(timeline: TimelineFields) -> str:
     if timeline.pause_ms is None:
         return f"{number(timeline.duration_ms, 2)} ms of a server that has no {timeline.around}"
     return f"One {timeline.around} holds the lock for {number(timeline.pause_ms, 2)} ms"
 
 
-def describe(timeline: Timeline) -> Document:
+def describe(timeline: TimelineFields) -> Document:
     times_ms: dict[Doing, float] = defaultdict(float)
     for span in timeline.spans:
         times_ms[doing(span)] += span.end_ms - span.start_ms

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from pgstatsim.display.plots import COLOURS, axes_or_new
 from pgstatsim.errors import InputError
 from pgstatsim.validation.cases import Case
-from pgstatsim.validation.result import Validation
+from pgstatsim.validation.fields import ValidationFields
 
 _Panel = Callable[[Axes, Sequence[Case]], None]
 
@@ -18,14 +18,14 @@ _COLOURS = (*COLOURS, "#882255", "#999933")
 _MARKERS = {"cross-validated": "o", "unfitted": "D", "fitted": "s"}
 
 
-def draw_first_panel(validation: Validation, ax: Axes | None) -> Axes:
+def draw_first_panel(validation: ValidationFields, ax: Axes | None) -> Axes:
     panel, cases = _panels(validation)[0]
     axes = axes_or_new(ax, (6, 6.4))
     _draw_panel(axes, panel, cases)
     return axes
 
 
-def draw_all_panels(validation: Validation) -> Axes:
+def draw_all_panels(validation: ValidationFields) -> Axes:
     """Returns the first of them."""
     from matplotlib import pyplot
 
@@ -36,7 +36,7 @@ def draw_all_panels(validation: Validation) -> Axes:
     return figure.axes[0]
 
 
-def _panels(validation: Validation) -> list[tuple[_Panel, Sequence[Case]]]:
+def _panels(validation: ValidationFields) -> list[tuple[_Panel, Sequence[Case]]]:
     scored = [case for case in validation.cases if case.is_scored]
     losses = [case for case in scored if case.predicted_loss_pct is not None]
     others = [

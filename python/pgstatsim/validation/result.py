@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pgstatsim.base.arguments import one_of
 from pgstatsim.display.result import Result, frame_of
 from pgstatsim.validation.cases import Case
+from pgstatsim.validation.fields import ValidationFields
 from pgstatsim.validation.scores import Score
 from pgstatsim.validation.verdicts import Verdict
 
@@ -19,18 +20,10 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Validation(Result):
+class Validation(ValidationFields, Result):
     """The answer of `validate`. docs/accuracy.md explains it; `print` shows it."""
 
     _FORMAT = "validation"
-
-    cases: tuple[Case, ...]
-    scores: tuple[Score, ...]
-    #: What `compare` says of published differences.
-    verdicts: tuple[Verdict, ...]
-    #: Who measured each source.
-    credits: dict[str, str]
-    warnings: tuple[str, ...] = ()
 
     def to_frame(self, part: str = "cases") -> pd.DataFrame:
         """Return the "cases", "scores" or "verdicts", a row each."""

@@ -8,7 +8,7 @@ from itertools import groupby
 from pgstatsim.display.document import Details, Document, Section, Table
 from pgstatsim.display.numbers import fixed, number
 from pgstatsim.validation.cases import Case
-from pgstatsim.validation.result import Validation
+from pgstatsim.validation.fields import ValidationFields
 from pgstatsim.validation.scores import Score
 from pgstatsim.validation.verdicts import Verdict
 
@@ -21,7 +21,7 @@ _KEY = (
 )
 
 
-def describe(validation: Validation) -> Document:
+def describe(validation: ValidationFields) -> Document:
     sections: list[Section | Details] = []
     if validation.scores:
         sections += [[_score_table(validation.scores)], [_KEY]]

@@ -2,24 +2,34 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeVar
 
 import msgspec
 
-import pgstatsim
+from pgstatsim.advice.result import Advice
+from pgstatsim.calibration.result import Calibration
+from pgstatsim.capturing.result import Capture
+from pgstatsim.comparison.result import Comparison
+from pgstatsim.comparison.run import compare
 from pgstatsim.errors import InputError
+from pgstatsim.inspecting.result import Reading, StoredResult
 from pgstatsim.inspecting.stored.sweeps import sweep_from_records
+from pgstatsim.measuring.result import Measurement
+from pgstatsim.predicting.result import Prediction
+from pgstatsim.readers.runs.run import Run, Runs
 from pgstatsim.scenarios.scenario import Scenario
 from pgstatsim.storage.formats import PREFIX, check_version
+from pgstatsim.timelines.result import Timeline
+from pgstatsim.validation.result import Validation
 
 _Type = TypeVar("_Type")
 
-_CLASS_NAMES = {
-    name.lower(): name
-    for name in (
-        *("Advice", "Calibration", "Capture", "Comparison", "Measurement", "Prediction"),
-        *("Reading", "Timeline", "Validation"),
+_CLASSES: dict[str, type] = {
+    result.__name__.lower(): result
+    for result in (
+        *(Advice, Calibration, Capture, Comparison, Measurement, Prediction),
+        *(Reading, Timeline, Validation),
     )
 }
 _READING_KEYS = ("format", "format_version", "name", "kind", "warnings")
@@ -54,7 +64,7 @@ def from_document(document: dict[str, Any]) -> Any:
         raise InputError(f"it only lists {kind}, and is no result to open again")
     if kind == "machine":
         raise InputError("it is a machine profile; give it as the parameter machine")
-    if kind not in (*_CLASS_NAMES, "sweep", "rounds"):
+    if kind not in (*_CLASSES, "sweep", "rounds"):
         raise InputError(
             f"its format is {document.get('format')!r:.40}, which is no result that this pgstatsim "
             "opens; if a newer release wrote it, upgrade pgstatsim"
@@ -69,8 +79,11 @@ def from_document(document: dict[str, Any]) -> Any:
         document = {**document, "contents": contents}
     if kind == "timeline" and not document.get("spans"):
         raise InputError("it has no spans; it was edited or damaged")
-    result = _converted(document, getattr(pgstatsim, _CLASS_NAMES[kind]))
+    result: Any = _converted(document, _CLASSES[kind])
     try:
+        if kind == "reading" and result.kind == "result":
+            inner = StoredResult.of(from_document(result.contents["result"]))
+            result = replace(result, contents={**result.contents, "result": inner})
         str(result)
     except (LookupError, ValueError, ArithmeticError, TypeError, AttributeError):
         raise InputError(f"its values are those of no {kind}; it was edited or damaged") from None
@@ -97,8 +110,6 @@ def _of_sweep(sweep: _Sweep) -> Any:
 
 
 def _of_rounds(rounds: _Rounds) -> Any:
-    from pgstatsim.readers.runs.run import Run, Runs
-
     times_s = [one.awake_s for arm in rounds.arms for one in arm.rounds]
     if len(rounds.arms) < 2 or min(times_s, default=0) <= 0:
         raise InputError("it lacks an arm or a round's time; it was edited or damaged")
@@ -110,4 +121,4 @@ def _of_rounds(rounds: _Rounds) -> Any:
         )
         for arm in rounds.arms
     )
-    return pgstatsim.compare(*sides, paired=True)
+    return compare(*sides, paired=True)

@@ -9,7 +9,6 @@ from typing import Any
 
 from pgstatsim.base.arguments import File, path_of
 from pgstatsim.errors import InputError
-from pgstatsim.inspecting.stored.documents import from_document
 from pgstatsim.inspecting.stored.sweeps import looks_like_sweep, sweep_from_csv
 from pgstatsim.readers.text.file import TextFile, open_text_or_standard_input
 
@@ -38,6 +37,9 @@ def looks_like_result(head: str) -> bool:
 
 
 def read_result(text: TextFile) -> Any:
+    # It imports the result of every command, which inspect needs for no other kind of file.
+    from pgstatsim.inspecting.stored.documents import from_document
+
     if looks_like_sweep(text.head):
         return sweep_from_csv(text.read(_MAX_FILE_BYTES), text.name)
     if not _is_json(text.head):
