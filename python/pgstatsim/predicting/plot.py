@@ -6,13 +6,13 @@ from matplotlib.axes import Axes
 
 from pgstatsim.display.numbers import fixed
 from pgstatsim.display.plots import COLOURS, axes_or_new, set_title
-from pgstatsim.predicting.result import Prediction
+from pgstatsim.predicting.fields import PredictionFields
 from pgstatsim.predicting.text import cause_label, server_words, verdict
 
 _LEAST_POINTS = 0.005
 
 
-def draw(prediction: Prediction, ax: Axes | None) -> Axes:
+def draw(prediction: PredictionFields, ax: Axes | None) -> Axes:
     causes = sorted(
         (points, cause)
         for cause, points in prediction.loss_points.items()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, fixed, number, size
-from pgstatsim.predicting.result import Prediction
+from pgstatsim.predicting.fields import PredictionFields
 from pgstatsim.scenarios.scenario import as_words
 
 _CAUSE_LABELS = {
@@ -20,7 +20,7 @@ _EVIDENCE = {
 }
 
 
-def describe(p: Prediction) -> Document:
+def describe(p: PredictionFields) -> Document:
     against = " against no statistics" if "against" in p.scenario else ""
     summary = [
         verdict(p),
@@ -39,7 +39,7 @@ def cause_label(cause: str) -> str:
     return _CAUSE_LABELS.get(cause, cause.replace("_", " "))
 
 
-def verdict(p: Prediction) -> str:
+def verdict(p: PredictionFields) -> str:
     decimals = 1 if abs(p.loss_pct) >= 0.5 else 2
     against = f" against {as_words(p.scenario['against'])}" if "against" in p.scenario else ""
     if "rate" in p.scenario and p.loss_pct == 0:
@@ -57,7 +57,7 @@ def verdict(p: Prediction) -> str:
     )
 
 
-def _comparison(p: Prediction) -> Table:
+def _comparison(p: PredictionFields) -> Table:
     pairs: list[tuple[str, float | None, float | None]] = [("TPS", p.baseline_tps, p.tps)]
     if p.elapsed_s is not None:
         pairs = [
@@ -83,7 +83,7 @@ def _comparison(p: Prediction) -> Table:
     return Table([heading, *rows])
 
 
-def _time_by_cause(p: Prediction) -> Table:
+def _time_by_cause(p: PredictionFields) -> Table:
     rows = [
         (
             cause_label(cause),
@@ -96,7 +96,7 @@ def _time_by_cause(p: Prediction) -> Table:
     return Table([("Where the time goes", "us a transaction", "points of loss"), *rows])
 
 
-def _table_activity(p: Prediction) -> Table:
+def _table_activity(p: PredictionFields) -> Table:
     waits = (
         f"{p.wait_cpu_pct:.0f}% CPU, {p.wait_lwlock_pct:.0f}% LWLock, "
         f"{p.wait_spin_delay_pct:.0f}% SpinDelay"
@@ -122,7 +122,7 @@ def _table_activity(p: Prediction) -> Table:
     )
 
 
-def _scrapes(p: Prediction) -> list[tuple[str, str]]:
+def _scrapes(p: PredictionFields) -> list[tuple[str, str]]:
     rows = []
     if p.scrape_ms is not None:
         stall = f"stalls misses for {number(p.scrape_stall_ms, 2)} ms" if p.scrape_stall_ms else ""
@@ -139,7 +139,7 @@ def _scrapes(p: Prediction) -> list[tuple[str, str]]:
     return rows
 
 
-def _lost_statistics(p: Prediction) -> list[tuple[str, str]]:
+def _lost_statistics(p: PredictionFields) -> list[tuple[str, str]]:
     losses = (
         (p.lost_calls_pct, "% of calls"),
         (p.lost_text_pct, "% of text"),
@@ -149,7 +149,7 @@ def _lost_statistics(p: Prediction) -> list[tuple[str, str]]:
     return [("Statistics lost", lost)] if lost else []
 
 
-def _other_features(p: Prediction) -> list[tuple[str, str]]:
+def _other_features(p: PredictionFields) -> list[tuple[str, str]]:
     rows = [
         (label, f"{number(per_s)} messages a second, {fixed(dropped_pct or 0)}% dropped")
         for label, per_s, dropped_pct in (
