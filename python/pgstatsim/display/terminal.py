@@ -16,6 +16,7 @@ from pgstatsim.display.document import (
 )
 
 _WIDTH = 100
+_GAP = 2
 
 
 def as_text(document: Document) -> str:
@@ -42,28 +43,28 @@ def _block(block: Block) -> str:
     if isinstance(block, Line):
         return block.text
     if isinstance(block, Table):
-        return "\n".join(
-            _wrapping(block) if block.wraps else _columns(block.rows, block.text_columns)
-        )
+        return _columns(_wrapped(block) if block.wraps else block.rows, block.text_columns)
     return paragraph(block)
 
 
-def _columns(rows: Sequence[Sequence[str]], text_columns: int) -> list[str]:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+def _columns(rows: Sequence[Sequence[str]], text_columns: int) -> str:
+    from tabulate import tabulate
+
+    # The heading is a row like the others, so that it does not widen its column.
+    return tabulate(
+        rows,
+        tablefmt="plain",
+        colglobalalign="right",
+        colalign=["left"] * text_columns,
+        disable_numparse=True,
+        preserve_whitespace=True,
+    )
+
+
+def _wrapped(table: Table) -> list[list[str]]:
+    """The first column gets the room that the others leave."""
+    _, *others = zip(*table.rows, strict=True)
+    width = _WIDTH - sum(max(map(len, column)) + _GAP for column in others)
     return [
-        "  ".join(
-            cell.ljust(width) if column < text_columns else cell.rjust(width)
-            for column, (cell, width) in enumerate(zip(row, widths, strict=True))
-        ).rstrip()
-        for row in rows
+        [textwrap.fill(first, width, subsequent_indent="   "), *rest] for first, *rest in table.rows
     ]
-
-
-def _wrapping(table: Table) -> list[str]:
-    figures = _columns([row[1:] for row in table.rows], table.text_columns - 1)
-    width = _WIDTH - max(map(len, figures)) - 2
-    lines = []
-    for row, figure in zip(table.rows, figures, strict=True):
-        first, *rest = textwrap.wrap(row[0], width, subsequent_indent="   ") or [""]
-        lines += [f"{first:<{width}}  {figure}", *rest]
-    return lines

@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, cast
 
 from pgstatsim.base.arguments import File, path_of
 from pgstatsim.errors import InputError
@@ -22,6 +22,8 @@ def unwritable(path: File, cause: str | None) -> InputError:
 @contextmanager
 def whole_file(path: File) -> Iterator[BinaryIO]:
     """Yield a stream whose bytes replace `path` once the block has ended without an error."""
+    import safer
+
     target = Path(os.path.realpath(path_of("the output", path)))
     partial = target.parent / f".{target.name[:50]}.{os.getpid()}.partial"
     try:
@@ -29,19 +31,16 @@ def whole_file(path: File) -> Iterator[BinaryIO]:
             with Path(path).open("ab") as stream:
                 yield stream
             return
-        with partial.open("xb") as stream:
-            if target.exists():
-                shutil.copymode(target, partial)
+        # safer's own temporary file is private until it gets the old file's mode. A new file
+        # would stay so, whereas a named one follows the umask.
+        with safer.open(target, "wb", temp_file=target.exists() or partial) as opened:
+            stream = cast(BinaryIO, opened)
             yield stream
             # Some file systems tell of a full disk only now.
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(target)
     except OSError as error:
-        raise unwritable(path, error.strerror) from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+        raise unwritable(path, error.strerror or "there is no such folder") from None
 
 
 @contextmanager

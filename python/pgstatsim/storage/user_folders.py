@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-import os
 from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from platformdirs.unix import Unix
 
 LOCAL_MACHINE = "local"
 
 
 def local_profile_path() -> Path:
-    return _folder("XDG_CONFIG_HOME", ".config") / "local.json"
+    return _folders().user_config_path / "local.json"
 
 
 def rounds_folder() -> Path:
-    return _folder("XDG_STATE_HOME", ".local/state") / "rounds"
+    return _folders().user_state_path / "rounds"
 
 
-def _folder(variable: str, default: str) -> Path:
-    return Path(os.environ.get(variable) or Path.home() / default) / "pgstatsim"
+def _folders() -> Unix:
+    # Not the folders of each platform, since a stored profile must be found again on macOS too.
+    from platformdirs.unix import Unix
+
+    return Unix("pgstatsim")

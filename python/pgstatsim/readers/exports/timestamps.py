@@ -3,65 +3,65 @@
 from __future__ import annotations
 
 import re
-from contextlib import suppress
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
-_CLOCK = re.compile(
-    r"[T ](?P<hour>\d{1,2}):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))?"
-    r"(?: ?(?P<half>[AP]M)\b)?"
-)
-_ZONE = re.compile(r" ?(?:(?:UTC|GMT)?([-+])(\d\d)(?::?(\d\d))?|([A-Z]{1,5}))$")
-_DATE_FORMATS = (
-    *("%Y-%m-%d", "%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y"),
-    *("%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d-%m-%Y", "%m-%d-%Y"),
-    *("%a %b %d %Y", "%a %d %b %Y", "%d %b %Y", "%d-%b-%Y", "%b %d %Y", "%B %d %Y", "%d %B %Y"),
-)
-_ZONE_OFFSETS_S = {"Z": 0, "UTC": 0, "GMT": 0}
-
-
-class _Timestamp:
-    def __init__(self, text: str) -> None:
-        text = " ".join(text.split())
-        clock = _CLOCK.search(text)
-        if not clock:
-            raise ValueError("a timestamp is not a date with a time of day")
-        hour = int(clock["hour"])
-        if clock["half"]:
-            hour = hour % 12 + (12 if clock["half"] == "PM" else 0)
-        second = float((clock["second"] or "0").replace(",", "."))
-        self.time_of_day_s = hour * 3600 + int(clock["minute"]) * 60 + second
-
-        after_clock = text[clock.end() :]
-        self.offset_s: int | None = None
-        self.zone_name: str | None = None
-        if zone := _ZONE.search(after_clock):
-            sign, hours, minutes, self.zone_name = zone.groups()
-            after_clock = after_clock[: zone.start()]
-            if sign:
-                self.offset_s = int(f"{sign}1") * (int(hours) * 3600 + int(minutes or 0) * 60)
-            else:
-                self.offset_s = _ZONE_OFFSETS_S.get(zone[4])
-        # The Postgres style puts the year after the time of day.
-        self.date = (text[: clock.start()] + after_clock).replace(",", "")
+_MAX_CHARS = 200
+_CLOCK = re.compile(r"[T\s]\d{1,2}:\d\d")
+_DAY_OR_MONTH_FIRST = re.compile(r"(\d\d?)([-/.])\d")
+# dateutil takes UTC+02 for two hours west, as POSIX does, but people mean east.
+_NAME_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT)(?=[-+]\d)")
+_NO_DATE = datetime(1, 1, 1)
+_STATED_OFFSET = "stated"
 
 
 def seconds_between(start_text: str, end_text: str) -> float:
     """Raise ValueError, with the cause, unless there is exactly one plausible answer."""
-    start, end = _Timestamp(start_text), _Timestamp(end_text)
-    clock_s = end.time_of_day_s - start.time_of_day_s
-    # Otherwise both are in the session's zone, whatever that is.
-    if start.offset_s is not None and end.offset_s is not None:
-        clock_s -= end.offset_s - start.offset_s
-    elif start.zone_name and end.zone_name and start.zone_name != end.zone_name:
-        raise ValueError("the timestamps name different time zones without giving their offsets")
-
+    if not all(len(text) <= _MAX_CHARS and _CLOCK.search(text) for text in (start_text, end_text)):
+        raise ValueError("a timestamp is not a date with a time of day")
     readings_s = set()
-    for date_format in _DATE_FORMATS:
-        with suppress(ValueError):
-            first, last = (datetime.strptime(stamp.date, date_format) for stamp in (start, end))
-            readings_s.add((last - first).total_seconds() + clock_s)
+    for is_day_first in (False, True):
+        start, end = (_parsed(text, is_day_first=is_day_first) for text in (start_text, end_text))
+        if start and end:
+            readings_s.add(_difference(start, end).total_seconds())
     if not readings_s:
         raise ValueError("the dates are in no known style")
     if sum(reading_s > 0 for reading_s in readings_s) > 1:
         raise ValueError("the dates could have either the day or the month first")
-    return round(max(readings_s), 6)
+    return max(readings_s)
+
+
+def _parsed(text: str, *, is_day_first: bool) -> datetime | None:
+    """None if the text is no date in that order. With points, the day always comes first."""
+    from dateutil.parser import parse
+
+    leading = _DAY_OR_MONTH_FIRST.match(text)
+    is_day_first = leading is not None and (is_day_first or leading[2] == ".")
+    try:
+        time = parse(
+            _NAME_BEFORE_OFFSET.sub("", text),
+            default=_NO_DATE,
+            dayfirst=is_day_first,
+            tzinfos=_zone,
+        )
+    except (ValueError, ArithmeticError):
+        return None
+    # dateutil swaps day and month rather than fail, and fills in a year that is missing.
+    is_swapped = leading and int(leading[1]) != (time.day if is_day_first else time.month)
+    return None if is_swapped or time.year == _NO_DATE.year else time
+
+
+def _zone(name: str | None, offset_s: int | None) -> timezone:
+    """A name such as IST does not tell its offset, so it is only kept to be compared."""
+    return timezone(
+        timedelta(seconds=offset_s or 0), (name or "") if offset_s is None else _STATED_OFFSET
+    )
+
+
+def _difference(start: datetime, end: datetime) -> timedelta:
+    zones = {start.tzname(), end.tzname()}
+    if zones == {_STATED_OFFSET}:
+        return end - start
+    if len(zones - {""}) > 1:
+        raise ValueError("the timestamps name different time zones without giving their offsets")
+    # Both are in the session's zone, whatever that is.
+    return end.replace(tzinfo=None) - start.replace(tzinfo=None)
