@@ -11,7 +11,6 @@ from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
 from pgstatsim.cli.scenario_flags import add_scenario_flags, given_flags, input_files
 from pgstatsim.display.terminal import as_text
 from pgstatsim.errors import InputError
-from pgstatsim.storage.output_file import check_output
 
 _MOST_PRINTED_POINTS = 100_000
 
@@ -39,8 +38,6 @@ def run(options: argparse.Namespace) -> int:
     grid = make_grid(options.scenario, flags)
     if options.output is None and grid.size > _MOST_PRINTED_POINTS:
         raise InputError(f"{grid.size:,} points are too many to print; give --output")
-    if options.output is not None:
-        check_output(options.output, [options.scenario])
     if options.rank and options.output is not None:
         raise InputError("rank orders the printed rows, and output writes them in order; give one")
     check_plot_flag(options, [options.output, *input_files(options, grid.file_scenarios())])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from pgstatsim.base.printable import printable
 from pgstatsim.errors import InputError
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def axes_or_new(ax: Axes | None, size_inches: tuple[float, float] = (7.5, 4.4)) 
 
 def literal(text: str) -> str:
     """A user's text for a label, where two dollar signs would make a formula."""
-    return text.encode(errors="backslashreplace").decode().replace("$", r"\$")
+    return printable(text).replace("$", r"\$")
 
 
 def set_title(axes: Axes, title: str) -> None:

@@ -6,23 +6,17 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cache
 from typing import TypeAlias
 
 from pgstatsim import _core
 from pgstatsim.base.arguments import File
+from pgstatsim.base.server_settings import LIBRARIES, MODULE, SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
 from pgstatsim.live.installation import Installation, find_installation
 from pgstatsim.scenarios.scenario import Scenario
 
 Changes: TypeAlias = str | Mapping[str, object]
-
-MODULE = "pg_stat_statements"
-LIBRARIES = "shared_preload_libraries"
-#: The parameters of `predict` that are settings of a server.
-SETTING_OF_PARAMETER = {
-    **{name: f"{MODULE}.{name}" for name in ("max", "track", "track_planning", "track_utility")},
-    "compute_query_id": "compute_query_id",
-}
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
 # These could lead a server, or us, out of the private folder.
@@ -95,9 +89,19 @@ def shared_changes(scenario: Scenario, settings: Changes) -> dict[str, str]:
     return {**parse_changes(flags), **parse_changes(settings)}
 
 
-def make_arm(name: str, changes: Mapping[str, str], bindir: File | None = None) -> Arm:
+def make_arms(changes_by_arm: Mapping[str, Mapping[str, str]], bindir: File | None) -> list[Arm]:
+    """An arm may have a bindir of its own. Each installation is identified once."""
+    find_once = cache(find_installation)
+    default = None if bindir is None else os.fspath(bindir)
+    return [
+        make_arm(name, changes, find_once(changes.get("bindir", default)))
+        for name, changes in changes_by_arm.items()
+    ]
+
+
+def make_arm(name: str, changes: Mapping[str, str], installation: Installation) -> Arm:
     settings = {LIBRARIES: MODULE, **changes}
-    installation = find_installation(settings.pop("bindir", bindir))
+    settings.pop("bindir", None)
     if "preload" in settings:
         others = [library for library in _libraries(settings) if library != MODULE]
         is_on = Scenario(preload=settings.pop("preload"))["preload"]

@@ -9,7 +9,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from statistics import fmean
 
-from pgstatsim.live.arms import SETTING_OF_PARAMETER, Arm
+from pgstatsim.base.server_settings import SETTING_OF_PARAMETER
+from pgstatsim.live.arms import Arm
 from pgstatsim.live.driver import Driver, Tally
 from pgstatsim.live.host import first_cpus
 from pgstatsim.live.installation import require_synthetic_workloads

@@ -13,8 +13,9 @@ from pathlib import Path
 
 import psutil
 
+from pgstatsim.base.server_settings import MODULE
 from pgstatsim.errors import InputError, ServerError
-from pgstatsim.live.arms import MODULE, Arm, refuse_unknown_setting
+from pgstatsim.live.arms import Arm, refuse_unknown_setting
 from pgstatsim.live.installation import Installation
 from pgstatsim.live.workspace import Workspace
 

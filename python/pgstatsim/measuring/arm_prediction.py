@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+from pgstatsim.base.server_settings import SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
-from pgstatsim.live.arms import SETTING_OF_PARAMETER, Arm
+from pgstatsim.live.arms import Arm
 from pgstatsim.live.load import Load
 from pgstatsim.predicting.run import predict
 from pgstatsim.scenarios.scenario import Scenario, value_or_default

@@ -44,7 +44,7 @@ class LossTrial:
         self._workload = workload
         self._load = choose_load(workload, None, None)
         self._arms = [
-            make_arm(f"arm {number}", parse_changes(changes), installation.bindir)
+            make_arm(f"arm {number}", parse_changes(changes), installation)
             for number, changes in enumerate([{"preload": False}, *variants], start=1)
         ]
         known = (arm_prediction.scenario_of(self._load, self._arms[0], a) for a in self._arms[1:])

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pgstatsim.base.arguments import File, one_of, percentage
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError, ServerError
-from pgstatsim.live.arms import Changes, make_arm, parse_changes, shared_changes
+from pgstatsim.live.arms import Changes, make_arms, parse_changes, shared_changes
 from pgstatsim.live.choose_load import choose_load
 from pgstatsim.live.driver import Tally
 from pgstatsim.live.experiment import Experiment
@@ -60,7 +60,7 @@ def measure(
         scenario = scenario.replace(machine=machine)
     changes = _changes_by_arm(base, candidate)
     of_all = shared_changes(scenario, shared)
-    arms = [make_arm(name, {**of_all, **own}, bindir) for name, own in changes.items()]
+    arms = make_arms({name: {**of_all, **own} for name, own in changes.items()}, bindir)
     load = choose_load(scenario, script, init)
     scenarios = [arm_prediction.scenario_of(load, arms[0], arm) for arm in arms[1:]]
     least_round_s = max(map(arm_prediction.least_round_s, scenarios))

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from pgstatsim import _core
 from pgstatsim.base.arguments import File, path_of
+from pgstatsim.base.printable import printable
 from pgstatsim.display.result import Shown, plain
 from pgstatsim.errors import InputError
 
@@ -141,7 +142,7 @@ def to_core(scenario: Scenario) -> _core.Scenario:
 def by_name(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
     named: dict[str, object] = {}
     for spelling, value in with_custom_spelt_out(pairs):
-        name = _core.find_parameter(_printable(str(spelling))).name
+        name = _core.find_parameter(printable(str(spelling))).name
         if name in named:
             raise InputError(f"{name} is given twice; keep one")
         named[name] = value
@@ -193,10 +194,6 @@ def _plain_text(parameter: _core.Parameter, value: object) -> str:
     if isinstance(value, int) and abs(value) > _LARGEST_NUMBER:
         raise InputError(f"{parameter.name} is far too large")
     text = os.fspath(value) if isinstance(value, os.PathLike) else str(value)
-    if text != _printable(text):
-        raise InputError(f"{parameter.name} is not valid UTF-8: {_printable(text)}")
+    if text != printable(text):
+        raise InputError(f"{parameter.name} is not valid UTF-8: {printable(text)}")
     return text
-
-
-def _printable(text: str) -> str:
-    return text.encode(errors="backslashreplace").decode()

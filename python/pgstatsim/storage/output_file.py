@@ -28,8 +28,8 @@ def whole_file(path: File) -> Iterator[BinaryIO]:
     partial = target.parent / f".{target.name[:50]}.{os.getpid()}.partial"
     try:
         if is_stream(path):
-            with Path(path).open("ab") as stream:
-                yield stream
+            with Path(path).open("ab") as device:
+                yield device
             return
         # safer's own temporary file is private until it gets the old file's mode. A new file
         # would stay so, whereas a named one follows the umask.

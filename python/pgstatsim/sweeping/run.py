@@ -22,7 +22,7 @@ from pgstatsim.predicting.result import WHOLE_FIGURES, column_of
 from pgstatsim.scenarios.scenario import ScenarioLike, Value
 from pgstatsim.storage.output_file import check_output
 from pgstatsim.sweeping import work
-from pgstatsim.sweeping.csv_file import read_rows, text_of_cell
+from pgstatsim.sweeping.csv_file import figure_of, read_records
 from pgstatsim.sweeping.executors import executor_for
 from pgstatsim.sweeping.grid import Grid, make_grid
 from pgstatsim.sweeping.journal import Journal
@@ -94,8 +94,8 @@ class SweepRun:
     ) -> None:
         """The rows end up in `output`, or else in `rows`."""
         if output is not None:
-            scenarios = self.grid.file_scenarios()
-            check_output(output, (name for one in scenarios for _, name in named_things(one)))
+            named = (name for one in self.grid.file_scenarios() for _, name in named_things(one))
+            check_output(output, [self.grid.scenario_file, *named])
         first_anchor = self._anchor_of(next(self.grid.points()))
         if isinstance(first_anchor, str) and not self.grid.anchor_positions():
             raise InputError(first_anchor)
@@ -135,8 +135,8 @@ class SweepRun:
         if journal:
             journal.finish()
         if self._output is not None:
-            resumed = islice(read_rows(self._output), self.resumed_rows)
-            self._count_failures(cells[-1] for cells in resumed)
+            resumed = islice(read_records(self._output), self.resumed_rows)
+            self._count_failures(record["error"] for record in resumed)
         if self.failed_points:
             failed = count(self.failed_points, "point")
             self.warnings.append(f"{failed} failed, one because {self.first_failure}")
@@ -147,15 +147,14 @@ class SweepRun:
     def _all_rows(self) -> list[Row]:
         if self._output is None:
             return self.rows
-        first, last = len(self.grid.axes), -len(TEXT_COLUMNS)
         # The axes come from the grid, since the file does not say that version 18 is a word.
         return [
             [
                 *point,
-                *(float(cell or "nan") for cell in cells[first:last]),
-                *map(text_of_cell, cells[last:]),
+                *(figure_of(name, record[name]) for name in FIGURE_COLUMNS),
+                *(record[name] for name in TEXT_COLUMNS),
             ]
-            for point, cells in zip(self.grid.points(), read_rows(self._output), strict=True)
+            for point, record in zip(self.grid.points(), read_records(self._output), strict=True)
         ]
 
     def _fingerprint(self) -> str:

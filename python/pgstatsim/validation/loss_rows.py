@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pgstatsim.live.arms import SETTING_OF_PARAMETER
+from pgstatsim.base.server_settings import SETTING_OF_PARAMETER
 from pgstatsim.measuring.losses import MeasuredLoss
 from pgstatsim.scenarios.scenario import Scenario
 from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow

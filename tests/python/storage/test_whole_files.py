@@ -72,6 +72,26 @@ def test_a_replaced_file_stays_private(tmp_path):
     assert path.stat().st_mode & 0o777 == 0o600
 
 
+def test_a_new_file_has_the_usual_mode(tmp_path):
+    (tmp_path / "usual").touch()
+    pgstatsim.Scenario().save(tmp_path / "new")
+    assert (tmp_path / "new").stat().st_mode == (tmp_path / "usual").stat().st_mode
+
+
+def test_a_missing_folder_is_named_as_the_cause(tmp_path):
+    with pytest.raises(pgstatsim.InputError, match="cannot be written: there is no such folder"):
+        pgstatsim.Scenario().save(tmp_path / "absent" / "new")
+
+
+def test_a_sweep_does_not_replace_its_scenario(cli, tmp_path):
+    path = tmp_path / "scenario.toml"
+    pgstatsim.Scenario(model="analytic").save(path)
+    assert "would be lost" in cli("sweep", path, "--max", "100,200", "--output", path).refusal
+    with pytest.raises(pgstatsim.InputError, match="would be lost"):
+        pgstatsim.sweep(path, max=[100, 200], output=path)
+    assert pgstatsim.Scenario.load(path) == {"model": "analytic"}
+
+
 @pytest.mark.parametrize(
     "flags",
     [

@@ -14,12 +14,12 @@ from pgstatsim.comparison.result import Comparison
 from pgstatsim.comparison.run import compare
 from pgstatsim.errors import InputError
 from pgstatsim.inspecting.result import Reading, StoredResult
-from pgstatsim.inspecting.stored.sweeps import sweep_from_records
 from pgstatsim.measuring.result import Measurement
 from pgstatsim.predicting.result import Prediction
 from pgstatsim.readers.runs.run import Run, Runs
 from pgstatsim.scenarios.scenario import Scenario
 from pgstatsim.storage.formats import PREFIX, check_version
+from pgstatsim.sweeping.saved_rows import sweep_from_records
 from pgstatsim.timelines.result import Timeline
 from pgstatsim.validation.result import Validation
 

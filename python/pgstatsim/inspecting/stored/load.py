@@ -9,8 +9,8 @@ from typing import Any
 
 from pgstatsim.base.arguments import File, path_of
 from pgstatsim.errors import InputError
-from pgstatsim.inspecting.stored.sweeps import looks_like_sweep, sweep_from_csv
 from pgstatsim.readers.text.file import TextFile, open_text_or_standard_input
+from pgstatsim.sweeping.saved_rows import looks_like_sweep, sweep_from_csv
 
 _MAX_FILE_BYTES = 256 << 20
 _FORMAT_KEY = re.compile(r'"format"\s*:\s*"pgstatsim-')

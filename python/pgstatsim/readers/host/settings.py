@@ -8,16 +8,15 @@ from dataclasses import dataclass
 from typing import TypeAlias
 
 from pgstatsim import _core
+from pgstatsim.base.server_settings import LIBRARIES, MODULE, SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import Source, TextFile, open_text
 
 _MAX_FILE_BYTES = 4 << 20
-_MODULE = "pg_stat_statements"
 _PARAMETERS = {
-    **{f"{_MODULE}.{name}": name for name in ("max", "track", "track_planning", "track_utility")},
-    "compute_query_id": "compute_query_id",
+    **{setting: parameter for parameter, setting in SETTING_OF_PARAMETER.items()},
     "work_mem": "work_mem_kb",
     "server_version": "pg_version",
 }
@@ -34,7 +33,7 @@ _TABLE_HEADING = re.compile(
     re.MULTILINE | re.IGNORECASE,
 )
 _WELL_KNOWN = re.compile(
-    rf"^(?:#|[^\S\n])*+(?:{_MODULE}\.\w+|shared_preload_libraries|work_mem|shared_buffers"
+    rf"^(?:#|[^\S\n])*+(?:{MODULE}\.\w+|shared_preload_libraries|work_mem|shared_buffers"
     r"|max_connections|listen_addresses)\s*=",
     re.MULTILINE | re.IGNORECASE,
 )
@@ -72,8 +71,8 @@ def read_settings(source: Source) -> Settings:
                 raise InputError.at(name, str(error), line=line) from None
         elif setting.startswith("include"):
             warnings.append(f"{name} includes other files, which are not read; export pg_settings")
-        elif setting == "shared_preload_libraries" and _MODULE not in value:
-            warnings.append(f"{name} does not load {_MODULE}; the answer is for a server that does")
+        elif setting == LIBRARIES and MODULE not in value:
+            warnings.append(f"{name} does not load {MODULE}; the answer is for a server that does")
     if odd_lines := [line for line, setting, _ in found if _is_odd(setting.lower())]:
         others = f" (nor on {len(odd_lines) - 1:,} more)" if odd_lines[1:] else ""
         warnings.append(
@@ -84,8 +83,8 @@ def read_settings(source: Source) -> Settings:
 
 
 def _is_odd(setting: str) -> bool:
-    if setting.startswith(f"{_MODULE}."):
-        return setting not in _PARAMETERS and setting != f"{_MODULE}.save"
+    if setting.startswith(f"{MODULE}."):
+        return setting not in _PARAMETERS and setting != f"{MODULE}.save"
     return not _NAME.fullmatch(setting)
 
 

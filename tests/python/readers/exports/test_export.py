@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from pgstatsim.errors import InputError
 from pgstatsim.readers.exports import export as export_module
 from pgstatsim.readers.exports.export import read_export
-from pgstatsim.readers.text.file import TextFile
+from text_files import text_file
 
 QUICK = settings(derandomize=True, database=None, deadline=None, max_examples=150)
 
@@ -47,7 +47,7 @@ OTHER_RESULT = " count | max\n-------+-----\n     3 |   4\n(1 row)\n\n"
 
 
 def read(content):
-    return read_export(TextFile("export", iter([content])))
+    return read_export(text_file(content, "export"))
 
 
 def assert_is_the_sample(export):

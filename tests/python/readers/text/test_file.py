@@ -32,6 +32,20 @@ def test_a_legacy_byte_far_into_the_file_is_decoded(path):
     assert read_text(path, 1 << 20).endswith("a\né")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize("text", ["# µs \n4182\n8641\n", "# run üéü\n8823\n", "1\n"])
+def test_a_few_characters_are_enough_to_tell_the_encoding(path, text, encoding):
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path, 100) == text
+
+
+@pytest.mark.parametrize(("encoding", "lines"), [("utf-8", 32_767), ("utf-16", 16_383)])
+def test_a_character_at_the_edge_of_the_first_block_does_not_hide_it(path, encoding, lines):
+    text = "a\n" * lines + "😀\n"
+    path.write_bytes(text.encode(encoding))
+    assert read_text(path, 1 << 20) == text
+
+
 @pytest.mark.parametrize("padding", ["", "a" * 65_533])
 def test_colour_codes_are_dropped_even_at_the_edge_of_a_block(path, padding):
     path.write_text(f"{padding}\x1b[1;32mshop=#\x1b[0m TABLE t;\n\x1b[?2004l\x1b")

@@ -4,17 +4,14 @@ from __future__ import annotations
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from pgstatsim.errors import InputError
 from pgstatsim.scenarios.scenario import Scenario
-from pgstatsim.storage.formats import check_version
-from pgstatsim.sweeping.csv_file import VERSION_COLUMN, text_of_cell
+from pgstatsim.sweeping.csv_file import VERSION_COLUMN, columns_and_records, figure_of
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, WARNING_SEPARATOR, as_frame, axes_among
 
 if TYPE_CHECKING:
@@ -36,9 +33,7 @@ def sweep_from_csv(text: str, name: str) -> pd.DataFrame:
     assert heading is not None
     reader = csv.reader(io.StringIO(text[heading.start() :]), delimiter=heading[1])
     try:
-        names = [cell.strip().lower() for cell in next(reader)]
-        records = (_checked(names, cells) for cells in reader if any(map(str.strip, cells)))
-        return _frame([one for one in names if one and one != VERSION_COLUMN], records, ())
+        return _frame(*columns_and_records(reader), ())
     except (InputError, csv.Error) as error:
         line = text.count("\n", 0, heading.start()) + reader.line_num
         raise InputError.at(name, str(error), line=line) from None
@@ -54,15 +49,6 @@ def _heading(text: str) -> re.Match[str] | None:
     return _HEADING.search(text, 0, _LONGEST_HEADING)
 
 
-def _checked(names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
-    if len(cells) < len(names) - names.count("") or any(cells[len(names) :]):
-        raise InputError(f"the row has {len(cells)} cells, and the heading {len(names)}")
-    record = {name: text_of_cell(cell.strip()) for name, cell in zip(names, cells, strict=False)}
-    version = _figure(VERSION_COLUMN, record.get(VERSION_COLUMN))
-    check_version("sweep", int(version) if version.is_integer() else record.get(VERSION_COLUMN))
-    return record
-
-
 def _frame(
     columns: Sequence[str], records: Iterable[Mapping[str, Any]], warnings: Iterable[str]
 ) -> pd.DataFrame:
@@ -74,7 +60,7 @@ def _frame(
         if name in axes:
             return _parameter(axes[name], str(cell))
         # A column of the user's own is kept as text.
-        return _figure(name, cell) if name in FIGURE_COLUMNS else _text(cell)
+        return figure_of(name, cell) if name in FIGURE_COLUMNS else _text(cell)
 
     rows = ([cell_of(name, record.get(name)) for name in columns] for record in records)
     return as_frame(columns, rows, warnings)
@@ -83,23 +69,10 @@ def _frame(
 @lru_cache(maxsize=4096)
 def _parameter(name: str, text: str) -> object:
     if re.fullmatch(r"\d+,\d+", text):
-        text = str(_figure(name, text))
+        text = str(figure_of(name, text))
     (value,) = Scenario(**{name: text}).values()
     return value
 
 
 def _text(cell: object) -> str:
     return WARNING_SEPARATOR.join(map(str, cell)) if isinstance(cell, list) else str(cell or "")
-
-
-def _figure(name: str, cell: object) -> float:
-    if cell is None or cell == "":
-        return math.nan
-    text = str(cell)
-    # A spreadsheet may write decimal commas, which 1,234 cannot be told from.
-    if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
-        raise InputError(f"{name} is {text}, whose comma may mark thousands; save it with points")
-    with suppress(ValueError):
-        if not math.isinf(number := float(text.replace(",", "."))):
-            return number
-    raise InputError(f"{name} must be a plain number, not {text!r:.40}")
