@@ -46,6 +46,9 @@ def test_json_that_is_cut_short_is_refused(cut):
     [
         '[\n{"calls": 3},\n{"calls": 4},\n]\n',
         '{"calls": 3},\n{"calls": 4},\n',
+        '[{"calls": 3}, {"calls": 4},] (1 row)',
+        '{"rows": [{"calls": 3}, +\n {"calls": 4},\n], "more": false}\nshop=# ',
+        '[{"calls": 3, "query": "a\tb\nc"},\n// a note\n{"calls": 4, "query": "\\udc80"}];',
         '```json\n[{"calls": 3}]\n```\nAnd [the rest]:\n[{"calls": 4}]\nTime: 1.2 ms\n',
         ' [{"calls": 3}, ↵\n  {"calls": 4}]\n',
         '[{"calls": 3, "stddev_time": NaN}, {"calls": 4, "min_time":-Infinity}]',
@@ -54,6 +57,17 @@ def test_json_that_is_cut_short_is_refused(cut):
 )
 def test_what_people_and_tools_leave_around_rows(content):
     assert list(read_export(text_file(content)).calls) == [3, 4]
+
+
+def test_json_without_its_start_is_refused():
+    with pytest.raises(InputError, match="brackets do not pair up"):
+        read_export(text_file('{"calls": 3},\n{"calls": 4}\n]\n'))
+
+
+def test_many_braces_in_a_text_do_not_stall_it():
+    query = "{}" * 2_000_000
+    export = read_export(text_file(json.dumps([{"calls": 1, "query": query}])))
+    assert list(export.text_bytes) == [len(query)]
 
 
 def test_query_ids_keep_all_their_digits():
@@ -66,8 +80,8 @@ def test_query_ids_keep_all_their_digits():
     [
         ('{"calls": -2}', "line 3, column calls: found -2"),
         ('{"calls": [2]}', "line 3, column calls: found text"),
-        ('{"calls": secret}', "line 3: this is not valid JSON"),
-        ('{"calls": 1e99999999999999999999}', "line 3: this is not valid JSON"),
+        ('{"calls": secret}', "line 3: this object is not valid JSON"),
+        ('{"calls": 1e99999999999999999999}', "line 3: this object is not valid JSON"),
         (f'{{"calls": {"9" * 5000}}}', "line 3"),
     ],
     ids=lambda text: text[:20],
