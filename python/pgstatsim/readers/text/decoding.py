@@ -5,6 +5,7 @@ from __future__ import annotations
 import codecs
 import gzip
 import io
+import math
 import re
 import zlib
 from collections.abc import Iterator
@@ -14,8 +15,9 @@ from pgstatsim.errors import InputError
 
 _BLOCK_BYTES = 1 << 16
 _GZIP_MAGIC = b"\x1f\x8b"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-_STRAY_BYTES_AS_CP1252 = "pgstatsim.cp1252"
+# Any bytes are valid Latin-1, so the figures in a file of another code page are still read.
+_NARROW = ["ascii", "utf_8", "cp1252", "latin_1"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
 # A recorded terminal session colours its prompts and switches modes around them.
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _MAX_TERMINAL_CODE_CHARS = 64
@@ -32,7 +34,12 @@ _OTHER_FORMATS = {
 
 def pieces_of_text(stream: io.BufferedReader, name: str) -> Iterator[str]:
     """Stream the text, with every line end turned into a newline."""
-    return _without_terminal_codes(_decode(_unpacked_blocks(stream, name), name))
+    blocks = _unpacked_blocks(stream, name)
+    first = next(blocks, b"")
+    for magic, description in _OTHER_FORMATS.items():
+        if first.startswith(magic):
+            raise InputError.at(name, f"the file is {description}")
+    return _without_terminal_codes(_plain(_decoded(first, blocks), name))
 
 
 def binary_data(name: str) -> InputError:
@@ -48,7 +55,7 @@ def unreadable(name: str, error: OSError) -> InputError:
 def _unpacked_blocks(stream: io.BufferedReader, name: str) -> Iterator[bytes]:
     try:
         source = gzip.GzipFile(fileobj=stream) if stream.peek().startswith(_GZIP_MAGIC) else stream
-        while block := source.read(_BLOCK_BYTES):
+        while block := _whole_characters(source):
             yield block
     except (gzip.BadGzipFile, EOFError, zlib.error):
         raise InputError.at(
@@ -58,53 +65,51 @@ def _unpacked_blocks(stream: io.BufferedReader, name: str) -> Iterator[bytes]:
         raise unreadable(name, error) from None
 
 
-def _decode(blocks: Iterator[bytes], name: str) -> Iterator[str]:
-    first = next(blocks, b"")
-    for magic, description in _OTHER_FORMATS.items():
-        if first.startswith(magic):
-            raise InputError.at(name, f"the file is {description}")
-    # Only UTF-16 and UTF-32 have zero bytes. If asked, the library would take some short files
-    # without any for Chinese in UTF-16.
-    encoding = _encoding_of(first) if b"\0" in first else "utf_8"
-    errors = _STRAY_BYTES_AS_CP1252 if encoding == "utf_8" else "strict"
-    decoder = io.IncrementalNewlineDecoder(
-        codecs.getincrementaldecoder(encoding)(errors), translate=True
-    )
-    try:
-        for block in chain((first,), blocks, (b"",)):
-            # Joined files carry byte-order marks in the middle too.
-            piece = decoder.decode(block, final=not block).replace("\ufeff", "")
-            if "\0" in piece:
-                raise binary_data(name)
-            if piece:
-                yield piece
-    except UnicodeError:
-        shown = encoding.upper().replace("_", "-")
-        raise InputError.at(
-            name, f"the file is not valid {shown} text; save it again as UTF-8"
-        ) from None
+def _whole_characters(source: io.BufferedIOBase) -> bytes:
+    """A block. Half a character at its end would make the library rule out the right encoding."""
+    block = bytearray(source.read(_BLOCK_BYTES))
+    while not block[-2:].isascii() and len(block) < 2 * _BLOCK_BYTES and (more := source.read(4)):
+        block += more
+    return bytes(block)
+
+
+def _decoded(block: bytes, others: Iterator[bytes]) -> Iterator[str]:
+    encoding = _encoding_of(block)
+    # The first accent of a large export may come long after its start.
+    while encoding == "ascii" and block:
+        yield block.decode()
+        block = next(others, b"")
+        if not block.isascii():
+            encoding = _encoding_of(block)
+    yield from codecs.iterdecode(chain((block,), others), encoding, "replace")
 
 
 def _encoding_of(block: bytes) -> str:
     import charset_normalizer
 
-    # The library rules out an encoding in which the sample ends with half a character.
-    end = block.rfind(b"\n") // 4 * 4 if len(block) == _BLOCK_BYTES else len(block) // 2 * 2
-    # Tables of numbers look messy to it, so no degree of mess may rule one out.
+    # The library prefers the encoding whose text looks most like prose, and a table does not. It
+    # takes UTF-8 with a column of accents or ticks for Chinese in UTF-16, or for Windows-1252.
+    # So it weighs the text only if there are zero bytes, and else takes the first that is valid.
+    may_be_wide = b"\0" in block
     found = charset_normalizer.from_bytes(
-        block[:end], cp_isolation=_ENCODINGS, threshold=100
+        block,
+        cp_isolation=_NARROW + _WIDE if may_be_wide else _NARROW,
+        steps=1,
+        chunk_size=2048 if may_be_wide else 1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
     ).best()
-    return found.encoding if found else "utf_8"
+    assert found is not None
+    return found.encoding
 
 
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    """The first such byte may come long after the start, and a stream cannot be read again."""
-    if not isinstance(error, UnicodeDecodeError):
-        raise error
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error(_STRAY_BYTES_AS_CP1252, _as_cp1252)
+def _plain(pieces: Iterator[str], name: str) -> Iterator[str]:
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    for piece in chain(pieces, ("",)):
+        if "\0" in piece:
+            raise binary_data(name)
+        # Joined files carry byte-order marks in the middle too.
+        yield line_ends.decode(piece, final=not piece).replace("\ufeff", "")
 
 
 def _without_terminal_codes(pieces: Iterator[str]) -> Iterator[str]:

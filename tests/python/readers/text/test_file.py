@@ -27,9 +27,24 @@ def test_encodings_line_ends_and_gzip_give_the_same_text(path, pack, encoding, n
     assert read_text(path, 100) == SAMPLE
 
 
-def test_a_legacy_byte_far_into_the_file_is_decoded(path):
-    path.write_bytes(b"a\n" * 100_000 + b"\xe9")
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_the_file_is_decoded(path, encoding):
+    path.write_text("a\n" * 100_000 + "é", encoding=encoding)
     assert read_text(path, 1 << 20).endswith("a\né")
+
+
+@pytest.mark.parametrize("label", ["Łódź", "✓", "│", "charset=cp1252 é"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_a_table_need_not_look_like_prose(path, label, encoding):
+    text = f"{label},3769\n" * 30
+    path.write_text(text, encoding=encoding)
+    assert read_text(path, 1000) == text
+
+
+@pytest.mark.parametrize(("label", "encoding"), [("Zürich", "cp850"), ("注文、", "shift_jis")])
+def test_another_code_page_keeps_its_figures(path, label, encoding):
+    path.write_text(f"{label},3769\n" * 2, encoding=encoding)
+    assert read_text(path, 100).count(",3769\n") == 2
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "cp1252", "utf-16-le", "utf-16-be"])
@@ -76,7 +91,7 @@ def test_a_pipe_can_be_sniffed_and_then_read():
         (bytes(range(1, 256)), "binary"),
         (b"PK\x03\x04 sheet", "spreadsheet"),
         (gzip.compress(b"some text\n" * 5)[:-9], "cut short"),
-        (SAMPLE.encode("utf-16")[:-1], "not valid UTF-16"),
+        (SAMPLE.encode("utf-16")[:-1], "binary"),
         (b"x" * 101, "larger than 100 bytes"),
     ],
 )
