@@ -8,6 +8,7 @@ from pgstatsim import _core
 from pgstatsim.comparison.fields import Delta
 from pgstatsim.comparison.grouping import Group
 from pgstatsim.predicting.run import predict
+from pgstatsim.readers.runs.scripts import MODELLED_SCRIPTS
 from pgstatsim.scenarios.scenario import Scenario
 
 _WORKLOAD_PARAMETERS = ("workload", "shapes", "zipf", "own_statements")
@@ -44,7 +45,7 @@ def _told_by_runs(delta: Delta, group: Group, scenario: Scenario) -> dict[str, o
     """What the scenario leaves open and the runs say."""
     told = {name: group.settings.get(name) for name in ("clients", "protocol", "scale")}
     script = group.settings.get("script")
-    if script in ("select-only", "tpcb-like") and not any(map(scenario.get, _WORKLOAD_PARAMETERS)):
+    if script in MODELLED_SCRIPTS and not any(map(scenario.get, _WORKLOAD_PARAMETERS)):
         told["workload"] = script
     if delta.measure == "tps" and "observed_tps" not in scenario:
         told["baseline_tps"] = delta.base_mean

@@ -9,11 +9,11 @@ from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.live.load import Load, Script
 from pgstatsim.live.synthetic_scripts import distinct_script, synthetic_load
+from pgstatsim.readers.runs.scripts import MODELLED_SCRIPTS
 from pgstatsim.readers.text.file import read_text
 from pgstatsim.scenarios.scenario import Scenario, value_or_default
 
-_MODELLED_BUILT_INS = ("select-only", "tpcb-like")
-_BUILT_INS = (*_MODELLED_BUILT_INS, "simple-update")
+_BUILT_INS = (*MODELLED_SCRIPTS, "simple-update")
 _RECURRING_SET = ("shapes", "zipf", "own_statements")
 _STYLE = ("text_bytes", "no_constants", "nested_statements")
 _MOST_SCRIPT_BYTES = 64 << 20
@@ -61,7 +61,7 @@ def _built_in(scenario: Scenario) -> Load:
         )
     scale = int(scenario.get("scale", 1))
     load = Load(
-        scenario=scenario.replace(scale=scale) if name in _MODELLED_BUILT_INS else None,
+        scenario=scenario.replace(scale=scale) if name in MODELLED_SCRIPTS else None,
         protocol=str(value_or_default(scenario, "protocol")),
         scripts=(Script(name, None),),
         scale=scale,

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from pgstatsim.readers.tables.columns import column_name
 
+#: Those that `predict` has as workloads.
+MODELLED_SCRIPTS = ("select-only", "tpcb-like")
+
 _BUILT_IN = {
     **dict.fromkeys(("tpc_b_sort_of", "tpcb_like", "tpc_b", "tpcb"), "tpcb-like"),
     **dict.fromkeys(("simple_update", "update_only_pgbench_accounts"), "simple-update"),
