@@ -9,15 +9,17 @@ import math
 import re
 import zlib
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import chain
 
 from pgstatsim.errors import InputError
 
 _BLOCK_BYTES = 1 << 16
 _GZIP_MAGIC = b"\x1f\x8b"
-# Any bytes are valid Latin-1, so the figures in a file of another code page are still read.
-_NARROW = ["ascii", "utf_8", "cp1252", "latin_1"]
+_NARROW = ["utf_8", "cp1252"]
 _WIDE = ["utf_16", "utf_16_le", "utf_16_be", "utf_32"]
+# Short enough to be cached, and not cut within a character of UTF-8.
+_NOT_ASCII = re.compile(rb"([\x80-\xff]{1,256}[\x80-\xbf]{0,3})")
 # A recorded terminal session colours its prompts and switches modes around them.
 _TERMINAL_CODE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 _MAX_TERMINAL_CODE_CHARS = 64
@@ -73,15 +75,29 @@ def _whole_characters(source: io.BufferedIOBase) -> bytes:
     return bytes(block)
 
 
-def _decoded(block: bytes, others: Iterator[bytes]) -> Iterator[str]:
-    encoding = _encoding_of(block)
-    # The first accent of a large export may come long after its start.
-    while encoding == "ascii" and block:
-        yield block.decode()
-        block = next(others, b"")
-        if not block.isascii():
-            encoding = _encoding_of(block)
-    yield from codecs.iterdecode(chain((block,), others), encoding, "replace")
+def _decoded(first: bytes, others: Iterator[bytes]) -> Iterator[str]:
+    blocks = chain((first,), others)
+    if b"\0" in first:
+        return codecs.iterdecode(blocks, _encoding_of(first), "replace")
+    return _decoded_by_stretch(blocks)
+
+
+def _decoded_by_stretch(blocks: Iterator[bytes]) -> Iterator[str]:
+    """Joined files, and the texts of an SQL_ASCII database, have no one encoding."""
+    held = b""
+    for block in blocks:
+        data, held = held + block, b""
+        parts = [data] if data.isascii() else _NOT_ASCII.split(data)
+        if not data[-1:].isascii():
+            *parts, held, _ = parts
+        parts[1::2] = map(_as_utf_8, parts[1::2])
+        yield b"".join(parts).decode()
+    yield _as_utf_8(held).decode()
+
+
+@lru_cache(maxsize=1 << 16)
+def _as_utf_8(stretch: bytes) -> bytes:
+    return stretch and stretch.decode(_encoding_of(stretch), "replace").encode()
 
 
 def _encoding_of(block: bytes) -> str:
@@ -99,8 +115,8 @@ def _encoding_of(block: bytes) -> str:
         threshold=math.inf,
         preemptive_behaviour=False,
     ).best()
-    assert found is not None
-    return found.encoding
+    # The figures in a file of another code page are still read.
+    return found.encoding if found else "cp1252"
 
 
 def _plain(pieces: Iterator[str], name: str) -> Iterator[str]:

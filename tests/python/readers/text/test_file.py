@@ -1,5 +1,6 @@
 import gzip
 import os
+from itertools import permutations
 
 import pytest
 from hypothesis import given, settings
@@ -31,6 +32,20 @@ def test_encodings_line_ends_and_gzip_give_the_same_text(path, pack, encoding, n
 def test_an_accent_far_into_the_file_is_decoded(path, encoding):
     path.write_text("a\n" * 100_000 + "é", encoding=encoding)
     assert read_text(path, 1 << 20).endswith("a\né")
+
+
+@pytest.mark.parametrize("lines_between", [0, 100_000])
+@pytest.mark.parametrize("encodings", list(permutations(["utf-8", "utf-8-sig", "cp1252"], 2)))
+def test_joined_files_keep_each_its_encoding(path, encodings, lines_between):
+    parts = ["4182\n# cœur …\n" + "1\n" * lines_between, "8641\n# Zürich é"]
+    path.write_bytes(b"".join(map(str.encode, parts, encodings)))
+    assert read_text(path, 1 << 20) == "".join(parts)
+
+
+def test_a_long_text_without_ascii_is_not_cut_within_a_character(path):
+    text = "a" + "注é😀" * 50_000
+    path.write_bytes(text.encode())
+    assert read_text(path, 1 << 20) == text
 
 
 @pytest.mark.parametrize("label", ["Łódź", "✓", "│", "charset=cp1252 é"])
