@@ -24,8 +24,8 @@ _LIKELY_OBJECT_END = re.compile(r'\}(?=[^{}"\n]*+(?:\{\s*+"|\n|\Z))')
 _BEFORE_AN_OBJECT = re.compile(r'(?:[^{]++|\{(?!\s*+(?:"|\Z)))*+')
 _BETWEEN_VALUES = re.compile(r'[^][{}"]*+')
 # Python's json module writes or takes these three, and ijson does not.
-_NOT_FINITE = re.compile(r'"(?<=\w") ?: ?(NaN|-?Infinity)')
-_HALF_A_CHARACTER = re.compile(r"\\ud[c-f]\w\w(?<!\\.{6})(?<!\\ud[89ab]\w\w.{6})")
+_NOT_FINITE = re.compile(r'"(?<=\w") *+: *+(NaN|-?Infinity)')
+_HALF_A_CHARACTER = re.compile(r"\\u(?i:d[c-f]\w\w(?<!\\.{6})(?<!\\ud[89ab]\w\w.{6}))")
 _CONTROL_BYTES_AS_SPACES = bytes.maketrans(bytes(range(32)), b" " * 32)
 
 

@@ -52,6 +52,7 @@ def test_json_that_is_cut_short_is_refused(cut):
         '```json\n[{"calls": 3}]\n```\nAnd [the rest]:\n[{"calls": 4}]\nTime: 1.2 ms\n',
         ' [{"calls": 3}, ↵\n  {"calls": 4}]\n',
         '[{"calls": 3, "stddev_time": NaN}, {"calls": 4, "min_time":-Infinity}]',
+        '[{"calls": 3, "min_time"  :  NaN}, {"calls": 4, "query": "\\uD83D\\uDE00 \\uDC80"}]',
         '[{"calls": 3, "tags": [1, "calls"]}, {"calls": "4", "query": null}]',
     ],
 )
