@@ -6,13 +6,25 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from pgstatsim.formats import stamp
-from pgstatsim.result import Result, plain
+from pgstatsim.display.result import Result, plain
+from pgstatsim.storage.formats import stamp
 
 if TYPE_CHECKING:
     import pandas as pd
 
     from pgstatsim.display.document import Document
+
+
+class StoredResult(dict[str, Any]):
+    """A result's JSON. It keeps the result too, which is shown without a second conversion."""
+
+    result: Result
+
+    @classmethod
+    def of(cls, result: Result) -> StoredResult:
+        stored = cls(result.to_dict())
+        stored.result = result
+        return stored
 
 
 @dataclass(frozen=True, kw_only=True)

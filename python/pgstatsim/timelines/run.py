@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from pgstatsim import _core
-from pgstatsim.arguments import number_within, one_of, whole_within
-from pgstatsim.context import load_context
+from pgstatsim.base.arguments import number_within, one_of, whole_within
 from pgstatsim.display.progress import clock_if_slow
-from pgstatsim.scenario import ScenarioLike, as_scenario, to_core
-from pgstatsim.timelines.result import Span, Timeline
+from pgstatsim.inputs.context import load_context
+from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario, to_core
+from pgstatsim.timelines.fields import Span
+from pgstatsim.timelines.result import Timeline
 
 _DURATIONS_MS = (0.01, _core.LONGEST_TIMELINE_MS)
 _MOST_BACKENDS = 256
