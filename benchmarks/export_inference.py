@@ -10,12 +10,10 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import pgstatsim
-from pgstatsim.live.installation import find_installation
-from pgstatsim.live.server import Server
-from pgstatsim.live.workspace import private_workspace
+from servers import MODULE, restart, running_server, with_module
 
-MODULE = "pg_stat_statements"
+import pgstatsim
+
 EXPORT_MAX = 1500
 TRANSACTIONS = 150_000
 CHANGES = ({"max": EXPORT_MAX // 5}, {"max": 4 * EXPORT_MAX}, {"track_utility": "off"})
@@ -66,18 +64,9 @@ def run(server, mix):
     return TRANSACTIONS * sum(lines[script] * weight / 100 for script, weight in mix.items())
 
 
-def restart(server, changes):
-    server.stop()
-    settings = {
-        f"{MODULE}.{name}": str(value) for name, value in {"max": EXPORT_MAX, **changes}.items()
-    }
-    server.launch({"shared_preload_libraries": MODULE, "fsync": "off", **settings})
-    server.wait_until_ready()
-    server.sql(f"CREATE EXTENSION IF NOT EXISTS {MODULE}; SELECT {MODULE}_reset()")
-
-
 def steady_miss_ratio(server, mix, changes):
-    restart(server, changes)
+    restart(server, with_module(**{"max": EXPORT_MAX, **changes}))
+    server.sql(f"SELECT {MODULE}_reset()")
     run(server, mix)
     before = int(server.sql(f"SELECT dealloc FROM {MODULE}_info"))
     statements = run(server, mix)
@@ -86,10 +75,11 @@ def steady_miss_ratio(server, mix, changes):
 
 
 def check(name, bindir):
-    with private_workspace() as workspace, tempfile.TemporaryDirectory() as folder:
-        server = Server(workspace, name, find_installation(bindir))
-        server.create()
-        restart(server, {})
+    with (
+        running_server(bindir, with_module(max=EXPORT_MAX)) as server,
+        tempfile.TemporaryDirectory() as folder,
+    ):
+        server.sql(f"CREATE EXTENSION {MODULE}")
         server.sql(f"CREATE TABLE wide AS SELECT {COLUMNS}; SELECT {MODULE}_reset()")
         run(server, MIXES[name])
         files = {"workload": Path(folder) / "view.csv", "info": Path(folder) / "info.csv"}

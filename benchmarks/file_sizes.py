@@ -5,25 +5,12 @@ Usage: python benchmarks/file_sizes.py BINDIR_OF_VERSION_13
 
 import sys
 
-from pgstatsim.live.installation import find_installation
-from pgstatsim.live.server import Server
-from pgstatsim.live.workspace import private_workspace
-
-MODULE = "pg_stat_statements"
-
-
-def started(workspace, bindir):
-    server = Server(workspace, "the benchmark", find_installation(bindir))
-    server.create()
-    server.launch({"fsync": "off", "shared_preload_libraries": MODULE})
-    server.wait_until_ready()
-    return server
+from servers import MODULE, running_server, with_module
 
 
 def main(bindir):
-    with private_workspace() as workspace:
-        for tables in (1000, 10_000):
-            server = started(workspace, bindir)
+    for tables in (1000, 10_000):
+        with running_server(bindir, with_module()) as server:
             server.sql(
                 "SELECT format('CREATE TABLE t%s AS SELECT 1', n) "
                 f"FROM generate_series(1, {tables}) n \\gexec\nSELECT pg_sleep(1)"
@@ -32,7 +19,7 @@ def main(bindir):
             size = max(path.stat().st_size for path in (server.folder / "pg_stat").glob("db_*"))
             print(f"{tables} tables: a statsfile of {size} bytes")
 
-        server = started(workspace, bindir)
+    with running_server(bindir, with_module()) as server:
         server.run_client("pgbench", "-iq")
         server.run_client("pgbench", "-t100")
         server.sql(f"CREATE EXTENSION {MODULE}")

@@ -7,9 +7,7 @@ import json
 import sys
 from statistics import median
 
-from pgstatsim.live.installation import find_installation
-from pgstatsim.live.server import Server
-from pgstatsim.live.workspace import private_workspace
+from servers import MODULE, running_server, with_module
 
 SHORT_ROWS = 30_000
 LONG_ROWS = 4000
@@ -59,13 +57,8 @@ def costs_of(server):
 
 
 def main(bindir=None):
-    with private_workspace() as workspace:
-        server = Server(workspace, "the benchmark", find_installation(bindir))
-        server.create()
-        module = "pg_stat_statements"
-        server.launch({"shared_preload_libraries": module, f"{module}.max": str(2 * SHORT_ROWS)})
-        server.wait_until_ready()
-        server.sql(f"CREATE EXTENSION {module}; CREATE ROLE filler")
+    with running_server(bindir, with_module(max=2 * SHORT_ROWS)) as server:
+        server.sql(f"CREATE EXTENSION {MODULE}; CREATE ROLE filler")
         for name, value in costs_of(server).items():
             print(f"{name:<26}{value:.3g}")
 

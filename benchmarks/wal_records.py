@@ -7,9 +7,7 @@ import re
 import sys
 from collections import Counter
 
-from pgstatsim.live.installation import find_installation
-from pgstatsim.live.server import Server
-from pgstatsim.live.workspace import private_workspace
+from servers import running_server
 
 WARM_UP = 50
 TRANSACTIONS = 200
@@ -59,11 +57,7 @@ def count(server, script):
 
 def main(bindir=None):
     for level in ("hot_standby", "logical"):
-        with private_workspace() as workspace:
-            server = Server(workspace, level, find_installation(bindir))
-            server.create()
-            server.launch({"wal_level": level, "fsync": "off", "autovacuum": "off"})
-            server.wait_until_ready()
+        with running_server(bindir, {"wal_level": level, "autovacuum": "off"}) as server:
             server.run_client("pgbench", "-iq")
             for name, script in LOOPS.items():
                 print(name, level, count(server, script))

@@ -1,0 +1,32 @@
+"""The throw-away server of the benchmarks that query one themselves."""
+
+from contextlib import contextmanager
+
+from pgstatsim.live.installation import find_installation
+from pgstatsim.live.server import Server
+from pgstatsim.live.workspace import private_workspace
+
+MODULE = "pg_stat_statements"
+
+
+@contextmanager
+def running_server(bindir, settings):
+    """A new server that takes connections. Its processes and files end with the block."""
+    with private_workspace() as workspace:
+        server = Server(workspace, "the benchmark", find_installation(bindir))
+        server.create()
+        restart(server, settings)
+        yield server
+
+
+def restart(server, settings):
+    """The data stay, and the earlier settings do not."""
+    server.stop()
+    server.launch({"fsync": "off", **settings})
+    server.wait_until_ready()
+
+
+def with_module(**settings):
+    """A server's settings that load the module, and give it these of its own."""
+    own = {f"{MODULE}.{name}": str(value) for name, value in settings.items()}
+    return {"shared_preload_libraries": MODULE, **own}
