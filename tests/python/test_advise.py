@@ -127,7 +127,7 @@ def test_the_other_diagnoses(diagnosis, first_change, scenario):
 def test_the_smallest_max_within_a_budget():
     server = {**SMALL, "shapes": 12_000}
     found = pgstatsim.advise(**server, budget_pct=10).smallest_max
-    assert pgstatsim.predict(**server, max=found.max).loss_pct < 10.3
+    assert pgstatsim.predict(**server, max=found.max).loss_pct <= 10
     assert pgstatsim.predict(**server, max=found.max * 9 // 10).loss_pct > 10
     advice = pgstatsim.advise(**SMALL, distinct_ratio=0.5, budget_pct=10)
     assert advice.smallest_max is None

@@ -1,15 +1,21 @@
-"""The accuracy that the manual claims. The whole validation runs once."""
+"""The accuracy that the manual claims. The whole validation runs once.
+
+A target that the model misses is a strict expected failure, and is listed in docs/accuracy.md.
+"""
 
 import json
 import runpy
 import shutil
 import tomllib
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean, median
 
 import pytest
 
 import pgstatsim
+from pgstatsim.validation.cases import predict_cases
+from pgstatsim.validation.measurements import load_sources
 
 ROOT = Path(__file__).parents[2]
 COLD = {"shapes": 4000, "distinct_ratio": 0.1, "text_bytes": 85}
@@ -23,13 +29,16 @@ def validation():
 
 @pytest.fixture(scope="module")
 def cases_of(validation):
-    def select(source, quantity):
+    def select(source, quantity, label_start=""):
         found = [
             case
             for case in validation.cases
             if (case.source, case.quantity) == (source, quantity) and case.is_scored
+            if case.label.startswith(label_start)
         ]
-        assert found
+        if not found:
+            # An expected failure would swallow an AssertionError.
+            raise LookupError(f"no scored {quantity} of {source} starts with {label_start!r}")
         return found
 
     return select
@@ -37,6 +46,26 @@ def cases_of(validation):
 
 def mean_error(cases):
     return fmean(abs(case.error) for case in cases)
+
+
+def median_width(cases):
+    return median(case.predicted_loss_pct_high - case.predicted_loss_pct_low for case in cases)
+
+
+def predicted_again(case, seed):
+    """`validate` itself takes no seed for a measured case."""
+    (source,) = (source for source in load_sources() if source.name == case.source)
+    (row,) = (
+        replace(row, scenarios=tuple(scenario.replace(seed=seed) for scenario in row.scenarios))
+        for row in source.measurements
+        if (row.quantity, row.label) == (case.quantity, case.label)
+    )
+    (again,) = predict_cases([replace(source, measurements=(row,))], progress=False)
+    return again
+
+
+def missed(reason):
+    return pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
 
 
 def test_dealloc_counts_need_no_fit(cases_of):
@@ -77,12 +106,59 @@ def test_the_other_statistics(cases_of):
     assert all(abs(case.predicted) < 8 for case in cases_of("logical-wal-benchmark", "loss_pct"))
 
 
+def test_logical_wal_costs_throughput_where_no_flush_hides_it(cases_of):
+    cases = cases_of("logical-wal-benchmark", "loss_pct")
+    assert min(case.predicted for case in cases if "fsync=off" in case.label) > 0
+
+
 def test_text_storage(cases_of):
-    assert max(abs(case.error) for case in cases_of("lab_text_storage", "loss_pct")) <= 3
+    for case in cases_of("lab_text_storage", "loss_pct"):
+        assert abs(case.error) <= 3
+        # Some losses are under 3 points, so that bound alone would let a prediction of zero pass.
+        assert abs(case.error) < case.measured
+
+
+def test_the_text_file_is_slower_than_inline_texts(cases_of):
     inline_larger, file_small, file_larger = cases_of("external-texts-benchmark", "loss_pct")
-    assert -0.3 <= inline_larger.predicted < file_small.predicted
-    # No faster, but for the sampling error.
-    assert file_larger.predicted > file_small.predicted - 0.3
+    assert 0 < inline_larger.predicted < min(file_small.predicted, file_larger.predicted)
+
+
+@missed("the model makes the larger table slightly faster")
+def test_a_larger_max_is_no_faster_with_the_text_file(cases_of):
+    _, file_small, file_larger = cases_of("external-texts-benchmark", "loss_pct")
+    assert file_larger.predicted >= file_small.predicted
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        "peter 1",
+        pytest.param("method 5", marks=missed("a larger max costs almost nothing in the model")),
+        pytest.param("peter 2", marks=missed("a larger max costs almost nothing in the model")),
+    ],
+)
+def test_the_losses_of_the_external_texts_mail(cases_of, row):
+    """The order alone lets a larger max cost nearly nothing, so the sizes are held too.
+
+    The bound is that of the 2021 blog, which no fit has seen either.
+    """
+    (case,) = cases_of("external-texts-benchmark", "loss_pct", row)
+    assert abs(case.error) <= 8
+
+
+def test_the_loss_of_clients_with_statements_of_their_own(cases_of):
+    for case in cases_of("slow_commits_2021", "loss_pct"):
+        assert case.role == "unfitted"
+        assert abs(case.error) <= 8
+
+
+@pytest.mark.parametrize(
+    "model",
+    ["analytic", pytest.param("sim", marks=missed("the simulator evicts too often"))],
+)
+def test_the_deallocs_of_clients_with_statements_of_their_own(cases_of, model):
+    (case,) = cases_of("slow_commits_2021", "deallocs_per_commit", f"model={model}")
+    assert case.predicted == pytest.approx(case.measured, rel=0.15)
 
 
 def test_one_socket(cases_of):
@@ -90,21 +166,46 @@ def test_one_socket(cases_of):
     assert mean_error(cases) <= 7
 
 
-def test_two_sockets_are_no_worse_than_the_manual_says(cases_of):
-    cases = [case for case in cases_of("c7i_throughput", "tps") if "48xlarge" in case.label]
-    assert mean_error(cases) <= 27
+@missed("without its rows, the fit puts the collapse of a hot entry too late")
+def test_two_sockets(cases_of):
+    assert mean_error(cases_of("c7i_throughput", "tps", "c7i.48xlarge")) <= 15
+
+
+def test_the_typical_row_of_two_sockets(cases_of):
+    cases = cases_of("c7i_throughput", "tps", "c7i.48xlarge")
     assert median(abs(case.error) for case in cases) <= 10
 
 
-def test_a_collapse_that_is_missed_lies_in_the_interval(cases_of):
+@pytest.fixture(scope="module")
+def collapses(cases_of):
+    """The runs in which a hot entry cost over a fifth of the throughput, whatever we predict."""
     cases = [case for case in cases_of("c7i_throughput", "tps") if "select_only" in case.label]
-    missed = [case for case in cases if case.error > 20]
-    assert all(case.is_in_interval for case in missed)
+    return [case for case in cases if case.measured_loss_pct > 20]
 
 
-def test_lwlock_shares_but_for_the_one_known_miss(cases_of):
-    far = [case.label for case in cases_of("c7i_waits", "wait_lwlock_pct") if abs(case.error) > 15]
-    assert far in ([], ["c7i.large cold_1500"])
+def test_a_measured_collapse_lies_in_its_interval(collapses):
+    assert {case.is_in_interval for case in collapses} == {True}
+
+
+@missed("near a collapse the interval reaches from no loss to the whole collapse")
+def test_the_interval_of_a_collapse_is_narrow_enough_to_use(collapses):
+    assert median_width(collapses) < 20
+
+
+@pytest.mark.parametrize(
+    "rows", ["c7i.large select_only", "c7i.large cold_100m", "c7i.4xlarge", "c7i.24xlarge"]
+)
+def test_lwlock_shares(cases_of, rows):
+    assert max(abs(case.error) for case in cases_of("c7i_waits", "wait_lwlock_pct", rows)) <= 15
+
+
+@missed("fitted without this size, too few backends wait")
+def test_the_lwlock_share_of_a_finite_pool_on_two_vcpus(cases_of):
+    (case,) = cases_of("c7i_waits", "wait_lwlock_pct", "c7i.large cold_1500")
+    assert abs(case.error) <= 15
+    # This share jumps by tens of points with the seed, so one seed can meet the target by luck.
+    for seed in (2, 3):
+        assert abs(predicted_again(case, seed).error) <= 15
 
 
 def test_deallocs_per_transaction_up_to_64_clients(validation):
@@ -126,10 +227,7 @@ def test_intervals_hold_most_measurements(validation, prefix, widest_points):
         if case.is_scored and case.is_in_interval is not None
     ]
     assert fmean(case.is_in_interval for case in cases) >= 0.8
-    assert (
-        median(case.predicted_loss_pct_high - case.predicted_loss_pct_low for case in cases)
-        < widest_points
-    )
+    assert median_width(cases) < widest_points
 
 
 def test_the_five_mails_get_their_verdicts(validation):
@@ -145,6 +243,8 @@ def test_eviction_flattens_on_the_lwlock():
     for answer, measured_tps in zip(answers, (584_941, 590_781, 559_154), strict=True):
         assert answer.tps == pytest.approx(measured_tps, rel=0.1)
         assert answer.bottleneck.startswith("The LWLock")
+    # With 128 clients the measured throughput has begun to fall from the plateau.
+    assert [answer.tps for answer in answers[:2]] == pytest.approx([590_000] * 2, rel=0.1)
     assert answers[-1].wait_lwlock_pct > 75
 
 
