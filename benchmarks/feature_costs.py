@@ -1,15 +1,20 @@
-"""Measures a datagram on loopback, and the time to produce a plan's text.
+"""Measures a datagram on loopback, the time to produce a plan's text, and a function's call.
 
 Usage: python benchmarks/feature_costs.py [BINDIR]
 """
 
+import json
 import socket
 import sys
 import tempfile
 import time
+from operator import sub
 from statistics import median
 
+from servers import running_server
+
 import pgstatsim
+from pgstatsim import _core
 
 # More would overflow the socket, which drops them.
 BURST = 40
@@ -51,11 +56,37 @@ def plan_text_ns(bindir):
     return 1e9 / delta.candidate_mean - 1e9 / delta.base_mean
 
 
+def function_call_ns(bindir):
+    """What a trivial PL/pgSQL function's call takes, and what tracking adds besides the clock."""
+    calls, rounds = 200_000, 41
+
+    def row_ns(server, tracking, term):
+        (answer,) = json.loads(
+            server.sql(
+                f"SET track_functions = {tracking}; EXPLAIN (ANALYZE, TIMING OFF, FORMAT JSON) "
+                f"SELECT sum({term}) FROM (SELECT generate_series(1, {calls}) x) numbers"
+            )
+        )
+        return 1e6 * answer["Execution Time"] / calls
+
+    arms = (("none", "x"), ("none", "same(x)"), ("pl", "same(x)"))
+    with running_server(bindir, {"jit": "off"}) as server:
+        server.sql(
+            "CREATE FUNCTION same(x int) RETURNS int AS 'BEGIN RETURN x; END' LANGUAGE plpgsql"
+        )
+        times_ns = [[row_ns(server, *arm) for arm in arms] for _ in range(rounds)]
+    plain, called, tracked = zip(*times_ns, strict=True)
+    call_ns = median(map(sub, called, plain))
+    return call_ns, median(map(sub, tracked, called)) - 2 * _core.probe_clock_read_ns()
+
+
 def main(bindir=None):
     for size_bytes in (64, 1000):
         send_ns, receive_ns = datagram_ns(size_bytes)
         print(f"{size_bytes} bytes: send {send_ns:.0f} ns, receive {receive_ns:.0f} ns")
     print(f"A plan's text: {plan_text_ns(bindir) / PLAN_BYTES:.0f} ns a byte")
+    call_ns, tracking_ns = function_call_ns(bindir)
+    print(f"A function's call: {call_ns:.0f} ns, and {tracking_ns:.0f} ns to track it")
 
 
 if __name__ == "__main__":

@@ -1,12 +1,13 @@
-"""Write docs/reference.md from the declarations of commands, parameters and costs."""
+"""Write docs/reference.md, and the types of the figures, from the declarations."""
 
 from pathlib import Path
 
 from pgstatsim import _core
 from pgstatsim.cli.main import COMMANDS, parser_of
 from pgstatsim.cli.scenario_flags import flag_of, placeholder_of
+from pgstatsim.predicting.figures import DECLARED, type_of
 
-PAGE = Path(__file__).resolve().parent.parent / "docs" / "reference.md"
+ROOT = Path(__file__).resolve().parent.parent
 
 
 def _row(*cells: str) -> str:
@@ -35,9 +36,49 @@ def _command(name: str) -> list[str]:
     return [f"### {name}", "", summary, "", *table]
 
 
-def render() -> str:
-    lines = [
-        "# Commands, parameters and costs",
+def _figures(title: str, figures: list[_core.Figure]) -> list[str]:
+    rows = [
+        _row(f"`{one.name}`", one.unit, "null" if one.may_be_null else "", one.meaning)
+        for one in figures
+        if not one.is_internal
+    ]
+    heading = [f"### {title}", "", _row("Key", "Unit", "May be", "Meaning"), "|---|---|---|---|"]
+    return [*heading, *rows, ""] if rows else []
+
+
+def _answer() -> list[str]:
+    features = _core.all_features()
+    of_features = {figure.name for feature in features for figure in feature.figures}
+    return [
+        "## Figures",
+        "",
+        "These are keys of `predict --json`, fields of `Prediction` and columns of a sweep. Where",
+        "a figure does not apply, it is null if it may be, and otherwise 0.",
+        "",
+        *_figures("The server", [one for one in DECLARED.values() if one.name not in of_features]),
+        *(line for feature in features for line in _figures(feature.title, feature.figures)),
+        "## Causes",
+        "",
+        "These are the keys of `time_us` and `loss_points`.",
+        "",
+        _row("Cause", "Time goes to"),
+        "|---|---|",
+        *(_row(f"`{cause.name}`", cause.words) for cause in _core.all_causes()),
+        "",
+        "## Resources",
+        "",
+        "Each of a prediction's `waits` names one of these.",
+        "",
+        _row("Resource", "Backends wait for"),
+        "|---|---|",
+        *(_row(f"`{resource.name}`", resource.words) for resource in _core.all_resources()),
+        "",
+    ]
+
+
+def _page() -> list[str]:
+    return [
+        "# Commands, parameters, figures and costs",
         "",
         "`scripts/write_reference.py` writes this page from their declarations.",
         "",
@@ -59,19 +100,42 @@ def render() -> str:
             for one in _core.all_parameters()
         ),
         "",
+        *_answer(),
         "## Costs of a machine profile",
         "",
-        "A profile's `cpu_time_scale` applies to those marked as CPU time.",
+        "A profile's `cpu_time_scale` applies to those marked as CPU time. A cost with a prior",
+        "belongs to a feature, and has that value where no profile gives it another.",
         "",
-        _row("Cost", "Unit", "CPU time", "Meaning"),
-        "|---|---|---|---|",
+        _row("Cost", "Unit", "CPU time", "Meaning", "Prior"),
+        "|---|---|---|---|---|",
+        *map(_cost, _core.all_costs()),
+    ]
+
+
+def _cost(cost: _core.Cost) -> str:
+    prior = f"{cost.prior[0]:,g} ({cost.prior[1]})" if cost.prior else ""
+    return _row(f"`{cost.name}`", cost.unit, "yes" if cost.is_cpu_time else "", cost.meaning, prior)
+
+
+def _stub() -> list[str]:
+    return [
+        "# scripts/write_reference.py writes this, so that type checkers see what figures.py makes.",
+        "from dataclasses import dataclass",
+        "",
+        "@dataclass(frozen=True, kw_only=True)",
+        "class Figures:",
         *(
-            _row(f"`{cost.name}`", cost.unit, "yes" if cost.is_cpu_time else "", cost.meaning)
-            for cost in _core.all_costs()
+            f"    {name}: {type_of(figure)}{'' if figure.is_required else ' = ...'}"
+            for name, figure in DECLARED.items()
         ),
     ]
-    return "\n".join(lines) + "\n"
+
+
+def texts_by_path() -> dict[Path, str]:
+    files = {"docs/reference.md": _page(), "python/pgstatsim/predicting/figure_types.pyi": _stub()}
+    return {ROOT / name: "\n".join(lines) + "\n" for name, lines in files.items()}
 
 
 if __name__ == "__main__":
-    PAGE.write_text(render(), encoding="utf-8")
+    for path, text in texts_by_path().items():
+        path.write_text(text, encoding="utf-8")

@@ -63,7 +63,7 @@ double analytic_log_scale(const Configuration& server, double tps) {
 double sensitivity_to_work(const AnalyticModel& model, double scale) {
   constexpr double kStep = 1.1;
   return std::log(model.tps(scale / kStep) / model.tps(scale * kStep)) /
-         std::log(model.work_ns(scale * kStep) / model.work_ns(scale / kStep));
+         std::log(model.own_work_ns(scale * kStep) / model.own_work_ns(scale / kStep));
 }
 
 [[noreturn]] void refuse(const Configuration& server, double tps, double ceiling_tps,

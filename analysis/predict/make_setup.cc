@@ -76,9 +76,13 @@ Features make_features(const Scenario& scenario, const Setup& setup, const Conte
                              .memo = *context.memo,
                              .check_interrupt = context.check_interrupt,
                              .earlier = features};
+  const auto add = [&](FeatureRecord::Make make) {
+    if (make == nullptr) return;
+    if (auto feature = make(inputs)) features.push_back(std::move(feature));
+  };
   for (const FeatureRecord& record : feature_records()) {
-    if (statistics == Statistics::kNone && !record.is_own_work) continue;
-    if (auto feature = record.make(inputs)) features.push_back(std::move(feature));
+    add(record.make_own_work);
+    if (statistics == Statistics::kAsGiven) add(record.make);
   }
   return features;
 }

@@ -61,11 +61,13 @@ struct FeatureRecord {
   std::vector<const Cause*> causes = {};
   std::vector<const Resource*> resources = {};
   std::vector<const Figure*> figures = {};
-  bool is_own_work = false;   ///< A server without statistics has it too.
   bool is_advisable = false;  ///< `advise` takes its parameters.
 
-  /// Null if the scenario leaves the feature off. Throws InputError.
-  std::unique_ptr<const Feature> (*make)(const FeatureInputs& inputs);
+  /// Gives null if the scenario leaves the feature off. Throws InputError.
+  using Make = std::unique_ptr<const Feature> (*)(const FeatureInputs& inputs);
+
+  Make make_own_work = nullptr;  ///< The part that a server without statistics has too.
+  Make make = nullptr;
 };
 
 }  // namespace pgstatsim

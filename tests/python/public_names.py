@@ -97,7 +97,8 @@ def _data():
         "given columns",
         (column_of(one.name) for one in _core.all_parameters() if column_of(one.name) != one.name),
     )
-    yield "causes", _core.CAUSES
+    yield "causes", [cause.name for cause in _core.all_causes()]
+    yield "resources", [resource.name for resource in _core.all_resources()]
     yield "sweep columns", (*FIGURE_COLUMNS, *TEXT_COLUMNS)
     yield from _fields("write-scripts", WrittenScripts)
     for kind, fields in (("runs", Run), ("lscpu", Lscpu), ("info", Info)):

@@ -122,9 +122,10 @@ def test_links_lead_somewhere():
                 assert anchor in slugs, (page, target, anchor)
 
 
-def test_the_reference_page_is_up_to_date():
+def test_the_generated_files_are_up_to_date():
     script = runpy.run_path(str(ROOT / "scripts" / "write_reference.py"))
-    assert script["PAGE"].read_text() == script["render"](), "run scripts/write_reference.py"
+    for path, text in script["texts_by_path"]().items():
+        assert path.read_text() == text, "run scripts/write_reference.py"
 
 
 def test_every_key_of_a_prediction_is_explained():

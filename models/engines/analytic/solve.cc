@@ -26,6 +26,9 @@ constexpr double kNotableShareOfNetwork = 0.5;
 /// The search for the throughput goes down by a factor of e so many times at most.
 constexpr int kMostStepsDown = 60;
 
+/// At this rate no statement meets another.
+constexpr double kOneADayPerNs = 1e-14;
+
 }  // namespace
 
 double AnalyticModel::State::cpu_utilization() const {
@@ -98,7 +101,8 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
     away = std::max(0.0, (unpaused_rate * (state.demand.usage.asleep_ns() + load.network_ns)) -
                              (unpaused_rate * state.demand.paused_ns * (load.clients - 1)));
   }
-  state.demand.usage[Account::kOwnWork].cpu_ns = own_ns * load.slowdown;
+  state.own_work_of_features_ns = state.demand.usage[Account::kOwnWork].cpu_ns;
+  state.demand.usage[Account::kOwnWork].cpu_ns += own_ns * load.slowdown;
   return state;
 }
 
@@ -115,8 +119,12 @@ double AnalyticModel::tps(double work_scale) const {
   return 1e9 * solve_statements_per_ns(work_scale) / setup_.workload.statements_per_transaction();
 }
 
+double AnalyticModel::own_work_ns(double work_scale) const {
+  return work_ns(work_scale) +
+         state_at(pricing_, work_scale, kOneADayPerNs).own_work_of_features_ns;
+}
+
 double AnalyticModel::feature_work_ns(double work_scale) const {
-  constexpr double kOneADayPerNs = 1e-14;
   const State state = state_at(pricing_, work_scale, kOneADayPerNs);
   return state.on_vcpu_ns - state.load.statement_ns;
 }

@@ -18,9 +18,10 @@ class AnalyticModel {
 
   Outcome solve(const Drive& drive) const;
 
-  double work_ns(double work_scale) const { return work_.scaled(work_scale).total_ns(); }
+  /// Of a statement, with the own work of features, which no scale changes.
+  double own_work_ns(double work_scale) const;
 
-  /// What the features add to that when nobody has to wait.
+  /// What the features add to a statement when nobody has to wait.
   double feature_work_ns(double work_scale) const;
 
   /// At full load.
@@ -42,11 +43,14 @@ class AnalyticModel {
     Visits visits;  ///< At no load; most stay so under any.
   };
 
+  double work_ns(double work_scale) const { return work_.scaled(work_scale).total_ns(); }
+
   /// The server at one guess of its throughput.
   struct State {
     Load load;
     Demand demand = {};
     double on_vcpu_ns = 0;  ///< For a statement, in all.
+    double own_work_of_features_ns = 0;
 
     double cpu_utilization() const;
     double client_utilization() const;

@@ -76,9 +76,8 @@ FeatureRecord record() {
           .parameters = {&kFsync, &kWalFlushMs},
           .resources = {&kWalFlush, &kRowLock},
           .figures = {&wal::kBytesPerTransaction, &wal::kBytesPerS, &wal::kExtraPct},
-          .is_own_work = true,
           .is_advisable = true,
-          .make = make};
+          .make_own_work = make};
 }
 
 }  // namespace pgstatsim::commit_path

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 from statistics import geometric_mean
 from typing import Any
 
@@ -38,11 +37,11 @@ _FEWEST_CORES_TO_CONTEND = 8
 
 def probed_priors(probed: Probed) -> dict[str, Any]:
     """As in validation/priors, with every cost fixed."""
-    base = json.loads(_core.shipped_machine_files()[BASE_MACHINE])["costs"]
+    base = _core.find_machine(_core.Context(), BASE_MACHINE)
     scale = _cpu_time_scale(probed)
     costs: dict[str, tuple[float, str]] = {}
     for cost in _core.all_costs():
-        value = base[cost.name]["value"]
+        value = base.cost(cost.name)
         if cost.name in probed.readings:
             costs[cost.name] = probed.readings[cost.name].ns, "probed"
         elif cost.is_cpu_time:

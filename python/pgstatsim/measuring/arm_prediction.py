@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pgstatsim import _core
 from pgstatsim.base.server_settings import SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
 from pgstatsim.live.arms import Arm
@@ -35,7 +36,7 @@ def scenario_of(load: Load, base: Arm, candidate: Arm) -> Scenario | None:
     if not base.has_module and "compute_query_id" not in other:
         return scenario
     against = {
-        name: _default_max(base)
+        name: _core.default_max(str(value_or_default(other, "pg_version")))
         if name == "max" and name not in other
         else value_or_default(other, name)
         for name in (*own, *other)
@@ -51,7 +52,3 @@ def least_round_s(scenario: Scenario | None) -> float:
     if answer.loss_points["compaction"] < _NOTABLE_COMPACTION_POINTS:
         return 0
     return _COMPACTIONS_IN_A_ROUND / answer.compactions_per_s
-
-
-def _default_max(arm: Arm) -> int:
-    return 1000 if arm.installation.version < (9, 4) else 5000

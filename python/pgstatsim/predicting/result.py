@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from pgstatsim.display.result import Result
 from pgstatsim.predicting.fields import PredictionFields
+from pgstatsim.predicting.figures import DECLARED
 from pgstatsim.scenarios.scenario import Scenario, as_words
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Prediction(PredictionFields, Result):
-    """The answer of `predict`. docs/predict.md explains each field; `print` shows them."""
+    """The answer of `predict`. docs/reference.md explains each figure; `print` shows them."""
 
     _FORMAT = "prediction"
 
@@ -31,7 +32,7 @@ class Prediction(PredictionFields, Result):
             column_of(name): as_words(value) if isinstance(value, Scenario) else value
             for name, value in self.scenario.items()
         }
-        figures = {name: getattr(self, name) for name in ("machine", *FIGURES, "evidence")}
+        figures = {name: getattr(self, name) for name in ("machine", *DECLARED, "evidence")}
         row = {
             **given,
             **{name: math.nan if cell is None else cell for name, cell in figures.items()},
@@ -48,15 +49,6 @@ class Prediction(PredictionFields, Result):
         from pgstatsim.predicting.text import describe
 
         return describe(self)
-
-
-#: The fields that are numbers.
-FIGURES = tuple(
-    field.name for field in fields(Prediction) if str(field.type).startswith(("int", "float"))
-)
-WHOLE_FIGURES = frozenset(
-    field.name for field in fields(Prediction) if str(field.type).startswith("int")
-)
 
 
 def column_of(parameter: str) -> str:

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import fields
 from typing import Any
 
 from pgstatsim import _core
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import load_context
-from pgstatsim.predicting.result import WHOLE_FIGURES, Prediction
+from pgstatsim.predicting.fields import Wait
+from pgstatsim.predicting.figures import DECLARED
+from pgstatsim.predicting.result import Prediction
 from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
 
 
@@ -33,14 +34,6 @@ def predict(
 
 
 def from_core(scenario: Scenario, core: _core.Prediction, warnings: list[str]) -> Prediction:
-    public = {field.name for field in fields(Prediction)}
-    figures: dict[str, Any] = {
-        name: round(value) if name in WHOLE_FIGURES else value
-        for name, value in core.figures.items()
-        if name in public
-    }
-    if "statements" in scenario:
-        figures = {"deallocs": 0, "compactions": 0, **figures}
     return Prediction(
         scenario=scenario,
         machine=core.machine,
@@ -48,10 +41,24 @@ def from_core(scenario: Scenario, core: _core.Prediction, warnings: list[str]) -
         bottleneck=core.bottleneck,
         time_us=_in_order_of_causes(core.time_us),
         loss_points=_in_order_of_causes(core.loss_points),
+        waits=tuple(
+            Wait(resource=w.resource, cause=w.cause, time_us=w.time_us, loss_points=w.loss_points)
+            for w in core.waits
+        ),
         warnings=(*warnings, *core.warnings),
-        **figures,
+        **_public_figures(scenario, core.figures),
     )
 
 
+def _public_figures(scenario: Scenario, values: Mapping[str, float]) -> dict[str, Any]:
+    figures: dict[str, Any] = {}
+    for name, figure in DECLARED.items():
+        if name in values:
+            figures[name] = round(values[name]) if figure.is_whole else values[name]
+        elif figure.zero_if_given and figure.zero_if_given.name in scenario:
+            figures[name] = 0
+    return figures
+
+
 def _in_order_of_causes(by_cause: Mapping[str, float]) -> dict[str, float]:
-    return {cause: by_cause[cause] for cause in _core.CAUSES if cause in by_cause}
+    return {one.name: by_cause[one.name] for one in _core.all_causes() if one.name in by_cause}

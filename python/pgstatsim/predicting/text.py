@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
+from pgstatsim import _core
 from pgstatsim.display.document import Document, Table
-from pgstatsim.display.numbers import count, fixed, number, size
+from pgstatsim.display.numbers import count, fixed, number
 from pgstatsim.predicting.fields import PredictionFields
+from pgstatsim.predicting.figure_rows import feature_rows
 from pgstatsim.scenarios.scenario import as_words
 
-_CAUSE_LABELS = {
-    "hits": "hits on entries",
-    "lwlock_waits": "LWLock waits",
-    "logical_wal": "logical WAL",
-    "custom": "your feature",
-}
+_LEAST_SHOWN_US = 0.005
+_CAUSE_LABELS = {cause.name: cause.label for cause in _core.all_causes() if cause.label}
+_RESOURCE_WORDS = {resource.name: resource.words for resource in _core.all_resources()}
 _EVIDENCE = {
     "calibrated": "calibrated on that machine",
     "published": "fitted to published runs",
@@ -27,7 +26,7 @@ def describe(p: PredictionFields) -> Document:
         f"Bottleneck{against}: {p.bottleneck}",
         f"{server_words(p.machine, p.cores, p.clients)}; costs {_EVIDENCE[p.evidence]}.",
     ]
-    tables = _comparison(p), _time_by_cause(p), _table_activity(p)
+    tables = _comparison(p), _time_by_cause(p), _activity(p)
     return Document([summary, *([table] for table in tables)], p.warnings)
 
 
@@ -84,95 +83,29 @@ def _comparison(p: PredictionFields) -> Table:
 
 
 def _time_by_cause(p: PredictionFields) -> Table:
-    rows = [
-        (
-            cause_label(cause),
-            fixed(time_us, 2),
-            fixed(p.loss_points[cause], 2) if cause in p.loss_points else "",
-        )
-        for cause, time_us in p.time_us.items()
-        if time_us >= 0.005
-    ]
+    rows = []
+    for cause, time_us in p.time_us.items():
+        if time_us < _LEAST_SHOWN_US:
+            continue
+        points = fixed(p.loss_points[cause], 2) if cause in p.loss_points else ""
+        rows.append((cause_label(cause), fixed(time_us, 2), points))
+        waits = [w for w in p.waits if w.cause == cause and w.time_us >= _LEAST_SHOWN_US]
+        if len(waits) > 1:
+            rows += [
+                (
+                    f"  waiting for {_RESOURCE_WORDS[wait.resource]}",
+                    fixed(wait.time_us, 2),
+                    fixed(wait.loss_points, 2) if points else "",
+                )
+                for wait in waits
+            ]
     return Table([("Where the time goes", "us a transaction", "points of loss"), *rows])
 
 
-def _table_activity(p: PredictionFields) -> Table:
+def _activity(p: PredictionFields) -> Table:
     waits = (
         f"{p.wait_cpu_pct:.0f}% CPU, {p.wait_lwlock_pct:.0f}% LWLock, "
         f"{p.wait_spin_delay_pct:.0f}% SpinDelay"
     )
-    rows = [("Active backends", f"{number(p.active_backends)}: {waits}")]
-    if p.shared_memory_bytes:
-        rows += [
-            ("Miss ratio", f"{number(100 * p.miss_ratio)}% of statements"),
-            ("Deallocs", _episodes(p.deallocs, p.deallocs_per_s, p.eviction_pause_ms)),
-            ("Compactions", _episodes(p.compactions, p.compactions_per_s, p.compaction_pause_ms)),
-            ("Entries", f"{p.entries:,}, in {size(p.shared_memory_bytes)} of shared memory"),
-        ]
-    if p.text_file_peak_bytes:
-        growth = p.text_file_growth_bytes_per_s
-        grows = f", growing by {size(growth)} a second" if growth else ""
-        rows.append(("Text file", f"up to {size(p.text_file_peak_bytes)}{grows}"))
-    if p.dump_file_bytes:
-        rows.append(("Dump at shutdown", size(p.dump_file_bytes)))
-    return Table(
-        [*rows, *_scrapes(p), *_lost_statistics(p), *_other_features(p)],
-        text_columns=2,
-        has_heading=False,
-    )
-
-
-def _scrapes(p: PredictionFields) -> list[tuple[str, str]]:
-    rows = []
-    if p.scrape_ms is not None:
-        stall = f"stalls misses for {number(p.scrape_stall_ms, 2)} ms" if p.scrape_stall_ms else ""
-        rows.append(
-            ("A scrape", f"takes {number(p.scrape_ms, 2)} ms, and {stall or 'stalls nothing'}")
-        )
-    if p.scrape_temp_bytes_per_day is not None:
-        memory, temp = size(p.scrape_memory_bytes or 0), size(p.scrape_temp_bytes_per_day)
-        rows.append(("Scrapes", f"use {memory} of memory, and spill {temp} a day"))
-    if p.rare_query_life_s is not None:
-        seen = p.rare_query_seen_pct
-        chance = "" if seen is None else f"; a scrape sees {number(seen, 2)}% of them"
-        rows.append(("Rare queries", f"stay for {number(p.rare_query_life_s, 2)} s{chance}"))
-    return rows
-
-
-def _lost_statistics(p: PredictionFields) -> list[tuple[str, str]]:
-    losses = (
-        (p.lost_calls_pct, "% of calls"),
-        (p.lost_text_pct, "% of text"),
-        (p.stats_delay_ms, " ms of freshness"),
-    )
-    lost = ", ".join(f"{number(amount, 2)}{unit}" for amount, unit in losses if amount)
-    return [("Statistics lost", lost)] if lost else []
-
-
-def _other_features(p: PredictionFields) -> list[tuple[str, str]]:
-    rows = [
-        (label, f"{number(per_s)} messages a second, {fixed(dropped_pct or 0)}% dropped")
-        for label, per_s, dropped_pct in (
-            ("Collector", p.collector_messages_per_s, p.collector_dropped_pct),
-            ("Your receiver", p.custom_messages_per_s, p.custom_dropped_pct),
-        )
-        if per_s is not None
-    ]
-    if p.statsfile_bytes is not None:
-        written = size(p.statsfile_written_bytes_per_s or 0)
-        rows.append(("Statsfile", f"{size(p.statsfile_bytes)}, written at {written} a second"))
-    if p.wal_bytes_per_transaction is not None:
-        extra = f"; logical adds {fixed(p.wal_extra_pct)}%" if p.wal_extra_pct else ""
-        amounts = size(p.wal_bytes_per_transaction), size(p.wal_bytes_per_s or 0)
-        rows.append(("WAL", f"{amounts[0]} a transaction, {amounts[1]} a second{extra}"))
-    if p.custom_written_bytes_per_s:
-        rows.append(("Your file", f"grows by {size(p.custom_written_bytes_per_s)} a second"))
-    return rows
-
-
-def _episodes(total: int | None, per_s: float, pause_ms: float) -> str:
-    if per_s == 0:
-        return "none"
-    rate = f"{number(per_s)} a second" if per_s >= 1 else f"one in {number(1 / per_s)} s"
-    in_all = "" if total is None else f"{total:,} in all, "
-    return f"{in_all}{rate}, each a pause of {number(pause_ms, 2)} ms"
+    active = ("Active backends", f"{number(p.active_backends)}: {waits}")
+    return Table([active, *feature_rows(p)], text_columns=2, has_heading=False)

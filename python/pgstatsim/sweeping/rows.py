@@ -7,7 +7,8 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 from pgstatsim import _core
-from pgstatsim.predicting.result import FIGURES, WHOLE_FIGURES, column_of
+from pgstatsim.predicting.figures import DECLARED, WHOLE_FIGURES
+from pgstatsim.predicting.result import column_of
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -17,7 +18,7 @@ Row: TypeAlias = Sequence[object]
 _MAIN_FIGURES = ("tps", "baseline_tps", "loss_pct", "loss_pct_low", "loss_pct_high")
 FIGURE_COLUMNS = (
     *_MAIN_FIGURES,
-    *(name for name in FIGURES if name not in (*_MAIN_FIGURES, "cores", "clients")),
+    *(name for name in DECLARED if name not in (*_MAIN_FIGURES, "cores", "clients")),
 )
 TEXT_COLUMNS = ("evidence", "warnings", "error")
 WARNING_SEPARATOR = " | "

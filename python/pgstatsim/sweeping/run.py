@@ -18,7 +18,8 @@ from pgstatsim.display.numbers import count
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
 from pgstatsim.inputs.context import named_things, read_files
-from pgstatsim.predicting.result import WHOLE_FIGURES, column_of
+from pgstatsim.predicting.figures import WHOLE_FIGURES
+from pgstatsim.predicting.result import column_of
 from pgstatsim.scenarios.scenario import ScenarioLike, Value
 from pgstatsim.storage.output_file import check_output
 from pgstatsim.sweeping import work

@@ -37,6 +37,7 @@ def fit_profile(
     context: _core.Context,
 ) -> Fit:
     """`priors` is as in validation/priors. `context` holds the profile's base, if need be."""
+    priors = _with_declared_priors(priors)
     profile = prior_profile(priors)
     free = {cost: prior for cost, prior in priors.get("costs", {}).items() if "spread" in prior}
     if _SCALE in priors:
@@ -75,6 +76,16 @@ def fit_profile(
         },
         log_errors={**log_errors, **_log_errors(unknowns, full)},
     )
+
+
+def _with_declared_priors(priors: Mapping[str, Any]) -> dict[str, Any]:
+    """A feature's cost that is listed without a value has the one it was declared with."""
+    declared = {cost.name: cost.prior for cost in _core.all_costs()}
+    costs = {}
+    for name, prior in priors.get("costs", {}).items():
+        own = declared[name]
+        costs[name] = prior if own is None or "value" in prior else {**prior, "value": own[0]}
+    return {**priors, "costs": costs}
 
 
 def prior_profile(priors: Mapping[str, Any]) -> Profile:

@@ -22,8 +22,11 @@ class BothModels : public testing::TestWithParam<const char*> {
     parameters.insert(
         {{"model", GetParam()}, {"machine", "own"}, {"cores", "1"}, {"clients", "1"}});
     const std::string profile =
-        R"({"format_version": 1, "name": "own", "base": "lab-zen4", "evidence": "extrapolated", )"
-        R"("costs": {)" +
+        R"({"format": "pgstatsim-machine", "format_version": 1, "name": "own",
+            "evidence": "extrapolated",
+            "hardware": {"vcpus": 2, "threads_per_core": 1, "vcpus_per_complex": 1,
+                         "vcpus_per_socket": 96, "l2_bytes": 1048576, "l3_bytes": 33554432},
+            "costs": {)" +
         costs_json + "}}";
     return predict(parameters, {.machine_profiles = {{"own", profile}}});
   }
