@@ -119,7 +119,7 @@ def _cost(cost: _core.Cost) -> str:
 
 def _stub() -> list[str]:
     return [
-        "# scripts/write_reference.py writes this, so that type checkers see what figures.py makes.",
+        "# scripts/write_reference.py writes this, for type checkers to see what figures.py makes.",
         "from dataclasses import dataclass",
         "",
         "@dataclass(frozen=True, kw_only=True)",

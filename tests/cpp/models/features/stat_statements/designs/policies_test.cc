@@ -29,7 +29,8 @@ TEST_P(Designs, OneThatSkipsLosesCallsInPlaceOfWaiting) {
   EXPECT_THAT(waited.bottleneck, testing::HasSubstr("new queries"));
   EXPECT_EQ(waited.figures.at("lost_calls_pct"), 0);
   EXPECT_GT(skipped.figures.at("lost_calls_pct"), 10);
-  EXPECT_EQ(skipped.time_us.at("lwlock_waits"), 0);
+  // Only a compaction that the simulator stages waits for the lock.
+  EXPECT_LT(skipped.time_us.at("lwlock_waits"), 1e-6 * waited.time_us.at("lwlock_waits"));
 }
 
 }  // namespace
