@@ -51,7 +51,7 @@ std::optional<double> to_number(std::string_view text) {
   const char* end = digits.data() + digits.size();
   const auto [stop, error] = std::from_chars(digits.data(), end, value);
   if (error != std::errc{} || stop != end) return std::nullopt;
-  return std::abs(value) < kNegligible ? 0 : value;
+  return value >= 0 && value < kNegligible ? 0 : value;
 }
 
 double parse_number(const Parameter& parameter, std::string_view text) {

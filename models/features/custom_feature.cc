@@ -105,7 +105,8 @@ class CustomFeature : public Feature {
     }
     if (write_bytes_ > 0) {
       steps.push_back(take_turn(kFile, shared_file::writing(costs, write_bytes_)));
-      steps.push_back(count(kWrittenBytes, write_bytes_));
+      // Counted as the mean, which has no sampling error.
+      script.add(hook_, count(kWrittenBytes, write_bytes_ * chance_));
     }
     if (send_bytes_ > 0) steps.push_back(send(kReceiver, send_bytes_));
     script.add(hook_, repeat(chance_, std::move(steps)));

@@ -129,12 +129,10 @@ def test_the_generated_files_are_up_to_date():
 
 
 def test_every_key_of_a_prediction_is_explained():
-    names = ("predict", "features", "designs")
+    names = ("predict", "reference")
     page = "".join((ROOT / "docs" / f"{name}.md").read_text() for name in names)
     keys = pgstatsim.predict(model="analytic").to_dict()
-    assert [
-        key for key in keys if f"`{key.replace('baseline_latency', 'latency')}`" not in page
-    ] == []
+    assert [key for key in keys if f"`{key}`" not in page] == []
 
 
 def test_the_stubs_match_the_module(tmp_path):

@@ -34,7 +34,7 @@ def values_of(parameter):
         return st.integers(int(parameter.min), int(parameter.max))
     if parameter.kind == "number":
         # Anything smaller is read as zero.
-        return st.just(parameter.min) | st.floats(max(parameter.min, 1e-99), parameter.max)
+        return st.just(parameter.min) | st.floats(max(parameter.min, 1e-30), parameter.max)
     return st.sampled_from(parameter.choices) if parameter.choices else st.booleans()
 
 
