@@ -58,7 +58,7 @@ def plan_text_ns(bindir):
 
 def function_call_ns(bindir):
     """What a trivial PL/pgSQL function's call takes, and what tracking adds besides the clock."""
-    calls, rounds = 200_000, 41
+    calls, rounds = 50_000, 151
 
     def row_ns(server, tracking, term):
         (answer,) = json.loads(
