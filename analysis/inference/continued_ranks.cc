@@ -29,8 +29,8 @@ constexpr double kNewcomerCallsShare = 0.5;
 constexpr double kLogFewestCallsPerInsertion = -3;
 constexpr double kLogMostCallsPerInsertion = 30;
 
-std::size_t rank_at(double share, std::size_t rows) {
-  return static_cast<std::size_t>(share * static_cast<double>(rows) + 1e-9);
+std::size_t rank_at(double rank_share, std::size_t rows) {
+  return static_cast<std::size_t>(rank_share * static_cast<double>(rows) + 1e-9);
 }
 
 double insertions_of(const ViewExport& entries, int max) {

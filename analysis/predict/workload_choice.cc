@@ -70,6 +70,7 @@ void restyle(Workload& workload, const Scenario& scenario, const QueryGroup& sha
 
 std::vector<std::string> built_in_workloads() {
   std::vector<std::string> names;
+  names.reserve(kPgbenchLoads.size());
   for (const PgbenchLoad& load : kPgbenchLoads) names.emplace_back(load.name);
   for (const std::string_view name : ddl_loop_names()) names.emplace_back(name);
   return names;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstddef>
 #include <string>
 #include <vector>
 
@@ -112,7 +113,7 @@ constexpr std::array kDeclarations{
     other("udp_transfers", &Costs::udp_transfers, "line transfers",
           "Moves of the socket's queue that a sender's turn takes."),
 };
-static_assert(sizeof(Costs) - sizeof(Costs::of_features) == kDeclarations.size() * sizeof(double),
+static_assert(offsetof(Costs, of_features) == kDeclarations.size() * sizeof(double),
               "a cost is not declared");
 
 }  // namespace

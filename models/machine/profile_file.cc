@@ -88,6 +88,22 @@ void read_costs(const Node& node, const CostList& known_costs, Costs& costs) {
   }
 }
 
+/// How much slower than its base a calibration has found a machine, by the median of its CPU times.
+/// Costs that were declared after it ran take that factor. It is 1 unless it has most of them.
+double calibrated_scale(const Node& node, const CostList& known_costs, const Costs& base) {
+  Costs given = base;
+  read_costs(node, known_costs, given);
+  std::vector<double> ratios;
+  for (const Cost* cost : known_costs) {
+    if (cost->is_cpu_time && base[*cost] > 0 && node.find(std::string(cost->name))) {
+      ratios.push_back(given[*cost] / base[*cost]);
+    }
+  }
+  if (std::ssize(ratios) <= std::ranges::count(known_costs, true, &Cost::is_cpu_time) / 2) return 1;
+  std::ranges::sort(ratios);
+  return ratios[ratios.size() / 2];
+}
+
 void read_uncertainty(const Node& node, const CostList& known_costs, Uncertainty& uncertainty) {
   node.allow_only({"model_error_floor", "model_error_slope", "source", "costs", "log_covariance"});
   uncertainty.model_error_floor = node.at("model_error_floor").number(0, 10);
@@ -138,12 +154,17 @@ Machine read_machine(const Node& root, const CostList& known_costs,
 
   const auto based_on = root.find("based_on");
   const Machine base = find_base(based_on ? based_on->text() : std::string(kReferenceMachine));
-  const auto scale = root.find("cpu_time_scale");
-  const double cpu_time_scale = scale ? scale->at("value").number(0.01, 100) : 1;
+  const auto costs = root.find("costs");
+  double cpu_time_scale = 1;
+  if (const auto scale = root.find("cpu_time_scale")) {
+    cpu_time_scale = scale->at("value").number(0.01, 100);
+  } else if (costs && based_on && machine.evidence == "calibrated") {
+    cpu_time_scale = calibrated_scale(*costs, known_costs, base.costs);
+  }
   for (const Cost* cost : known_costs) {
     machine.costs[*cost] = base.costs[*cost] * (cost->is_cpu_time ? cpu_time_scale : 1);
   }
-  if (const auto costs = root.find("costs")) read_costs(*costs, known_costs, machine.costs);
+  if (costs) read_costs(*costs, known_costs, machine.costs);
   machine.uncertainty = base.uncertainty;
   if (const auto uncertainty = root.find("uncertainty")) {
     read_uncertainty(*uncertainty, known_costs, machine.uncertainty);

@@ -51,7 +51,7 @@ class BothModels : public testing::TestWithParam<const char*> {
 
 }  // namespace pgstatsim
 
-#define PGSTATSIM_TEST_BOTH_MODELS(Suite)                                      \
-  class Suite : public BothModels {};                                          \
-  INSTANTIATE_TEST_SUITE_P(Feature, Suite, testing::Values("sim", "analytic"), \
+#define PGSTATSIM_TEST_BOTH_MODELS(Suite)                                         \
+  struct Suite : BothModels {}; /* NOLINT(bugprone-macro-parentheses): a name. */ \
+  INSTANTIATE_TEST_SUITE_P(Feature, Suite, testing::Values("sim", "analytic"),    \
                            [](const auto& model) { return model.param; })
