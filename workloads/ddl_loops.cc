@@ -5,7 +5,7 @@
 namespace pgstatsim {
 namespace {
 
-struct Counts {
+struct LoopCounts {
   double records;
   double bytes;
   double inserts_and_deletes;
@@ -18,7 +18,7 @@ struct Loop {
   std::uint32_t statements;
   std::uint32_t text_bytes;
   double invalidating_commands;
-  std::array<Counts, 3> by_era;
+  std::array<LoopCounts, 3> by_era;
 };
 
 /// As benchmarks/wal_records.py counts them at wal_level replica, on versions 9.6, 13 and 18. The
@@ -52,7 +52,7 @@ std::optional<Workload> ddl_loop(std::string_view name, double version) {
       static_cast<std::size_t>(version >= 12) + static_cast<std::size_t>(version >= 14);
   for (const Loop& loop : kLoops) {
     if (loop.name != name) continue;
-    const Counts& counts = loop.by_era[era];
+    const LoopCounts& counts = loop.by_era[era];
     const double changes = counts.inserts_and_deletes + counts.updates;
     const QueryGroup statement{.text_bytes = loop.text_bytes,
                                .command = Command::kUtility,
