@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import pwd
 import shutil
@@ -33,6 +34,7 @@ class Server:
         self.data_dir = folder / "data"
         self._folder = folder
         self._bindir = find_bindir()
+        self._seeds = itertools.count(1)
         # PostgreSQL refuses to run as root.
         self._owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
         if self._owner:
@@ -59,8 +61,12 @@ class Server:
         return output.removesuffix("\n")
 
     def pgbench(self, script_text: str, *args: str) -> str:
-        """Run a custom script, without pgbench's vacuum, and return the report."""
-        return self._run("pgbench", "--no-vacuum", "--file=-", *args, stdin=script_text)
+        """Run a custom script, without pgbench's vacuum, and return the report.
+
+        Each run of a server has the next seed, so that tests repeat and runs still differ.
+        """
+        seed = f"--random-seed={next(self._seeds)}"
+        return self._run("pgbench", "--no-vacuum", "--file=-", seed, *args, stdin=script_text)
 
     def start(self, settings: dict[str, str]) -> None:
         self._run("initdb", "--no-sync", "--auth=trust", "--encoding=UTF8", "--username=postgres")
