@@ -68,6 +68,8 @@ struct Workload {
     if (is_bulk_load()) return 0;
     return commits_each_statement ? statements_per_transaction() : 1;
   }
+  /// A backend receives a statement and sends its result. A piece of a bulk load has no result.
+  double socket_operations_per_statement() const { return is_bulk_load() ? 1 : 2; }
   std::uint32_t statements_per_transaction() const {
     return script_length == 0 ? 1 : script_length;
   }

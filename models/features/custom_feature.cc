@@ -61,8 +61,6 @@ constexpr Resource kFile{
 constexpr Receiver kReceiver{
     {.name = "custom_socket", .words = "the socket of your own feature", .cause = &kCustom}};
 
-constexpr Counter kWrittenBytes{"written bytes"};
-
 constexpr Figure kMessagesPerS{.name = "custom_messages_per_s",
                                .unit = Unit::kPerSecond,
                                .meaning = "What it sends to its process.",
@@ -90,8 +88,15 @@ class CustomFeature : public Feature {
         chance_(scenario.number(kRatio) * Amount::by_group(workload, [](const QueryGroup& group) {
                   return !group.is_nested;
                 })) {
-    if (scenario.text(kFires) == "transaction") hook_ = Hook::kCommit;
-    if (scenario.text(kFires) == "socket") hook_ = Hook::kSocket;
+    double occasions = workload.statements_per_transaction();
+    if (scenario.text(kFires) == "transaction") {
+      hook_ = Hook::kCommit;
+      occasions = workload.commits();
+    } else if (scenario.text(kFires) == "socket") {
+      hook_ = Hook::kSocket;
+      occasions *= workload.socket_operations_per_statement();
+    }
+    firings_per_transaction_ = scenario.number(kRatio) * occasions;
   }
 
   void write_steps(const Costs& costs, Script& script) const override {
@@ -103,17 +108,14 @@ class CustomFeature : public Feature {
       steps.push_back(hold(kLwLock, lock_ == "shared" ? LockMode::kShared : LockMode::kExclusive,
                            steps_of(compute(kCustom, hold_ns_))));
     }
-    if (write_bytes_ > 0) {
+    if (write_bytes_ > 0)
       steps.push_back(take_turn(kFile, shared_file::writing(costs, write_bytes_)));
-      // Counted as the mean, which has no sampling error.
-      script.add(hook_, count(kWrittenBytes, write_bytes_ * chance_));
-    }
     if (send_bytes_ > 0) steps.push_back(send(kReceiver, send_bytes_));
     script.add(hook_, repeat(chance_, std::move(steps)));
   }
 
   void finish(const Drive& /*drive*/, Outcome& outcome) const override {
-    outcome.report[kWrittenBytesPerS] = outcome.per_s(kWrittenBytes);
+    outcome.report[kWrittenBytesPerS] = outcome.tps * firings_per_transaction_ * write_bytes_;
     if (send_bytes_ == 0) return;
     outcome.report[kMessagesPerS] = outcome.per_s(kReceiver.messages);
     outcome.report[kDroppedPct] = 100 * kReceiver.dropped_share(outcome.counts_per_transaction);
@@ -127,6 +129,7 @@ class CustomFeature : public Feature {
   double write_bytes_;
   double send_bytes_;
   Amount chance_;
+  double firings_per_transaction_ = 0;
 };
 
 std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {

@@ -6,9 +6,6 @@
 namespace pgstatsim {
 namespace {
 
-/// A backend receives a statement and sends its result. A piece of a bulk load has no result.
-constexpr double kSocketOperationsPerStatement = 2;
-
 /// How often a list of steps is reached for each statement sent.
 struct Reach {
   const std::vector<double>* by_group;
@@ -135,7 +132,7 @@ double occasions_of(Hook hook, const QueryGroup& group, const Setup& setup) {
   const double sent = group.is_nested ? 0 : 1;
   switch (hook) {
     case Hook::kSocket:
-      return sent * (workload.is_bulk_load() ? 1 : kSocketOperationsPerStatement);
+      return sent * workload.socket_operations_per_statement();
     case Hook::kParse:
       return setup.parses(group) ? 1 : 0;
     case Hook::kPlan:

@@ -16,6 +16,18 @@ TEST_P(OwnFeature, FiresAsOftenAsItIsTold) {
   }
 }
 
+TEST_P(OwnFeature, ItsFileGrowsByEachFiringsBytes) {
+  for (const auto& [fires, times] :
+       {std::pair{"transaction", 1}, {"statement", 7}, {"socket", 14}}) {
+    const auto figures = alone({{"workload", "tpcb-like"},
+                                {"custom_fires", fires},
+                                {"custom_ratio", "0.5"},
+                                {"custom_write_bytes", "200"}})
+                             .figures;
+    EXPECT_NEAR(figures.at("custom_written_bytes_per_s") / figures.at("tps"), 100 * times, 1e-6);
+  }
+}
+
 TEST_P(OwnFeature, WaitsForItsLockAreNotBlamedOnNewQueries) {
   const Prediction prediction = answer({{"distinct_ratio", "0.01"},
                                         {"custom_fires", "statement"},
