@@ -10,13 +10,13 @@ namespace pgstatsim {
 
 std::optional<JsonNode> JsonNode::find(const std::string& key) const {
   const auto found = value_->find(key);
-  if (found == value_->end()) return std::nullopt;
+  if (found == value_->end() || found->is_null()) return std::nullopt;
   return JsonNode(*found, path_of(key));
 }
 
 JsonNode JsonNode::at(const std::string& key) const {
-  if (auto child = find(key)) return *child;
-  throw InputError(path_of(key) + " is missing");
+  if (!value_->contains(key)) throw InputError(path_of(key) + " is missing");
+  return {value_->at(key), path_of(key)};
 }
 
 std::vector<std::pair<std::string, JsonNode>> JsonNode::children() const {

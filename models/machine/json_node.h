@@ -17,6 +17,7 @@ class JsonNode {
   JsonNode(const nlohmann::json& value, std::string path)
       : value_(&value), path_(std::move(path)) {}
 
+  /// For an optional key, which null leaves out too.
   std::optional<JsonNode> find(const std::string& key) const;
   JsonNode at(const std::string& key) const;
 

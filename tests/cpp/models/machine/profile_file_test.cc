@@ -34,6 +34,10 @@ TEST(ProfileFile, ItsScaleStretchesTheCpuTimesThatItLeavesOut) {
   EXPECT_EQ(costs[kLatency], 80);
 }
 
+TEST(ProfileFile, ANullIsAKeyLeftOut) {
+  EXPECT_EQ(costs_of_profile(R"("evidence": "extrapolated", "cpu_time_scale": null)")[kLater], 50);
+}
+
 TEST(ProfileFile, ACostThatIsNewerThanACalibrationIsAsMuchSlowerAsItsOthers) {
   const Costs costs = costs_of_profile(R"("evidence": "calibrated", )" + kMostCosts);
   EXPECT_EQ(costs[kLater], 3 * 50);
