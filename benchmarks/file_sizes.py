@@ -7,6 +7,14 @@ import sys
 
 from servers import MODULE, running_server, with_module
 
+UNCOUNTED = "FROM pg_stat_user_tables WHERE n_tup_ins + seq_scan = 0"
+
+
+def count_every_table(server):
+    """The collector drops messages in a burst, so tables that it has missed are read again."""
+    while int(server.sql(f"SELECT count(*) {UNCOUNTED}")):
+        server.sql(f"SELECT format('TABLE %I', relname) {UNCOUNTED} \\gexec\nSELECT pg_sleep(1)")
+
 
 def main(bindir):
     for tables in (1000, 10_000):
@@ -15,6 +23,7 @@ def main(bindir):
                 "SELECT format('CREATE TABLE t%s AS SELECT 1', n) "
                 f"FROM generate_series(1, {tables}) n \\gexec\nSELECT pg_sleep(1)"
             )
+            count_every_table(server)
             server.stop()
             size = max(path.stat().st_size for path in (server.folder / "pg_stat").glob("db_*"))
             print(f"{tables} tables: a statsfile of {size} bytes")
