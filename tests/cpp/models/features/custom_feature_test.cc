@@ -1,3 +1,6 @@
+#include <array>
+#include <utility>
+
 #include "tests/cpp/models/features/both_models.h"
 
 namespace pgstatsim {
@@ -5,9 +8,12 @@ namespace {
 
 PGSTATSIM_TEST_BOTH_MODELS(OwnFeature);
 
+/// How often each value of custom_fires comes up in one transaction of tpcb-like.
+constexpr std::array kOccasionsInTpcb{std::pair{"transaction", 1}, std::pair{"statement", 7},
+                                      std::pair{"socket", 14}};
+
 TEST_P(OwnFeature, FiresAsOftenAsItIsTold) {
-  for (const auto& [fires, times] :
-       {std::pair{"transaction", 1}, {"statement", 7}, {"socket", 14}}) {
+  for (const auto& [fires, times] : kOccasionsInTpcb) {
     const Prediction prediction = alone({{"workload", "tpcb-like"},
                                          {"custom_fires", fires},
                                          {"custom_ratio", "0.5"},
@@ -17,8 +23,7 @@ TEST_P(OwnFeature, FiresAsOftenAsItIsTold) {
 }
 
 TEST_P(OwnFeature, ItsFileGrowsByEachFiringsBytes) {
-  for (const auto& [fires, times] :
-       {std::pair{"transaction", 1}, {"statement", 7}, {"socket", 14}}) {
+  for (const auto& [fires, times] : kOccasionsInTpcb) {
     const auto figures = alone({{"workload", "tpcb-like"},
                                 {"custom_fires", fires},
                                 {"custom_ratio", "0.5"},
