@@ -18,6 +18,7 @@ class Scenario {
   /// Throws InputError for an unknown name or a bad value.
   void set(std::string_view name, std::string_view text);
   void set_number(const Parameter& parameter, double value) { given_[parameter.name] = value; }
+  void unset(std::string_view name) { given_.erase(name); }
 
   bool has(const Parameter& parameter) const { return given_.contains(parameter.name); }
   const std::map<std::string_view, Parameter::Value>& given() const { return given_; }

@@ -12,8 +12,7 @@ void bind_census(py::module_& module) {
       .def_readonly("name", &FamilyFacts::name)
       .def_readonly("title", &FamilyFacts::title)
       .def_readonly("has_utilities", &FamilyFacts::has_utilities)
-      .def_readonly("rewrite", &FamilyFacts::rewrite)
-      .def_readonly("merged_from_version", &FamilyFacts::merged_from_version);
+      .def_readonly("rewrite", &FamilyFacts::rewrite);
   module.attr("FAMILIES") = kFamilies;
   py::class_<FamilyShare>(module, "FamilyShare")
       .def_property_readonly("facts",
@@ -21,6 +20,7 @@ void bind_census(py::module_& module) {
       .def_readonly("entries", &FamilyShare::entries)
       .def_readonly("text_bytes", &FamilyShare::text_bytes)
       .def_readonly("recurring_queries", &FamilyShare::recurring_queries)
+      .def_readonly("merged_from_version", &FamilyShare::merged_from_version)
       .def_readonly("miss_share", &FamilyShare::miss_share)
       .def_readonly("is_endless", &FamilyShare::is_endless);
   py::class_<Census>(module, "Census")

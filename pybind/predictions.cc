@@ -64,6 +64,7 @@ void bind_predictions(py::module_& module) {
       .def_readonly("time_us", &Prediction::time_us)
       .def_readonly("loss_points", &Prediction::loss_points)
       .def_readonly("waits", &Prediction::waits)
+      .def_readonly("unknown", &Prediction::unknown)
       .def_readonly("warnings", &Prediction::warnings);
   module.def(
       "predict",

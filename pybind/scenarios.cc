@@ -3,32 +3,13 @@
 #include "analysis/predict/workload_choice.h"
 #include "base/scenario.h"
 #include "base/wording.h"
+#include "pybind/exports.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {
 namespace {
 
 namespace py = pybind11;
-
-void add_export(Context& context, const std::string& name, const std::vector<double>& calls,
-                const std::optional<std::vector<double>>& total_time_ms,
-                const std::optional<std::vector<std::uint32_t>>& text_bytes,
-                const std::vector<bool>& is_utility, const std::vector<bool>& has_constants,
-                const std::vector<bool>& is_toplevel, const std::vector<std::uint8_t>& families,
-                const std::vector<std::uint32_t>& skeletons) {
-  ViewExport entries(calls.size());
-  for (std::size_t row = 0; row < entries.size(); ++row) {
-    entries[row] = {.calls = calls[row],
-                    .is_utility = is_utility.at(row),
-                    .has_constants = has_constants.at(row),
-                    .is_toplevel = is_toplevel.at(row),
-                    .family = static_cast<Family>(families.at(row)),
-                    .skeleton = skeletons.at(row)};
-    if (total_time_ms) entries[row].total_time_ms = total_time_ms->at(row);
-    if (text_bytes) entries[row].text_bytes = text_bytes->at(row);
-  }
-  context.exports[name] = std::make_shared<const ViewExport>(std::move(entries));
-}
 
 void bind_parameters(py::module_& module) {
   py::class_<Parameter>(module, "Parameter")
@@ -52,6 +33,7 @@ void bind_parameters(py::module_& module) {
       "find_parameter",
       [](std::string_view name) { return &find_parameter(all_parameters(), name); },
       py::return_value_policy::reference);
+  module.attr("COMMANDS") = kCommandNames;
   module.def("split_overrides", &split_overrides);
   module.def("built_in_workloads", &built_in_workloads);
   module.def("default_max",
@@ -69,7 +51,10 @@ void bind_scenarios(py::module_& module) {
       .def("given", &Scenario::given);
   py::class_<Context>(module, "Context")
       .def(py::init<>())
-      .def("add_export", &add_export)
+      .def("add_export",
+           [](Context& context, const std::string& name, const py::object& read) {
+             context.exports[name] = std::make_shared<const ViewExport>(entries_of(read));
+           })
       .def("add_info",
            [](Context& context, const std::string& name, double deallocs,
               std::optional<double> window_s, std::optional<double> kept_entries) {

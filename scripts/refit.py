@@ -2,7 +2,7 @@
 
 Run it from the root of a checkout, and then build again:
 
-    .venv/bin/python scripts/refit.py lab-zen4 core2duo-e6550 c7i
+    .venv/bin/python scripts/refit.py lab-zen4 lab-skylake core2duo-e6550 c7i
 """
 
 from __future__ import annotations
@@ -12,12 +12,11 @@ import tomllib
 from collections.abc import Sequence
 from pathlib import Path
 
-from pgstatsim import _core
 from pgstatsim.errors import InputError
 from pgstatsim.storage.output_file import write_text
 from pgstatsim.storage.profile_file import profile_json
 from pgstatsim.validation.fitting import fit_profile
-from pgstatsim.validation.measurements import load_sources
+from pgstatsim.validation.measurements import files_of, load_sources
 
 
 def refit(name: str, checkout: Path) -> None:
@@ -32,7 +31,7 @@ def refit(name: str, checkout: Path) -> None:
         if row.profile == name and row.is_fitted and row.use != "unsound"
     ]
     machines = checkout / "models" / "machine" / "profiles"
-    context = _core.Context()
+    context = files_of(rows).to_core()
     # The base may have been fitted since the package was built.
     if base := priors["profile"].get("based_on"):
         context.add_profile(base, (machines / f"{base}.json").read_text(encoding="utf-8"))

@@ -6,6 +6,7 @@
 namespace pgstatsim {
 namespace {
 
+constexpr double kReferenceColumns = 4;
 constexpr std::uint64_t kRanksPerGroupDivisor = 25;
 
 /// The sum of rank^-zipf over `count` ranks from `first`, by the midpoint rule beyond one rank.
@@ -22,11 +23,11 @@ QueryGroup transaction_control(std::uint32_t text_bytes) {
   return {.text_bytes = text_bytes,
           .command = Command::kTransactionControl,
           .has_constants = false,
-          .tree_size = 0.1};
+          .shape = {.nodes = 1, .constants = 0, .tables = 0}};
 }
 
 QueryGroup write(std::uint32_t text_bytes) {
-  return {.text_bytes = text_bytes, .command = Command::kWrite, .tree_size = 1.3};
+  return {.text_bytes = text_bytes, .command = Command::kWrite};
 }
 
 Workload script(std::vector<QueryGroup> steps) {
@@ -35,6 +36,27 @@ Workload script(std::vector<QueryGroup> steps) {
 }
 
 }  // namespace
+
+QueryGroup select_by_key(double columns, double joins, double list_length) {
+  // A column is a target and a reference. A join is its node, a table, and a comparison of two
+  // columns. A list comes with an AND, its own node and a column.
+  constexpr double kNodesPerColumn = 2;
+  constexpr double kNodesPerJoin = 5;
+  constexpr double kNodesAroundList = 3;
+  constexpr double kBytesPerColumn = 5;
+  constexpr double kBytesPerJoin = 32;
+  const double further_columns = columns - kReferenceColumns;
+  QueryGroup group;
+  group.shape.nodes += (kNodesPerColumn * further_columns) + (kNodesPerJoin * joins) +
+                       (list_length > 0 ? kNodesAroundList : 0);
+  group.shape.add_listed_constants(list_length);
+  group.shape.tables += joins;
+  group.shape.join_steps = join_steps_of(joins);
+  group.text_bytes +=
+      static_cast<std::uint32_t>((kBytesPerColumn * further_columns) + (kBytesPerJoin * joins) +
+                                 (Shape::kBytesPerListedConstant * list_length));
+  return group;
+}
 
 Workload recurring_shapes(std::uint64_t shapes, double zipf, const QueryGroup& shape) {
   Workload workload;

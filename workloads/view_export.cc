@@ -11,85 +11,107 @@
 namespace pgstatsim {
 namespace {
 
-/// A tree grows with its text, but long texts are mostly comments and literals.
-constexpr double kTextBytesPerTree = 52;
-constexpr double kLargestTree = 20;
-
-/// Sums over the entries of one group.
-struct Totals {
-  double entries = 0;
-  double calls = 0;
-  double text_bytes = 0;
-  double time_ms = 0;
-  ExportedEntry example;
-};
-
 int log_bin(double value, double ratio) {
   return static_cast<int>(std::floor(std::log(value + 1e-30) / std::log(ratio)));
 }
 
-std::vector<Totals> bin_entries(const ViewExport& entries, std::uint32_t default_text_bytes) {
-  std::map<std::tuple<int, int, int, bool, bool, bool, Family>, Totals> bins;
+/// Entries that share a group. Its text has the mean length over keys, since the table holds keys.
+struct Bin {
+  ExportedEntry sum{.keys = 0};
+  double text_bytes = 0;
+};
+
+std::vector<Bin> bin_entries(const ViewExport& entries, std::uint32_t default_text_bytes) {
+  std::map<std::tuple<int, int, int, Command, bool, bool, decltype(entries[0].kind())>, Bin> bins;
   for (const ExportedEntry& entry : entries) {
     if (entry.calls == 0) continue;  // Planned, but never run to its end.
     const double bytes = entry.text_bytes.value_or(default_text_bytes);
     const double time_ms = entry.total_time_ms.value_or(0);
-    Totals& totals =
+    Bin& bin =
         bins[{log_bin(entry.calls, 1.1), log_bin(bytes, 2), log_bin(time_ms / entry.calls, 4),
-              entry.is_utility, entry.has_constants, entry.is_toplevel, entry.family}];
-    totals.entries += entry.keys;
-    totals.calls += entry.keys * entry.calls;
-    totals.text_bytes += entry.keys * bytes;
-    totals.time_ms += entry.keys * time_ms;
-    totals.example = entry;
+              entry.command, entry.has_constants, entry.is_prepared, entry.kind()}];
+    absorb(bin.sum, entry);
+    bin.text_bytes += entry.keys * bytes;
   }
-  std::vector<Totals> result;
+  std::vector<Bin> result;
   result.reserve(bins.size());
-  for (const auto& [bin, totals] : bins) result.push_back(totals);
+  for (const auto& [key, bin] : bins) result.push_back(bin);
   return result;
 }
 
-QueryGroup to_group(const Totals& totals) {
-  const double text_bytes = totals.text_bytes / totals.entries;
-  QueryGroup group{.keys = std::min(static_cast<std::uint64_t>(totals.entries), kEndlessKeys),
-                   .calls_per_transaction = totals.calls,
-                   .text_bytes = static_cast<std::uint32_t>(std::lround(text_bytes)),
-                   .command = totals.example.is_utility ? Command::kUtility : Command::kSelect,
-                   .has_constants = totals.example.has_constants,
-                   .is_ad_hoc = totals.example.is_endless(),
-                   .is_nested = !totals.example.is_toplevel,
-                   .tree_size = std::min(text_bytes / kTextBytesPerTree, kLargestTree),
-                   .family = totals.example.family};
-  if (totals.example.total_time_ms) {
+QueryGroup to_group(const Bin& bin) {
+  const ExportedEntry& sum = bin.sum;
+  QueryGroup group{.keys = std::min(static_cast<std::uint64_t>(sum.keys), kEndlessKeys),
+                   .calls_per_transaction = sum.keys * sum.calls,
+                   .text_bytes = static_cast<std::uint32_t>(std::lround(bin.text_bytes / sum.keys)),
+                   .command = sum.command,
+                   .has_constants = sum.has_constants,
+                   .noted_from_version = sum.noted_from_version,
+                   .is_ad_hoc = sum.is_endless(),
+                   .is_prepared = sum.is_prepared && !sum.is_endless(),
+                   .is_nested = !sum.is_toplevel,
+                   .shape = sum.shape,
+                   .wait_shares = sum.wait_shares,
+                   .family = sum.family};
+  if (sum.total_time_ms) {
     // The time of a nested statement is already part of its caller's.
-    group.execute_ns = group.is_nested ? 0 : 1e6 * totals.time_ms / totals.calls;
+    group.execute_ns = group.is_nested ? 0 : 1e6 * *sum.total_time_ms / sum.calls;
   }
+  if (sum.plan_ns > 0 && !group.is_nested) group.plan_ns = sum.plan_ns;
   return group;
 }
 
 }  // namespace
 
-ExportedEntry entries_like(const ViewExport& examples, double keys, double all_calls) {
-  Totals totals;
-  std::map<std::tuple<Family, bool, bool, bool>, int> rows_of_kind;
-  int most_rows = 0;
-  for (const ExportedEntry& example : examples) {
-    totals.calls += example.calls;
-    totals.text_bytes += example.text_bytes.value_or(0);
-    totals.time_ms += example.total_time_ms.value_or(0);
-    const int rows = ++rows_of_kind[{example.family, example.is_utility, example.has_constants,
-                                     example.is_toplevel}];
-    if (rows > most_rows) totals.example = example;
-    most_rows = std::max(most_rows, rows);
+void absorb(ExportedEntry& sum, const ExportedEntry& other) {
+  if (sum.keys * sum.calls == 0) {
+    sum = other;
+    return;
   }
-  ExportedEntry entry = totals.example;
+  const double keys = sum.keys + other.keys;
+  const double calls = (sum.keys * sum.calls) + (other.keys * other.calls);
+  const double share = other.keys * other.calls / calls;
+  sum.shape.blend(other.shape, share);
+  sum.hidden_lists = std::lerp(sum.hidden_lists, other.hidden_lists, share);
+  sum.rows_per_call = std::lerp(sum.rows_per_call, other.rows_per_call, share);
+  sum.plan_ns = std::lerp(sum.plan_ns, other.plan_ns, share);
+  if (sum.total_time_ms && other.total_time_ms) {
+    const double other_ms = other.keys * *other.total_time_ms;
+    const double time_ms = (sum.keys * *sum.total_time_ms) + other_ms;
+    if (time_ms > 0) sum.wait_shares.blend(other.wait_shares, other_ms / time_ms);
+    sum.total_time_ms = time_ms / keys;
+  }
+  sum.keys = keys;
+  sum.calls = calls / keys;
+}
+
+ExportedEntry with_calls(ExportedEntry entry, double keys, double all_calls) {
+  if (entry.total_time_ms) *entry.total_time_ms *= all_calls / keys / entry.calls;
   entry.keys = keys;
   entry.calls = all_calls / keys;
-  if (entry.total_time_ms) entry.total_time_ms = entry.calls * totals.time_ms / totals.calls;
-  if (entry.text_bytes) {
-    entry.text_bytes = std::lround(totals.text_bytes / static_cast<double>(examples.size()));
-  }
   return entry;
+}
+
+ExportedEntry entries_like(const ViewExport& examples, double keys, double all_calls) {
+  std::map<std::tuple<decltype(examples[0].kind()), Command, bool>, int> rows_of_kind;
+  const ExportedEntry* commonest = &examples.front();
+  int most_rows = 0;
+  double text_bytes = 0;
+  for (const ExportedEntry& example : examples) {
+    text_bytes += example.text_bytes.value_or(0);
+    const int rows = ++rows_of_kind[{example.kind(), example.command, example.has_constants}];
+    if (rows > most_rows) commonest = &example;
+    most_rows = std::max(most_rows, rows);
+  }
+  ExportedEntry mean = *commonest;
+  for (const ExportedEntry& example : examples) {
+    if (&example != commonest) absorb(mean, example);
+  }
+  if (mean.text_bytes) {
+    mean.text_bytes = std::lround(text_bytes / static_cast<double>(examples.size()));
+  }
+  mean.is_inferred = true;
+  return with_calls(mean, keys, all_calls);
 }
 
 double top_level_calls(const ViewExport& entries) {
@@ -105,8 +127,8 @@ Workload workload_from_export(const ViewExport& entries, std::uint32_t default_t
     throw InputError("the export has no top-level statement with a call; export the whole view");
   }
   Workload workload;
-  for (const Totals& totals : bin_entries(entries, default_text_bytes)) {
-    workload.groups.emplace_back(to_group(totals)).calls_per_transaction /= sent_calls;
+  for (const Bin& bin : bin_entries(entries, default_text_bytes)) {
+    workload.groups.emplace_back(to_group(bin)).calls_per_transaction /= sent_calls;
   }
   return workload;
 }

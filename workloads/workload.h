@@ -1,10 +1,14 @@
 #pragma once
 
+#include <array>
+#include <cmath>
 #include <cstdint>
 #include <optional>
+#include <string_view>
 #include <vector>
 
 #include "workloads/family.h"
+#include "workloads/shape.h"
 
 namespace pgstatsim {
 
@@ -13,6 +17,28 @@ inline constexpr std::uint64_t kEndlessKeys = std::uint64_t{1} << 40U;
 
 enum class Command : std::uint8_t { kSelect, kWrite, kUtility, kTransactionControl, kCopyData };
 
+/// In the order of Command.
+inline constexpr std::array<std::string_view, 5> kCommandNames{"select", "write", "utility",
+                                                               "transaction_control", "copy_data"};
+
+constexpr bool is_utility(Command command) {
+  return command == Command::kUtility || command == Command::kTransactionControl;
+}
+
+/// How much of a measured execution time was spent waiting, for the disk, a lock or a sleep.
+struct WaitShares {
+  double least = 0;
+  double likely = 0;
+  double most = 0;
+
+  /// Makes it the mean of itself and `other`, which counts for `share` of the time.
+  void blend(const WaitShares& other, double share) {
+    least = std::lerp(least, other.least, share);
+    likely = std::lerp(likely, other.likely, share);
+    most = std::lerp(most, other.most, share);
+  }
+};
+
 /// Queries that are alike but for their key: equally frequent, equally long, equally costly.
 struct QueryGroup {
   std::uint64_t keys = 1;
@@ -20,17 +46,22 @@ struct QueryGroup {
   std::uint32_t text_bytes = 100;
   Command command = Command::kSelect;
   bool has_constants = true;
+  std::uint8_t noted_from_version = 16;  ///< Of a utility: when its constants came to be noted.
   bool is_ad_hoc = false;      ///< Outside the recurring set, so no client has it prepared.
+  bool is_prepared = false;    ///< By PREPARE in SQL, whatever the protocol.
   bool is_nested = false;      ///< Run from inside another statement, with a cached plan.
   bool is_per_client = false;  ///< Client i always sends key i.
-  double tree_size = 1;        ///< Its parse tree, relative to that of pgbench's select.
-  std::optional<double> execute_ns = std::nullopt;  ///< Where measured; else the profile's.
+  Shape shape = {};
+  std::optional<double> execute_ns = std::nullopt;  ///< Where the view has timed it, waits and all.
+  std::optional<double> plan_ns = std::nullopt;     ///< The same, averaged over all calls.
+  WaitShares wait_shares = {};                      ///< Of `execute_ns`.
+  double added_wait_ns = 0;                         ///< Besides that.
   double rows_written = 1;  ///< By a write, a utility or a piece of COPY data.
   Family family = Family::kOtherQueries;
 
-  bool is_utility() const {
-    return command == Command::kUtility || command == Command::kTransactionControl;
-  }
+  bool is_utility() const { return pgstatsim::is_utility(command); }
+  double timed_cpu_ns() const { return execute_ns.value_or(0) * (1 - wait_shares.likely); }
+  double wait_ns() const { return (execute_ns.value_or(0) * wait_shares.likely) + added_wait_ns; }
 };
 
 /// What a transaction puts into the WAL at wal_level replica. All is zero where that is unknown.

@@ -4,9 +4,13 @@
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <sstream>
 
+#include "analysis/inference/blind_spots.h"
+#include "analysis/inference/later_ids.h"
 #include "analysis/inference/unseen.h"
 #include "base/wording.h"
+#include "models/features/stat_statements/module/parameters.h"
 #include "models/features/stat_statements/table/entry_table.h"
 #include "models/postgres/parameters.h"
 #include "models/postgres/versions.h"
@@ -72,13 +76,20 @@ bool looks_like_a_selection(const ViewExport& entries) {
          (entries.size() < kFewestRowsOfAServer && !has_single_call);
 }
 
+/// What the rows and the count of evictions say, under the export's own version.
+struct Inferred {
+  ExportedWorkload summary;  ///< Without its workload.
+  ViewExport completed;      ///< Empty where the rows are taken as they are.
+
+  std::size_t size_bytes() const { return sizeof(ExportedEntry) * completed.size(); }
+};
+
 class Inference {
  public:
   Inference(const Scenario& scenario, const ViewExport& entries)
       : name_(scenario.text(kWorkload)),
         entries_(entries),
         rows_(static_cast<int>(entries.size())),
-        text_bytes_(static_cast<std::uint32_t>(scenario.number(kTextBytes))),
         round_max_(round_max_that_fits(rows_)) {
     result_.all_calls = result_.seen_calls = top_level_calls(entries);
     if (result_.seen_calls == 0) {
@@ -97,14 +108,14 @@ class Inference {
     }
   }
 
-  ExportedWorkload run(const std::optional<InfoExport>& info) && {
+  Inferred run(const std::optional<InfoExport>& info) && {
     if (info) result_.window_s = info->window_s;
     if (info && info->deallocs > 0) {
       add_evicted(*info);
     } else {
       take_as_it_is(info);
     }
-    return std::move(result_);
+    return {.summary = std::move(result_), .completed = std::move(completed_)};
   }
 
  private:
@@ -136,15 +147,15 @@ class Inference {
                                  " deallocs behind it, " + name_ +
                                  " says little of rare queries; export again after a hundred");
     }
-    const inference::Completed completed =
+    inference::Completed completed =
         inference::has_rare_entries(entries_, max)
             ? inference::from_rare_entries(entries_, info, max)
             : inference::by_continuing_ranks(entries_, info.deallocs, max);
-    result_.workload = workload_from_export(completed.entries, text_bytes_);
     result_.all_calls = top_level_calls(completed.entries);
     check_against_count(completed.entries, info.deallocs * pgss::victims_per_pass(max));
     result_.endless_share_low = completed.endless_calls_low / result_.all_calls;
     result_.endless_share_high = completed.endless_calls_high / result_.all_calls;
+    completed_ = std::move(completed.entries);
   }
 
   void check_against_count(const ViewExport& completed, double evicted) {
@@ -157,7 +168,6 @@ class Inference {
   }
 
   void take_as_it_is(const std::optional<InfoExport>& info) {
-    result_.workload = workload_from_export(entries_, text_bytes_);
     const std::optional<int> full_at = result_.max ? result_.max : round_max_;
     const bool may_be_full = full_at && is_nearly_full(rows_, *full_at);
     result_.evictions_are_unknown = !info && (may_be_full || result_.is_partial);
@@ -183,10 +193,53 @@ class Inference {
   std::string name_;
   const ViewExport& entries_;
   int rows_;
-  std::uint32_t text_bytes_;
   std::optional<int> round_max_;
   ExportedWorkload result_;
+  ViewExport completed_;
 };
+
+/// What the settings of the export's server say of `parameter`; empty if nothing.
+std::string exported_setting(const Scenario& scenario, const Context& context,
+                             const Parameter& parameter) {
+  const auto found = scenario.has(kSettings) ? context.settings.find(scenario.text(kSettings))
+                                             : context.settings.end();
+  if (found == context.settings.end()) return {};
+  const auto setting =
+      std::ranges::find(found->second, parameter.name, &Overrides::value_type::first);
+  return setting == found->second.end() ? std::string() : setting->second;
+}
+
+inference::Occasion occasion_of(const Scenario& scenario, const Context& context,
+                                const ViewExport& entries) {
+  const int version = version_rules(scenario.text(kPgVersion)).major;
+  const bool is_version_known = scenario.has(kExportVersion);
+  const bool had_utilities = exported_setting(scenario, context, kTrackUtility) != "off";
+  return {.name = scenario.text(kWorkload),
+          .export_version =
+              is_version_known ? version_rules(scenario.text(kExportVersion)).major : version,
+          .version = version,
+          .is_version_known = is_version_known,
+          .list_length = scenario.given_number(kListLength),
+          .asks_for_nested = scenario.text(kTrack) == "all" && !scenario.has(kNestedStatements) &&
+                             exported_setting(scenario, context, kTrack) != "all" &&
+                             std::ranges::all_of(entries, &ExportedEntry::is_toplevel),
+          .asks_for_utilities = !had_utilities && scenario.is_on(kTrackUtility),
+          .drops_utilities = had_utilities && !scenario.is_on(kTrackUtility)};
+}
+
+/// Equal for scenarios that agree in `parameters`.
+std::string key_of(const Scenario& scenario, std::initializer_list<const Parameter*> parameters) {
+  std::string key;
+  for (const Parameter* parameter : parameters) {
+    const auto found = scenario.given().find(parameter->name);
+    if (found != scenario.given().end()) {
+      std::visit([&](const auto& value) { key += (std::ostringstream() << value).str(); },
+                 found->second);
+    }
+    key += '\0';
+  }
+  return key;
+}
 
 }  // namespace
 
@@ -204,7 +257,7 @@ std::vector<Family> rewritten_families(const Scenario& scenario) {
   return families;
 }
 
-ExportedWorkload infer_workload(const Scenario& scenario, const Context& context) {
+ExportedWorkload infer_workload(const Scenario& scenario, const Context& context, Guess guess) {
   const ViewExport& entries = *context.exports.at(scenario.text(kWorkload));
   std::optional<InfoExport> info;
   // Two snapshots give a count of their own, under the workload's name.
@@ -220,8 +273,26 @@ ExportedWorkload infer_workload(const Scenario& scenario, const Context& context
                           std::to_string(scenario.given_number(kExportMax).value_or(0)) + " " +
                           std::to_string(scenario.given_number(kTextBytes).value_or(0)) + " " +
                           scenario.text(kWorkload);
-  ExportedWorkload result =
-      *context.memo->recall(key, [&] { return Inference(scenario, entries).run(info); });
+  const auto guess_at_workload = [&] {
+    const auto inferred =
+        context.memo->recall(key, [&] { return Inference(scenario, entries).run(info); });
+    const inference::Occasion occasion = occasion_of(scenario, context, entries);
+    ViewExport guessed =
+        inference::with_later_ids(inferred->completed.empty() ? entries : inferred->completed,
+                                  entries, occasion.export_version, occasion.version);
+    inference::guess_shapes(guessed, occasion, guess);
+    ExportedWorkload exported = inferred->summary;
+    exported.workload =
+        workload_from_export(guessed, static_cast<std::uint32_t>(scenario.number(kTextBytes)));
+    inference::guess_workload(exported, entries, occasion, guess);
+    inference::name_blind_spots(exported, entries, occasion);
+    return exported;
+  };
+  const std::string of_occasion =
+      key_of(scenario, {&kPgVersion, &kExportVersion, &kListLength, &kTrack, &kTrackUtility,
+                        &kNestedStatements, &kSettings});
+  ExportedWorkload result = *context.memo->recall(
+      "guess " + std::to_string(static_cast<int>(guess)) + of_occasion + key, guess_at_workload);
   for (const Family family : rewritten_families(scenario)) {
     rewrite_family(result.workload, family, entries);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -9,6 +10,10 @@
 #include "workloads/workload.h"
 
 namespace pgstatsim {
+
+/// How to fill in what an export does not show: as is likeliest, or at the end of its range at
+/// which statistics cost least, or most.
+enum class Guess : std::uint8_t { kLikeliest, kMild, kHarsh };
 
 struct ExportedWorkload {
   Workload workload;
@@ -21,6 +26,7 @@ struct ExportedWorkload {
   bool is_partial = false;  ///< Rows are missing, or may well be.
   bool evictions_are_unknown = false;
   std::vector<std::string> warnings;
+  std::string unknown;  ///< As in Setup.
 
   std::size_t size_bytes() const { return sizeof(QueryGroup) * workload.groups.size(); }
 };
@@ -29,7 +35,8 @@ bool has_export(const Scenario& scenario, const Context& context);
 
 /// The workload behind the scenario's export. An export shows only survivors, so the queries that
 /// were evicted are inferred from the info view and the rare entries.
-ExportedWorkload infer_workload(const Scenario& scenario, const Context& context);
+ExportedWorkload infer_workload(const Scenario& scenario, const Context& context,
+                                Guess guess = Guess::kLikeliest);
 
 /// The families that the scenario's parameter `rewritten` names.
 std::vector<Family> rewritten_families(const Scenario& scenario);

@@ -1,10 +1,11 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
-#include <tuple>
 
+#include "analysis/inference/bursts.h"
 #include "analysis/inference/rate_mixture.h"
 #include "analysis/inference/unseen.h"
+#include "base/roots.h"
 #include "models/features/stat_statements/table/entry_table.h"
 
 namespace pgstatsim::inference {
@@ -16,60 +17,48 @@ constexpr double kFillingPasses = 12;
 constexpr double kFewestCohorts = 1.5;
 constexpr int kLifeSteps = 4;
 constexpr std::size_t kFewestRowsToInfer = 8;
-constexpr int kLongestBurst = 50;
-
-/// Recurring queries give counts that fall smoothly. So a spike is this many times its neighbours,
-/// which are taken to be at least the rows that chance alone may give.
-constexpr double kSpikeFactor = 4;
-constexpr double kChanceRows = 5;
 
 /// An entry comes halfway between two passes on average, and the next may take it.
 constexpr double kShortestLifePasses = 0.5;
 
+/// With fewer newcomers than this share of a pass, their number says little of the time since it.
+constexpr double kLeastKnownPhase = 0.1;
+
+/// A usage of 51 takes this many passes to sink to that of a one-off.
+constexpr double kLongestHeadStartPasses = 330;
+
 /// Queries that are inserted at most of their calls look like those that were called once.
 constexpr double kMostlyInserted = 0.5;
 
-/// The rows of one family that are treated alike.
+constexpr double kMostlyFrequent = 0.5;
+
+/// The rows of one kind.
 struct Stratum {
   ViewExport rows;
-  double calls_per_burst = 1;
+  ViewExport bursts;
 };
 
-/// One-off queries may each run a fixed few times, as those on a temporary table do. That shows as
-/// a spike in the counts, and such rows are then taken as called once.
-void fold_bursts(Stratum& stratum) {
-  std::vector<double> rows_with(kLongestBurst + 2);
-  for (const ExportedEntry& row : stratum.rows) {
-    if (row.calls <= kLongestBurst + 1) ++rows_with[static_cast<std::size_t>(row.calls)];
-  }
-  const auto spike = std::max_element(rows_with.begin() + 1, rows_with.end() - 1);
-  const auto burst = static_cast<double>(spike - rows_with.begin());
-  if (burst == 1 || *spike < kSpikeFactor * std::max({spike[-1], spike[1], kChanceRows})) return;
-  stratum.calls_per_burst = ((burst * *spike) + rows_with[1]) / (*spike + rows_with[1]);
-  for (ExportedEntry& row : stratum.rows) {
-    if (row.calls != burst) continue;
-    row.calls = 1;
-    if (row.total_time_ms) *row.total_time_ms /= burst;
-  }
-}
-
 std::vector<Stratum> strata_of(const ViewExport& seen) {
-  std::map<std::tuple<Family, bool, bool>, Stratum> by_kind;
+  std::map<decltype(seen[0].kind()), Stratum> by_kind;
   for (const ExportedEntry& row : seen) {
-    if (row.calls > 0) by_kind[{row.family, row.is_utility, row.is_toplevel}].rows.push_back(row);
+    if (row.calls > 0) by_kind[row.kind()].rows.push_back(row);
   }
   std::vector<Stratum> strata;
   for (auto& [kind, stratum] : by_kind) {
-    fold_bursts(stratum);
+    stratum.bursts = take_bursts(stratum.rows);
     strata.push_back(std::move(stratum));
   }
   return strata;
 }
 
-double single_calls(const std::vector<Stratum>& strata) {
+/// Of ids that were perhaps used only once, or in one burst.
+double passing_rows(const std::vector<Stratum>& strata) {
   double rows = 0;
   for (const Stratum& stratum : strata) {
-    rows += static_cast<double>(std::ranges::count(stratum.rows, 1, &ExportedEntry::calls));
+    rows += static_cast<double>(stratum.bursts.size());
+    rows += static_cast<double>(std::ranges::count_if(stratum.rows, [](const ExportedEntry& row) {
+      return row.calls <= (is_endless_by_nature(row) ? kLongestBurst : 1);
+    }));
   }
   return rows;
 }
@@ -81,26 +70,59 @@ std::vector<double> rows_by_bin(const Survival& survival, const ViewExport& rows
   return counts;
 }
 
-/// The shorter an entry's life, the more insertions each row with few calls stands for.
-Survival survival_for(const std::vector<Stratum>& strata, double window, double evicted,
-                      double first_life) {
-  double life = first_life;
+/// The shorter an entry's stay, the more insertions each row with few calls stands for.
+Stay stay_for(const std::vector<Stratum>& strata, double evicted, Stay stay) {
   for (int step = 0; step < kLifeSteps; ++step) {
-    const Survival survival(window, life);
-    double implied = 0;
-    double rows_seen = 0;
+    const double life = stay.of(1);
+    const Survival survival(stay.window, life);
+    double of_rare_rows = 0;
+    double rows_counted = 0;
     for (const Stratum& stratum : strata) {
       const std::vector<double> rows = rows_by_bin(survival, stratum.rows);
-      implied += implied_insertions(survival, rows);
-      // Those of the frequent rows that the mixture has not counted were inserted once.
-      implied += rows.back();
-      rows_seen += static_cast<double>(stratum.rows.size());
+      of_rare_rows += implied_insertions(survival, rows);
+      // The frequent rows were inserted once, and never evicted.
+      rows_counted +=
+          static_cast<double>(stratum.rows.size() + stratum.bursts.size()) - rows.back();
     }
-    // Whatever the life, each row was inserted once.
-    life = std::clamp(life * std::max(implied - rows_seen, 1.0) / evicted, kShortestLifePasses,
-                      window);
+    const auto too_few_evicted = [&](double one_off) {
+      stay.one_off = one_off;
+      double insertions = of_rare_rows * life / stay.of(1);
+      for (const Stratum& stratum : strata) insertions += burst_insertions(stratum.bursts, stay);
+      return 1 - (insertions / (evicted + rows_counted));
+    };
+    stay.one_off = find_root(too_few_evicted, -kLongestHeadStartPasses, stay.window, 1e-3);
   }
-  return {window, life};
+  return stay;
+}
+
+/// Names that are made up as they go may come in bursts of any length, which leave no cliff. They
+/// show in counts that no recurring queries would give. Returns whether there were any.
+bool take_uneven_bursts(std::vector<Stratum>& strata, const Survival& survival) {
+  bool found = false;
+  for (Stratum& stratum : strata) {
+    if (stratum.rows.empty() || !is_endless_by_nature(stratum.rows.front()) ||
+        could_recur(survival, rows_by_bin(survival, stratum.rows))) {
+      continue;
+    }
+    const auto bursts = std::ranges::stable_partition(
+        stratum.rows, [](const ExportedEntry& row) { return row.calls > kLongestBurst; });
+    stratum.bursts.insert(stratum.bursts.end(), bursts.begin(), bursts.end());
+    found = found || !bursts.empty();
+    stratum.rows.erase(bursts.begin(), bursts.end());
+  }
+  return found;
+}
+
+double mean_calls_of_top_bin(const Survival& survival, const ViewExport& rows) {
+  const std::size_t top = survival.bin_of(std::ranges::max(rows, {}, &ExportedEntry::calls).calls);
+  double calls = 0;
+  double count = 0;
+  for (const ExportedEntry& row : rows) {
+    if (survival.bin_of(row.calls) != top) continue;
+    calls += row.calls;
+    ++count;
+  }
+  return calls / count;
 }
 
 void complete(const Stratum& stratum, const Survival& survival, Completed& completed) {
@@ -117,18 +139,17 @@ void complete(const Stratum& stratum, const Survival& survival, Completed& compl
   ViewExport again;
   for (const ExportedEntry& row : rare) (row.calls == 1 ? once : again).push_back(row);
   const Mixture mixture = likely_mixture(survival, rows_by_bin(survival, rare));
+  const double top_calls = mean_calls_of_top_bin(survival, rare);
   for (std::size_t index = 0; const Survival::Rate& rate : survival.rates()) {
-    const double calls = mixture.calls[index++] * (1 - rate.frequent_share);
+    double calls = mixture.calls[index++] * (1 - rate.frequent_share);
     const bool is_endless = rate.calls_per_key == 0;
     const double keys = is_endless ? kEndlessKeys : std::round(calls / rate.calls_per_key);
     if (calls < 1 || keys < 1) continue;
+    // Of a rate beyond the bins, only the keys that fell short of it are meant here.
+    if (rate.frequent_share > kMostlyFrequent) calls = std::min(calls, keys * top_calls);
     const bool resembles_once =
         again.empty() || (rate.insertions > kMostlyInserted && !once.empty());
     completed.entries.push_back(entries_like(resembles_once ? once : again, keys, calls));
-    if (is_endless && stratum.calls_per_burst > 1) {
-      completed.entries.push_back(
-          entries_like(once, kFewestRowsToInfer, (stratum.calls_per_burst - 1) * calls));
-    }
   }
   completed.endless_calls_low +=
       is_endless_by_nature(rare.front()) ? mixture.calls.back() : mixture.endless_calls_low;
@@ -138,11 +159,11 @@ void complete(const Stratum& stratum, const Survival& survival, Completed& compl
 }  // namespace
 
 bool has_rare_entries(const ViewExport& seen, int max) {
-  return single_calls(strata_of(seen)) >= kFewestCohorts * pgss::victims_per_pass(max);
+  return passing_rows(strata_of(seen)) >= kFewestCohorts * pgss::victims_per_pass(max);
 }
 
 Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int max) {
-  const std::vector<Stratum> strata = strata_of(seen);
+  std::vector<Stratum> strata = strata_of(seen);
   const double victims = pgss::victims_per_pass(max);
   const double window = info.deallocs + kFillingPasses;
   // Between two snapshots, the new rows have taken the place of entries from before.
@@ -150,10 +171,24 @@ Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int 
                       static_cast<double>(std::ranges::count(seen, 0, &ExportedEntry::calls));
   const double evicted =
       std::max((info.deallocs * victims) - (called - info.kept_entries.value_or(called)), 1.0);
-  const Survival survival =
-      survival_for(strata, window, evicted, std::min(single_calls(strata) / victims, window));
+  const double phase = (static_cast<double>(seen.size()) - (max - victims)) / victims;
+  Stay stay = stay_for(strata, evicted,
+                       {.one_off = passing_rows(strata) / victims,
+                        .shortest = phase >= kLeastKnownPhase ? phase : kShortestLifePasses,
+                        .window = window});
+  Survival survival(window, stay.of(1));
+  if (take_uneven_bursts(strata, survival)) {
+    stay = stay_for(strata, evicted, stay);
+    survival = Survival(window, stay.of(1));
+  }
   Completed completed;
-  for (const Stratum& stratum : strata) complete(stratum, survival, completed);
+  for (const Stratum& stratum : strata) {
+    complete(stratum, survival, completed);
+    std::ranges::copy(entries_for_bursts(stratum.bursts, stay),
+                      std::back_inserter(completed.entries));
+    completed.endless_calls_low += burst_insertions(stratum.bursts, stay);
+    completed.endless_calls_high += burst_insertions(stratum.bursts, stay);
+  }
   return completed;
 }
 

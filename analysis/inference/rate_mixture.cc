@@ -18,6 +18,10 @@ constexpr std::array kExponents{0.3, 0.5, 0.6, 0.7, 0.77, 0.84, 0.91, 1.0, 1.1, 
 /// What an endless part beside a recurring one must gain in log likelihood, as one more unknown.
 constexpr double kCostOfEndlessPart = 1.5;
 constexpr int kCorrectingSteps = 60;
+constexpr int kStepsToBestFit = 400;
+
+/// The half deviance that a true mixture may have for each row, since Survival is not exact.
+constexpr double kKernelErrorPerRow = 0.02;
 constexpr double kStrayRows = 0.02;
 
 /// Against all recurring workloads together, the prior odds of one that is all endless.
@@ -178,6 +182,14 @@ double implied_insertions(const Survival& survival, const std::vector<double>& r
     insertions += calls[index++] * rate.insertions;
   }
   return insertions;
+}
+
+bool could_recur(const Survival& survival, const std::vector<double>& rows) {
+  const MatrixXd kernel = rows_per_call(survival);
+  const VectorXd seen = Eigen::Map<const VectorXd>(rows.data(), kernel.rows());
+  const VectorXd calls = explain(kernel, seen, even_calls(kernel, seen.sum()), kStepsToBestFit);
+  return half_deviance(seen, kernel * calls) <
+         static_cast<double>(seen.size()) + (kKernelErrorPerRow * seen.sum());
 }
 
 Mixture likely_mixture(const Survival& survival, const std::vector<double>& rows) {

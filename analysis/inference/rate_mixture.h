@@ -17,6 +17,9 @@ struct Mixture {
 /// nearly the same.
 double implied_insertions(const Survival& survival, const std::vector<double>& rows);
 
+/// Whether any mixture of rates would leave such rows.
+bool could_recur(const Survival& survival, const std::vector<double>& rows);
+
 /// The rows cannot tell very rare queries from endless ones. So this averages over power laws that
 /// end at any rate, with or without an endless part, each by how well it explains the rows. It
 /// then corrects the average where the rows contradict it.

@@ -11,13 +11,13 @@ struct Completed {
   double endless_calls_high = 0;
 };
 
-/// Whether its text carries names or values that are made up as they go.
 inline bool is_endless_by_nature(const ExportedEntry& row) {
-  return row.is_utility && row.family != Family::kOtherUtilities;
+  return facts_of(row.family).is_endless_by_nature;
 }
 
-/// For a table that holds several passes' worth of entries with one call. How often the others
-/// came back tells how many queries there are at each rate. docs/advise.md explains it.
+/// For a table that holds several passes' worth of entries with one call, or one burst of them. How
+/// often the others came back tells how many queries there are at each rate. docs/advise.md
+/// explains it.
 Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int max);
 bool has_rare_entries(const ViewExport& seen, int max);
 

@@ -26,7 +26,7 @@ const std::vector<const Cause*>& all_causes() {
 }
 
 const std::vector<const Resource*>& all_resources() {
-  static const auto kAll = with_those_of_features({}, &FeatureRecord::resources);
+  static const auto kAll = with_those_of_features({}, &FeatureRecord::resources, {&kOwnWait});
   return kAll;
 }
 

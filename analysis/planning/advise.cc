@@ -69,7 +69,8 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Context& con
                       server, advice.now, worst, budget);
   } else {
     const bool is_unknown =
-        advice.census ? advice.census->evictions_are_unknown : !tells_workload(scenario);
+        !advice.now.unknown.empty() ||
+        (advice.census ? advice.census->evictions_are_unknown : !tells_workload(scenario));
     advice.diagnosis = is_unknown ? "unknown" : "not_this_module";
   }
   add_warnings(server, budget, advice);

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "analysis/inference/exported_workload.h"
+#include "analysis/inference/later_ids.h"
 #include "models/features/stat_statements/module/module.h"
 #include "models/features/stat_statements/table/churn_model.h"
 #include "models/postgres/parameters.h"
@@ -46,7 +47,11 @@ std::optional<Census> take_census(const WhatIf& server) {
   census.endless_share_low = std::min(exported.endless_share_low, census.endless_share);
   census.endless_share_high = std::max(exported.endless_share_high, census.endless_share);
 
-  for (auto& [family, share] : shares) census.families.emplace_back(share).family = family;
+  for (auto& [family, share] : shares) {
+    share.family = family;
+    share.merged_from_version = inference::version_that_merges(rows, family);
+    census.families.push_back(share);
+  }
   std::ranges::sort(census.families, std::greater{}, [](const FamilyShare& share) {
     return std::pair{share.miss_share, share.entries};
   });

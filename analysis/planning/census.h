@@ -15,6 +15,7 @@ struct FamilyShare {
   double recurring_queries = 0;
   double miss_share = 0;
   bool is_endless = false;
+  std::optional<int> merged_from_version = std::nullopt;
 };
 
 /// Who fills the table: what the export shows, and what is inferred from it.

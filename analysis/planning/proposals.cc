@@ -106,26 +106,29 @@ class Proposer {
 
   void add_rewrites(const Census& census) {
     std::vector<const FamilyFacts*> guilty;
+    std::vector<const FamilyFacts*> merged;
+    int needed_version = 0;
     for (const FamilyShare& share : census.families) {
       const FamilyFacts& facts = facts_of(share.family);
       const bool fills_table = share.entries > kCrowdingShare * census.entries;
       if (facts.rewrite.empty() || (share.miss_share < kLeastMissShare && !fills_table)) continue;
       guilty.push_back(&facts);
+      if (share.merged_from_version > server_.setup().rules.major) {
+        merged.push_back(&facts);
+        needed_version = std::max(needed_version, share.merged_from_version.value_or(0));
+      }
       add({std::string(facts.rewrite), kApplicationChange, {rewriting({&facts})}});
     }
     if (guilty.size() > 1) {
       add({"make all the rewrites: " + titles_of(guilty), kApplicationChange, {rewriting(guilty)}});
     }
-
-    const double version = std::stod(std::string(server_.setup().rules.name));
-    std::erase_if(guilty,
-                  [&](const FamilyFacts* facts) { return facts->merged_from_version <= version; });
-    if (guilty.empty()) return;
-    const std::string needed = std::to_string(
-        std::ranges::max(guilty, {}, &FamilyFacts::merged_from_version)->merged_from_version);
-    add({"upgrade to PostgreSQL " + needed + ", which merges " + titles_of(guilty),
-         "upgrade",
-         {{"pg_version", needed}, rewriting(guilty)}});
+    if (merged.empty()) return;
+    const std::string needed = std::to_string(needed_version);
+    Overrides changes{{"pg_version", needed}};
+    if (!scenario_.has(kExportVersion))
+      changes.emplace_back(kExportVersion.name, scenario_.text(kPgVersion));
+    add({"upgrade to PostgreSQL " + needed + ", which merges " + titles_of(merged), "upgrade",
+         changes});
   }
 
   void add_client_changes() {

@@ -44,7 +44,7 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context)
   anchor.outcome.reset();
   anchor.warnings.insert(anchor.warnings.end(), anchor_.warnings.begin(), anchor_.warnings.end());
   anchor_ = std::move(anchor);
-  scenario_ = with_distinct_ratio(scenario_, anchor_);
+  scenario_ = with_solved(scenario_, anchor_);
   setup_ = make_setup(scenario_, context);
   max_ = pgss::Module(scenario_, setup_).max;
 }
@@ -71,12 +71,13 @@ void WhatIf::take_load_from_export() {
         "with their execution times the statements would need " +
         format_number(std::round(load_share)) +
         " times this machine, so those times are scaled down; if they mostly wait, give "
-        "observed_cpu_pct and rate");
+        "observed_cpu_pct and rate, or observed_waiting_pct");
   }
 }
 
 Prediction WhatIf::predicted(const Overrides& changes, const Context& context) const {
-  return predict_from(anchor_, scenario_.changed_by(changes), context, kEffortToRank);
+  return predict_from(anchor_, scenario_.changed_by(changes), context, kEffortToRank,
+                      changes.empty() ? Doubts::kCovered : Doubts::kLeftOut);
 }
 
 Prediction WhatIf::estimated(Overrides changes) const {

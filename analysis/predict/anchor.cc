@@ -12,7 +12,6 @@ namespace {
 
 /// No real statement and round trip take under a fiftieth of a select by primary key.
 constexpr double kLogLeastScale = -4;
-constexpr double kLogMostScale = 30;
 constexpr int kMostRuns = 12;
 constexpr double kNotableMiss = 0.05;
 
@@ -60,13 +59,15 @@ double analytic_log_scale(const Configuration& server, double tps) {
   return kLogLeastScale;
 }
 
+}  // namespace
+
 double sensitivity_to_work(const AnalyticModel& model, double scale) {
   constexpr double kStep = 1.1;
   return std::log(model.tps(scale / kStep) / model.tps(scale * kStep)) /
          std::log(model.own_work_ns(scale * kStep) / model.own_work_ns(scale / kStep));
 }
 
-[[noreturn]] void refuse(const Configuration& server, double tps, double ceiling_tps,
+void refuse_out_of_reach(const Configuration& server, double tps, double ceiling_tps,
                          std::string_view name) {
   throw InputError(std::string(name) + " " + format_number(tps) + " is out of reach: with " +
                    format_number(server.setup().clients) + " clients on " +
@@ -75,13 +76,11 @@ double sensitivity_to_work(const AnalyticModel& model, double scale) {
                    format_number(ceiling_tps) + " TPS; check the scenario, or give anchor");
 }
 
-}  // namespace
-
-Anchor solve_anchor(const Configuration& server, double tps, std::string_view name) {
+Crossing find_crossing(const Configuration& server, double tps, std::string_view name) {
   double log_scale = analytic_log_scale(server, tps);
   if (log_scale <= kLogLeastScale && server.is_simulated()) {
     const double rough_tps = std::max(analytic_tps(server, log_scale), analytic_tps(server, 0));
-    if (kMostCeilingError * rough_tps < tps) refuse(server, tps, rough_tps, name);
+    if (kMostCeilingError * rough_tps < tps) refuse_out_of_reach(server, tps, rough_tps, name);
     // The analytic ceiling may be too low, so start where the lock is not yet the limit.
     log_scale = 0;
   }
@@ -124,7 +123,7 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
       log_scale = (too_little + too_much) / 2;
     }
   }
-  if (!is_reached && ceiling_tps < kReachableShare * tps) refuse(server, tps, ceiling_tps, name);
+  const bool is_within_reach = is_reached || ceiling_tps >= kReachableShare * tps;
   if (!is_reached && best_miss > kNotableMiss) {
     best.warnings.push_back(
         "no own work gives " + std::string(name) + " to within " +
@@ -138,7 +137,14 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
                             " is close to what the locks allow, so it hardly fixes the statements' "
                             "own work and the loss may be far off; anchor at fewer clients");
   }
-  return best;
+  return {
+      .anchor = std::move(best), .is_within_reach = is_within_reach, .ceiling_tps = ceiling_tps};
+}
+
+Anchor solve_anchor(const Configuration& server, double tps, std::string_view name) {
+  Crossing crossing = find_crossing(server, tps, name);
+  if (!crossing.is_within_reach) refuse_out_of_reach(server, tps, crossing.ceiling_tps, name);
+  return std::move(crossing.anchor);
 }
 
 Anchor solve_cpu_anchor(const Configuration& server, double rate_tps, double cpu_pct) {

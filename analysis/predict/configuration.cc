@@ -8,17 +8,17 @@ namespace pgstatsim {
 using namespace parameters;
 
 Configuration::Configuration(const Scenario& scenario, Side side, const Context& context,
-                             const Effort& effort)
+                             const Effort& effort, const Variation& variation)
     : Configuration(
           with_settings(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario, context),
-          side == Side::kBase && !scenario.has(kAgainst), context, effort) {}
+          side == Side::kBase && !scenario.has(kAgainst), context, effort, variation) {}
 
 Configuration::Configuration(const Scenario& own, bool is_bare, const Context& context,
-                             const Effort& effort)
+                             const Effort& effort, const Variation& variation)
     : context_(context),
       effort_(effort),
       is_simulated_(own.text(kModel) == "sim"),
-      setup_(make_setup(own, context)),
+      setup_(make_setup(own, context, variation)),
       bare_features_(make_features(own, setup_, context, Statistics::kNone)),
       features_(
           make_features(own, setup_, context, is_bare ? Statistics::kNone : Statistics::kAsGiven)),
@@ -41,10 +41,11 @@ Drive Configuration::drive_for(double work_scale, std::optional<double> rate_tps
           .feature_work_ns = analytic_.feature_work_ns(work_scale)};
 }
 
-Outcome Configuration::run(double work_scale, std::optional<double> rate_tps) const {
+Outcome Configuration::run(double work_scale, std::optional<double> rate_tps,
+                           const Effort& effort) const {
   if (!is_simulated_) return estimate({.work_scale = work_scale, .rate_tps = rate_tps});
   const Drive drive = drive_for(work_scale, rate_tps);
-  return finished(simulate(setup_, features_, drive, effort_, context_.check_interrupt), drive);
+  return finished(simulate(setup_, features_, drive, effort, context_.check_interrupt), drive);
 }
 
 Outcome Configuration::finished(Outcome outcome, const Drive& drive) const {

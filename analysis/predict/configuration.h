@@ -12,7 +12,8 @@ class Configuration {
   enum class Side : std::uint8_t { kBase, kCandidate };
 
   /// `context` must outlive it. Throws InputError.
-  Configuration(const Scenario& scenario, Side side, const Context& context, const Effort& effort);
+  Configuration(const Scenario& scenario, Side side, const Context& context, const Effort& effort,
+                const Variation& variation = {});
   Configuration(const Configuration&) = delete;
   Configuration& operator=(const Configuration&) = delete;
   ~Configuration() = default;
@@ -24,7 +25,13 @@ class Configuration {
 
   Drive drive_for(double work_scale, std::optional<double> rate_tps) const;
 
-  Outcome run(double work_scale, std::optional<double> rate_tps = std::nullopt) const;
+  Outcome run(double work_scale, std::optional<double> rate_tps = std::nullopt) const {
+    return run(work_scale, rate_tps, effort_);
+  }
+
+  Outcome run_briefly(double work_scale, const Effort& effort) const {
+    return run(work_scale, std::nullopt, effort);
+  }
 
   /// The same by the analytic model, whichever the scenario names.
   Outcome estimate(const Drive& drive) const { return finished(analytic_.solve(drive), drive); }
@@ -37,8 +44,10 @@ class Configuration {
   }
 
  private:
-  Configuration(const Scenario& own, bool is_bare, const Context& context, const Effort& effort);
+  Configuration(const Scenario& own, bool is_bare, const Context& context, const Effort& effort,
+                const Variation& variation);
 
+  Outcome run(double work_scale, std::optional<double> rate_tps, const Effort& effort) const;
   Outcome finished(Outcome outcome, const Drive& drive) const;
 
   const Context& context_;

@@ -36,7 +36,7 @@ inline constexpr Figure kSamplingErrorPoints =
            "The standard error of the loss from sampling alone. It is 0 for the analytic model.");
 
 inline constexpr Figure kBaseCapacityTps =
-    always("baseline_capacity_tps", Unit::kTps, "The throughput of the base at full load.");
+    always("baseline_capacity_tps", Unit::kTps, "The most that the base can do.");
 inline constexpr Figure kCapacityTps =
     always("capacity_tps", Unit::kTps, "That of the scenario's server.");
 inline constexpr Figure kCapacityLossPct =
@@ -46,6 +46,13 @@ inline constexpr Figure kCapacityLossPctLow =
     always("capacity_loss_pct_low", Unit::kPercent, "The lower end of its 90% interval.");
 inline constexpr Figure kCapacityLossPctHigh =
     always("capacity_loss_pct_high", Unit::kPercent, "The upper end.");
+inline constexpr Figure kBusyConnections{
+    .name = "capacity_clients",
+    .unit = Unit::kCount,
+    .meaning =
+        "The busy connections at which the scenario's server reaches its capacity: under `--rate` "
+        "the number that serves it best, and otherwise all.",
+    .is_whole = true};
 inline constexpr Figure kBaseCpuPct =
     always("baseline_cpu_pct", Unit::kPercent, "How busy the vCPUs of the base are.");
 inline constexpr Figure kCpuPct =
@@ -72,9 +79,12 @@ inline constexpr Latencies kLatencies{
 inline constexpr Figure kActiveBackends =
     always("active_backends", Unit::kCount,
            "How many backends `pg_stat_activity` would show as active, on average. Those that "
-           "wait for a flush or a row lock are left out.");
+           "wait for the disk, a flush, a row lock or a sleep are left out.");
+inline constexpr Figure kWaitingBackends{.name = "waiting_backends",
+                                         .unit = Unit::kCount,
+                                         .meaning = "How many more are active in such waits."};
 inline constexpr Figure kWaitCpuPct =
-    always("wait_cpu_pct", Unit::kPercent, "The share of them that shows no wait event.");
+    always("wait_cpu_pct", Unit::kPercent, "The share of the first that shows no wait event.");
 inline constexpr Figure kWaitLwLockPct =
     always("wait_lwlock_pct", Unit::kPercent, "The share that sleeps on an LWLock.");
 inline constexpr Figure kWaitSpinDelayPct =

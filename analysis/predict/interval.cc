@@ -62,15 +62,26 @@ Costs with_earlier_collapse(Costs costs) {
 
 }  // namespace
 
-Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outcome,
-                            const Configuration& candidate, const Outcome& candidate_outcome,
-                            double work_scale) {
+double log_ratio_error(const Configuration& candidate, double tps_ratio) {
   const Machine& machine = candidate.setup().machine;
-  const double ratio = candidate_outcome.tps / base_outcome.tps;
+  return (machine.evidence == "extrapolated" ? kExtrapolationFactor : 1) *
+         model_error(machine.uncertainty.model_error_floor, machine.uncertainty.model_error_slope,
+                     tps_ratio);
+}
+
+std::optional<double> tps_if_collapsed(const Configuration& server, double work_scale, double tps) {
+  return server.analytic().tps_after_collapse(with_earlier_collapse(server.setup().machine.costs),
+                                              work_scale, tps);
+}
+
+Interval tps_ratio_interval(const FullLoad& full, double work_scale) {
+  const Configuration& base = *full.base.configuration;
+  const Configuration& candidate = *full.candidate.configuration;
+  const Outcome& base_outcome = full.base.outcome;
+  const Outcome& candidate_outcome = full.candidate.outcome;
+  const double ratio = full.tps_ratio();
   const double overhead = -std::log(ratio);
-  const double own_error = (machine.evidence == "extrapolated" ? kExtrapolationFactor : 1) *
-                           model_error(machine.uncertainty.model_error_floor,
-                                       machine.uncertainty.model_error_slope, ratio);
+  const double own_error = log_ratio_error(candidate, ratio);
   const double analytic_error =
       candidate.is_simulated() ? 0 : model_error(0, kAnalyticErrorSlope, ratio);
   const double error =
@@ -90,8 +101,8 @@ Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outco
 
   // A collapse is a jump, which no derivative sees coming. A base with statistics may jump too.
   if (base.has_statistics() || has_collapsed(candidate_outcome)) return interval;
-  const std::optional<double> collapsed_tps = candidate.analytic().tps_after_collapse(
-      with_earlier_collapse(machine.costs), work_scale, candidate_outcome.tps);
+  const std::optional<double> collapsed_tps =
+      tps_if_collapsed(candidate, work_scale, candidate_outcome.tps);
   if (collapsed_tps && *collapsed_tps < interval.low * base_outcome.tps) {
     interval.low = *collapsed_tps / base_outcome.tps;
     interval.is_near_collapse = true;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/predict/configuration.h"
+#include "analysis/predict/full_load.h"
 
 namespace pgstatsim {
 
@@ -12,8 +12,12 @@ struct Interval {
 
 /// The 90% interval of the true ratio of the candidate's throughput to the base's. It holds the
 /// sampling error, the uncertainty of the fitted costs, and the model's own error.
-Interval tps_ratio_interval(const Configuration& base, const Outcome& base_outcome,
-                            const Configuration& candidate, const Outcome& candidate_outcome,
-                            double work_scale);
+Interval tps_ratio_interval(const FullLoad& full, double work_scale);
+
+/// The standard deviation of the model's own error in the logarithm of such a ratio.
+double log_ratio_error(const Configuration& candidate, double tps_ratio);
+
+/// What is left of `tps` if a hot entry collapses, where one is close enough to that.
+std::optional<double> tps_if_collapsed(const Configuration& server, double work_scale, double tps);
 
 }  // namespace pgstatsim

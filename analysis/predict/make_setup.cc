@@ -1,10 +1,14 @@
 #include "analysis/predict/make_setup.h"
 
-#include "analysis/inference/exported_workload.h"
+#include <algorithm>
+#include <cmath>
+
 #include "analysis/predict/workload_choice.h"
 #include "base/wording.h"
 #include "models/features/list.h"
+#include "models/postgres/own_work.h"
 #include "models/postgres/parameters.h"
+#include "workloads/waiting.h"
 
 namespace pgstatsim {
 namespace {
@@ -37,24 +41,55 @@ void choose_machine(const Scenario& scenario, const Context& context, Setup& set
   }
 }
 
+/// Twice the cores would leave a server idle whose statements mostly wait, and hide the cost.
+void add_clients_for_waits(const Scenario& scenario, Setup& setup) {
+  // There the wait is solved for, and follows from the clients.
+  if (scenario.has(kObservedTps) && scenario.has(kObservedCpuPct)) return;
+  if (wait_range(setup.workload).most_ns == 0 && !scenario.has(kWaitMs)) return;
+  const Phases mean = OwnWork(setup, 1).mean;
+  setup.clients = static_cast<int>(
+      std::min(std::floor(setup.clients * (1 + (mean.wait_ns / mean.cpu_ns()))), kClients.max));
+}
+
 }  // namespace
 
 Scenario with_settings(Scenario scenario, const Context& context) {
   const bool is_export = has_export(scenario, context);
+  if (scenario.has(kExportVersion) && !scenario.has(kPgVersion)) {
+    scenario.set(kPgVersion.name, scenario.text(kExportVersion));
+  }
   for (const Parameter* file : {&kSettings, &kWorkload}) {
     const auto found =
         scenario.has(*file) ? context.settings.find(scenario.text(*file)) : context.settings.end();
     if (found == context.settings.end()) continue;
     for (const auto& [name, value] : found->second) {
       if (!scenario.has(find_parameter(all_parameters(), name))) scenario.set(name, value);
-      if (name == "max" && is_export && !scenario.has(kExportMax))
-        scenario.set("export_max", value);
+      if (!is_export) continue;
+      if (name == "max" && !scenario.has(kExportMax)) scenario.set(kExportMax.name, value);
+      if (name == kPgVersion.name && !scenario.has(kExportVersion))
+        scenario.set(kExportVersion.name, value);
     }
   }
   return scenario;
 }
 
-Setup make_setup(const Scenario& scenario, const Context& context) {
+Scenario with_export_version(Scenario scenario, const Context& context) {
+  if (!has_export(scenario, context) || with_settings(scenario, context).has(kExportVersion)) {
+    return scenario;
+  }
+  const std::string own = scenario.text(kPgVersion);
+  for (const Parameter* overrides : {&kAnchor, &kAgainst}) {
+    const Scenario other = scenario.changed_by(*overrides);
+    const std::string version = other.text(kPgVersion);
+    if (version == own || other.text(kWorkload) != scenario.text(kWorkload)) continue;
+    scenario.set(kPgVersion.name, own);
+    scenario.set(kExportVersion.name, std::stod(version) < std::stod(own) ? version : own);
+    break;
+  }
+  return scenario;
+}
+
+Setup make_setup(const Scenario& scenario, const Context& context, const Variation& variation) {
   Setup setup;
   choose_machine(scenario, context, setup);
   setup.clients = static_cast<int>(
@@ -64,7 +99,15 @@ Setup make_setup(const Scenario& scenario, const Context& context) {
   setup.protocol = protocol_named(scenario.text(kProtocol));
   setup.starts_empty = scenario.has(kStatements);
   setup.seed = static_cast<std::uint64_t>(scenario.number(kSeed));
-  choose_workload(scenario, context, setup);
+  setup.pipeline = static_cast<int>(scenario.number(kPipeline));
+  if (!setup.rules.is_checked) {
+    setup.warnings.push_back("the rules of version " + std::string(setup.rules.name) +
+                             " come from its development, and have not been checked on a server");
+  }
+  choose_workload(scenario, context, variation.guess, setup);
+  if (!scenario.has(kClients) && !scenario.has(kOwnStatements))
+    add_clients_for_waits(scenario, setup);
+  setup.clients = variation.busy_connections.value_or(setup.clients);
   return setup;
 }
 

@@ -1,7 +1,12 @@
 #include "analysis/predict/measured_figures.h"
 
+#include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "analysis/predict/observed_wait.h"
+#include "analysis/predict/readings.h"
+#include "analysis/predict/shares.h"
 #include "base/roots.h"
 #include "base/wording.h"
 #include "models/features/stat_statements/report/figures.h"
@@ -19,6 +24,18 @@ constexpr double kLogLeastRatio = -25;
 /// allows by this factor.
 constexpr double kReadingError = 1.02;
 
+/// Each of two shares may have been rounded up.
+constexpr double kMostWaitSharesPct = 101;
+
+/// Above this a server is flat out, so its rate is all that it can do.
+constexpr double kFlatOutCpuPct = 95;
+
+/// Below this, it is the connections that limit a server whose statements wait, and not the vCPUs.
+constexpr double kLimitingCpuPct = 80;
+
+/// If so much less CPU was seen than a reading needs, the statements must be waiting.
+constexpr double kMissingCpuPoints = 12;
+
 void check_figures(const Scenario& scenario) {
   constexpr std::string_view kWhy = "each fixes the statements' own work";
   scenario.refuse_both(kBaselineTps, kObservedTps, kWhy);
@@ -26,18 +43,26 @@ void check_figures(const Scenario& scenario) {
     scenario.refuse_both(kBaselineElapsedS, *other, kWhy);
   }
   scenario.refuse_both(kObservedCpuPct, kBaselineTps, kWhy);
-  scenario.refuse_both(kObservedCpuPct, kObservedTps, kWhy);
+  if (scenario.has(kRate)) scenario.refuse_both(kObservedCpuPct, kObservedTps, kWhy);
+  scenario.refuse_both(kObservedWaitingPct, kWaitMs, "each says how long statements wait");
+  if (scenario.given_number(kObservedLwLockPct).value_or(0) +
+          scenario.given_number(kObservedSpinDelayPct).value_or(0) >
+      kMostWaitSharesPct) {
+    throw InputError(
+        "observed_lwlock_pct and observed_spin_delay_pct add up to more than 100; give both as "
+        "shares of the same active backends");
+  }
   scenario.refuse_both(kObservedDeallocsPerS, kDistinctRatio, "each says how often misses come");
   scenario.refuse_both(kObservedDeallocsPerS, kInfo, "each says how often the table evicts");
-  if (scenario.has(kObservedCpuPct) && !scenario.has(kRate)) {
-    throw InputError("observed_cpu_pct needs rate, the load at which it was seen");
-  }
-  if (scenario.has(kObservedDeallocsPerS) && !scenario.has(kRate) && !scenario.has(kObservedTps)) {
-    throw InputError("observed_deallocs_per_s needs rate or observed_tps, the load behind it");
+  for (const Parameter* seen :
+       {&kObservedCpuPct, &kObservedDeallocsPerS, &kObservedLwLockPct, &kObservedSpinDelayPct}) {
+    if (!scenario.has(*seen) || scenario.has(kRate) || scenario.has(kObservedTps)) continue;
+    throw InputError(std::string(seen->name) +
+                     " needs rate or observed_tps, the load at which it was seen");
   }
   if (scenario.has(kAnchor) && !scenario.has(kBaselineElapsedS) && !scenario.has(kBaselineTps) &&
       !scenario.has(kObservedTps) && !scenario.has(kObservedCpuPct) &&
-      !scenario.has(kObservedDeallocsPerS)) {
+      !scenario.has(kObservedDeallocsPerS) && !scenario.has(kObservedWaitingPct)) {
     throw InputError(
         "anchor says where a figure was measured; give baseline_tps or observed_tps too");
   }
@@ -65,34 +90,101 @@ double solve_distinct_ratio(const Scenario& where, const Context& context) {
                             kLogLeastRatio, 0, 1e-4));
 }
 
+/// For connections that are all busy, and mostly wait. The CPU time is known, and the wait is not.
+Anchor solve_wait(Scenario where, Side side, double work_scale, double tps, const Context& context,
+                  const Effort& effort) {
+  const double wait_ms = wait_ms_from_throughput(where, side, work_scale, tps, context);
+  where.set_number(kWaitMs, wait_ms);
+  Outcome outcome = Configuration(where, side, context, effort).run(work_scale);
+  const double tps_factor = tps / outcome.tps;
+  return {.work_scale = work_scale,
+          .tps_factor = tps_factor,
+          .outcome = std::move(outcome),
+          .wait_ms = wait_ms};
+}
+
+/// `is_wait_free` says that no parameter has fixed how long the statements wait.
+Anchor solve_flat_out(const Scenario& where, Side side, double tps, bool is_wait_free,
+                      const Context& context, const Effort& effort) {
+  const Configuration server(where, side, context, effort);
+  const std::optional<double> cpu_pct = where.given_number(kObservedCpuPct);
+  const Phases phases = server.analytic().mean_phases(1);
+  if (is_wait_free && phases.wait_ns > phases.cpu_ns() && where.has(kClients) && !cpu_pct) {
+    const auto needed_pct = [&](std::optional<double> rate_tps) {
+      return cpu_pct_of(server.setup(), server.estimate({.rate_tps = rate_tps}));
+    };
+    if (needed_pct(std::nullopt) < kLimitingCpuPct) {
+      if (needed_pct(tps) < kLimitingCpuPct)
+        return solve_wait(where, side, 1, tps, context, effort);
+      // The export's waits do not allow this throughput, so they were waits for a vCPU.
+      Scenario busy = where;
+      busy.set_number(kWaitMs, 0);
+      Anchor anchor = solve_flat_out(busy, side, tps, false, context, effort);
+      anchor.wait_ms = 0;
+      return anchor;
+    }
+  }
+  if (side == Side::kBase) return solve_anchor(server, tps, kBaselineTps.name);
+  const auto by_waiting = [&] {
+    return solve_wait(where, side, solve_cpu_anchor(server, tps, *cpu_pct).work_scale, tps, context,
+                      effort);
+  };
+  if (is_wait_free && cpu_pct && *cpu_pct < kLimitingCpuPct && phases.wait_ns > phases.cpu_ns())
+    return by_waiting();
+  Anchor anchor =
+      read_observation(server, {.tps = tps,
+                                .cpu_pct = cpu_pct,
+                                .lwlock_pct = where.given_number(kObservedLwLockPct),
+                                .spin_delay_pct = where.given_number(kObservedSpinDelayPct)});
+  const bool lacks_cpu =
+      cpu_pct && *cpu_pct + kMissingCpuPoints < cpu_pct_of(server.setup(), anchor.outcome.value());
+  return is_wait_free && lacks_cpu ? by_waiting() : anchor;
+}
+
+Anchor solve_own_work(const Scenario& where, bool is_wait_free, const Context& context,
+                      const Effort& effort) {
+  if (where.has(kBaselineElapsedS)) {
+    const Configuration server(where, Side::kBase, context, effort);
+    const double pieces = server.setup().workload.pieces_to_load * server.setup().clients;
+    if (pieces == 0) throw InputError("baseline_elapsed_s is for workload bulk-copy");
+    return solve_anchor(server, pieces / where.number(kBaselineElapsedS), "the load's rate");
+  }
+  if (where.has(kBaselineTps)) {
+    return solve_flat_out(where, Side::kBase, where.number(kBaselineTps), is_wait_free, context,
+                          effort);
+  }
+  if (where.has(kObservedTps) || where.number(kObservedCpuPct) > kFlatOutCpuPct) {
+    const double tps = where.number(where.has(kObservedTps) ? kObservedTps : kRate);
+    return solve_flat_out(where, Side::kCandidate, tps, is_wait_free, context, effort);
+  }
+  return solve_cpu_anchor(Configuration(where, Side::kCandidate, context, effort),
+                          where.number(kRate), where.number(kObservedCpuPct));
+}
+
 }  // namespace
 
 Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort) {
   check_figures(scenario);
-  Scenario where = scenario.changed_by(kAnchor);
+  Scenario where = with_export_version(scenario, context).changed_by(kAnchor);
   std::optional<double> distinct_ratio;
   if (scenario.has(kObservedDeallocsPerS)) {
     distinct_ratio = solve_distinct_ratio(where, context);
     where.set_number(kDistinctRatio, *distinct_ratio);
   }
+  const bool is_wait_free = !where.has(kWaitMs) && !where.has(kObservedWaitingPct);
+  const std::optional<double> wait_ms = wait_ms_from_shares(
+      where, where.given_number(where.has(kRate) ? kRate : kObservedTps), context);
+  if (wait_ms) where.set_number(kWaitMs, *wait_ms);
 
   Anchor anchor;
-  if (scenario.has(kObservedCpuPct)) {
-    anchor = solve_cpu_anchor(Configuration(where, Side::kCandidate, context, effort),
-                              scenario.number(kRate), scenario.number(kObservedCpuPct));
-  } else if (scenario.has(kBaselineElapsedS)) {
-    const Configuration server(where, Side::kBase, context, effort);
-    const double pieces = server.setup().workload.pieces_to_load * server.setup().clients;
-    if (pieces == 0) throw InputError("baseline_elapsed_s is for workload bulk-copy");
-    anchor = solve_anchor(server, pieces / scenario.number(kBaselineElapsedS), "the load's rate");
-  } else if (scenario.has(kBaselineTps) || scenario.has(kObservedTps)) {
-    const bool is_baseline = scenario.has(kBaselineTps);
-    const Parameter& figure = is_baseline ? kBaselineTps : kObservedTps;
-    const Configuration server(where, is_baseline ? Side::kBase : Side::kCandidate, context,
-                               effort);
-    anchor = solve_anchor(server, scenario.number(figure), figure.name);
+  if (std::ranges::any_of(
+          std::array{&kBaselineElapsedS, &kBaselineTps, &kObservedTps, &kObservedCpuPct},
+          [&](const Parameter* figure) { return scenario.has(*figure); })) {
+    anchor = solve_own_work(where, is_wait_free, context, effort);
+    anchor.is_measured = true;
   }
   if (scenario.has(kAnchor)) anchor.outcome.reset();
+  if (!anchor.wait_ms) anchor.wait_ms = wait_ms;
   anchor.distinct_ratio = distinct_ratio;
   if (distinct_ratio > 0 && !scenario.has(kDistinctPool)) {
     anchor.warnings.emplace_back(
@@ -102,10 +194,11 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
   return anchor;
 }
 
-Scenario with_distinct_ratio(Scenario scenario, const Anchor& anchor) {
+Scenario with_solved(Scenario scenario, const Anchor& anchor) {
   if (anchor.distinct_ratio && !scenario.has(kDistinctRatio)) {
     scenario.set_number(kDistinctRatio, *anchor.distinct_ratio);
   }
+  if (anchor.wait_ms && !scenario.has(kWaitMs)) scenario.set_number(kWaitMs, *anchor.wait_ms);
   return scenario;
 }
 

@@ -5,10 +5,11 @@
 namespace pgstatsim {
 
 /// Solves for what the scenario's measured figures imply: the own work from a throughput or a CPU
-/// share, and the distinct ratio from a dealloc rate. Throws InputError.
+/// share, the wait from those and the sessions, and the distinct ratio from a dealloc rate. Throws
+/// InputError.
 Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort = {});
 
-/// The scenario with the anchor's distinct ratio, unless it has one of its own.
-Scenario with_distinct_ratio(Scenario scenario, const Anchor& anchor);
+/// The scenario with the anchor's distinct ratio and wait, unless it has its own.
+Scenario with_solved(Scenario scenario, const Anchor& anchor);
 
 }  // namespace pgstatsim

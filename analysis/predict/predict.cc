@@ -5,9 +5,11 @@
 #include <functional>
 
 #include "analysis/predict/diagnosis.h"
+#include "analysis/predict/doubts.h"
 #include "analysis/predict/figures.h"
 #include "analysis/predict/interval.h"
 #include "analysis/predict/measured_figures.h"
+#include "analysis/predict/shares.h"
 #include "base/wording.h"
 #include "models/postgres/parameters.h"
 
@@ -16,7 +18,6 @@ namespace {
 
 using namespace figures;
 using namespace parameters;
-using Side = Configuration::Side;
 
 /// Beyond this, sampling is no small part of the interval, and the user should know.
 constexpr double kNotableSamplingPoints = 1;
@@ -24,24 +25,21 @@ constexpr double kNotableSamplingPoints = 1;
 /// An open load this close to capacity has no steady state worth simulating.
 constexpr double kHighestUtilization = 0.98;
 
+/// No collapse leaves less than this share of the capacity, so a lower rate survives any.
+constexpr double kLeastShareAfterCollapse = 0.1;
+
+/// Busy connections that cost this share more with statistics than without can tip a server over.
+constexpr double kTippingShare = 0.85;
+
+/// An interval that is narrower than this tells enough, whatever is unknown.
+constexpr double kTellingWidthPoints = 0.2;
+
+constexpr double kUnexplainedSharePoints = 20;
+
 struct Pair {
   Outcome base;
   Outcome candidate;
 };
-
-Pair run_at_full_load(const Scenario& scenario, const Anchor& anchor, const Configuration& base,
-                      const Configuration& candidate) {
-  const auto run = [&](const Configuration& server, bool is_candidate) {
-    const bool is_anchored = scenario.has(kObservedTps) == is_candidate;
-    return anchor.outcome && is_anchored ? *anchor.outcome : server.run(anchor.work_scale);
-  };
-  return {.base = run(base, false), .candidate = run(candidate, true)};
-}
-
-double cpu_pct(const Setup& setup, const Outcome& outcome) {
-  return std::min(
-      100.0, 100 * outcome.tps * outcome.per_transaction.cpu_ns() / 1e9 / setup.topology.vcpus);
-}
 
 void add_warnings(const std::vector<std::string>& warnings, Report& report) {
   for (const std::string& warning : warnings) {
@@ -65,27 +63,35 @@ void add_latencies(const Outcome& outcome, const Latencies& latencies, Report& r
 }
 
 void add_wait_events(const Outcome& outcome, Report& report) {
-  const Usage& usage = outcome.per_transaction;
-  // Waits for flushes and row locks are none of the three kinds, and are left out.
-  const double other_waits_ns = usage.asleep_ns(&causes::kOwnWork);
-  const double active_ns =
-      std::max(std::max(usage.active_ns, usage.asleep_ns()) - other_waits_ns, 1.0);
-  const double lwlock_ns = usage.asleep_ns(Resource::WaitEvent::kLwLock);
-  const double spin_delay_ns = usage.asleep_ns(Resource::WaitEvent::kSpinDelay);
-  report[kActiveBackends] = outcome.tps * active_ns / 1e9;
-  report[kLwLockBackends] = outcome.tps * lwlock_ns / 1e9;
-  report[kSpinDelayBackends] = outcome.tps * spin_delay_ns / 1e9;
-  report[kWaitLwLockPct] = 100 * lwlock_ns / active_ns;
-  report[kWaitSpinDelayPct] = 100 * spin_delay_ns / active_ns;
-  report[kWaitCpuPct] = std::max(0.0, 100 - report[kWaitLwLockPct] - report[kWaitSpinDelayPct]);
+  const WaitEvents events(outcome);
+  report[kActiveBackends] = outcome.tps * events.active_ns / 1e9;
+  report[kWaitingBackends] = outcome.tps * events.own_waits_ns / 1e9;
+  report[kLwLockBackends] = outcome.tps * events.lwlock_ns / 1e9;
+  report[kSpinDelayBackends] = outcome.tps * events.spin_delay_ns / 1e9;
+  report[kWaitLwLockPct] = events.lwlock_pct();
+  report[kWaitSpinDelayPct] = events.spin_delay_pct();
+  report[kWaitCpuPct] = std::max(0.0, 100 - events.lwlock_pct() - events.spin_delay_pct());
+}
+
+void check_observed_shares(const Scenario& scenario, Report& report) {
+  if (scenario.has(kAnchor)) return;
+  for (const auto& [seen, own] : {std::pair{&kObservedLwLockPct, &kWaitLwLockPct},
+                                  std::pair{&kObservedSpinDelayPct, &kWaitSpinDelayPct}}) {
+    if (scenario.given_number(*seen).value_or(0) < report.of(*own) + kUnexplainedSharePoints)
+      continue;
+    report.warnings.push_back(
+        std::string(seen->name) + " is " + format_number(scenario.number(*seen)) +
+        ", and statistics account for only " + format_number(std::round(report.of(*own))) +
+        "; check the workload and the clients, or look for another lock");
+  }
 }
 
 void add_details(const Pair& shown, const Configuration& base, const Configuration& candidate,
                  Report& report) {
   report[kVcpus] = candidate.setup().topology.vcpus;
   report[kConnections] = candidate.setup().clients;
-  report[kCpuPct] = cpu_pct(candidate.setup(), shown.candidate);
-  report[kBaseCpuPct] = cpu_pct(base.setup(), shown.base);
+  report[kCpuPct] = cpu_pct_of(candidate.setup(), shown.candidate);
+  report[kBaseCpuPct] = cpu_pct_of(base.setup(), shown.base);
   add_latencies(shown.candidate, kLatencies, report);
   add_latencies(shown.base, kBaseLatencies, report);
   add_wait_events(shown.candidate, report);
@@ -109,33 +115,37 @@ void add_causes(const Usage& usage, const Losses& losses, Prediction& prediction
   prediction.bottleneck = losses.bottleneck();
 }
 
+/// A server's throughput at full load, with the ends of its interval.
+struct Throughput {
+  Throughput(const FullLoad& full, const Interval& tps_ratio, double tps_factor)
+      : base(tps_factor * full.base.outcome.tps),
+        own(tps_factor * full.candidate.outcome.tps),
+        low(base * tps_ratio.low),
+        high(base * tps_ratio.high) {}
+
+  double base;
+  double own;
+  double low;
+  double high;
+};
+
+void add_capacity(const Throughput& capacity, Report& report) {
+  report[kBaseCapacityTps] = capacity.base;
+  report[kCapacityTps] = capacity.own;
+  report[kCapacityLossPct] = 100 * (1 - (capacity.own / capacity.base));
+  report[kCapacityLossPctLow] = 100 * (1 - (capacity.high / capacity.base));
+  report[kCapacityLossPctHigh] = 100 * (1 - (capacity.low / capacity.base));
+}
+
 /// A fixed rate caps both throughputs, so what is lost at full load shows as headroom instead.
-void add_throughput(double baseline_capacity_tps, double capacity_tps, const Interval& tps_ratio,
-                    std::optional<double> rate_tps, Report& report) {
+void add_served(const Throughput& most, std::optional<double> rate_tps, Report& report) {
   const auto served = [&](double tps) { return std::min(tps, rate_tps.value_or(tps)); };
-  const auto loss_pct = [&](double tps) {
-    return 100 * (1 - (served(tps) / served(baseline_capacity_tps)));
-  };
-  report[kBaseTps] = served(baseline_capacity_tps);
-  report[kTps] = served(capacity_tps);
-  report[kLossPct] = loss_pct(capacity_tps);
-  report[kLossPctLow] = loss_pct(baseline_capacity_tps * tps_ratio.high);
-  report[kLossPctHigh] = loss_pct(baseline_capacity_tps * tps_ratio.low);
-  report[kBaseCapacityTps] = baseline_capacity_tps;
-  report[kCapacityTps] = capacity_tps;
-  report[kCapacityLossPct] = 100 * (1 - (capacity_tps / baseline_capacity_tps));
-  report[kCapacityLossPctLow] = 100 * (1 - tps_ratio.high);
-  report[kCapacityLossPctHigh] = 100 * (1 - tps_ratio.low);
-  if (tps_ratio.is_near_collapse) {
-    report.warnings.emplace_back(
-        "a hot entry is close to collapsing on its spinlock, and where that begins is uncertain, "
-        "so the interval includes it; measure before you rely on this many cores");
-  }
-  if (rate_tps && *rate_tps > kHighestUtilization * capacity_tps) {
-    report.warnings.push_back("the server manages " + format_number(capacity_tps) +
-                              " TPS at most, so at rate " + format_number(*rate_tps) +
-                              " a backlog grows; latencies are those of full load, without it");
-  }
+  const auto loss_pct = [&](double tps) { return 100 * (1 - (served(tps) / served(most.base))); };
+  report[kBaseTps] = served(most.base);
+  report[kTps] = served(most.own);
+  report[kLossPct] = loss_pct(most.own);
+  report[kLossPctLow] = loss_pct(most.high);
+  report[kLossPctHigh] = loss_pct(most.low);
 }
 
 void add_elapsed_time(const Setup& setup, const Figure& tps, const Figure& elapsed_s,
@@ -144,14 +154,103 @@ void add_elapsed_time(const Setup& setup, const Figure& tps, const Figure& elaps
   report[elapsed_s] = setup.workload.pieces_to_load * setup.clients / report.of(tps);
 }
 
-void add_sampling_error(const Pair& full, Report& report) {
-  const double points = 100 * full.candidate.tps / full.base.tps *
-                        std::hypot(full.base.relative_error, full.candidate.relative_error);
+void add_sampling_error(const FullLoad& full, Report& report) {
+  const double points =
+      100 * full.tps_ratio() *
+      std::hypot(full.base.outcome.relative_error, full.candidate.outcome.relative_error);
   report[kSamplingErrorPoints] = points;
   if (points <= kNotableSamplingPoints) return;
   report.warnings.push_back("the run reached its cap with a sampling error of " +
                             format_number(std::round(10 * points) / 10) +
                             " points, which the interval includes; average over several seeds");
+}
+
+/// The runs of one prediction: at capacity, and at the scenario's load.
+class Runs {
+ public:
+  Runs(const Anchor& anchor, const Scenario& scenario, const Context& context, const Effort& effort)
+      : anchor_(anchor),
+        rate_tps_(scenario.given_number(kRate)),
+        capacity_(at_capacity(scenario, context, effort, anchor.work_scale)) {
+    if (rate_tps_) all_busy_ = with_all_busy(scenario, context, effort);
+    if (anchor.outcome) {
+      FullLoad& anchored = all_busy_ ? *all_busy_ : capacity_;
+      const bool is_candidate = scenario.has(kObservedTps) || scenario.has(kObservedCpuPct);
+      (is_candidate ? anchored.candidate : anchored.base).outcome = *anchor.outcome;
+    }
+    capacity_.run(anchor.work_scale);
+    is_tipped_ = rate_tps_ && tips_over(*rate_tps_ / anchor.tps_factor);
+  }
+
+  const FullLoad& capacity() const { return capacity_; }
+
+  /// With all of the scenario's connections.
+  const FullLoad& connected() const { return all_busy_ ? *all_busy_ : capacity_; }
+
+  /// Whether a backlog, once there, would keep so many connections busy that it never clears.
+  bool is_tipped() const { return is_tipped_; }
+
+  Pair shown() const {
+    return {.base = at_load(connected().base, capacity_.base),
+            .candidate = is_tipped_ ? connected().candidate.outcome
+                                    : at_load(connected().candidate, capacity_.candidate)};
+  }
+
+ private:
+  bool tips_over(double rate_tps) {
+    FullLoad& all = all_busy_.value();
+    if (all.candidate.configuration->setup().clients <=
+            capacity_.candidate.configuration->setup().clients ||
+        rate_tps < kLeastShareAfterCollapse * capacity_.candidate.outcome.tps) {
+      return false;
+    }
+    all.run(anchor_.work_scale);
+    return kHighestUtilization * all.candidate.outcome.tps < rate_tps &&
+           all.tps_ratio() < kTippingShare * capacity_.tps_ratio();
+  }
+
+  Outcome at_load(const FullLoad::Server& connected, const FullLoad::Server& best) const {
+    const double rate_tps = rate_tps_.value_or(0) / anchor_.tps_factor;
+    if (!rate_tps_ || rate_tps > kHighestUtilization * best.outcome.tps) return best.outcome;
+    // Taking turns on all connections chills the caches, which near capacity only a few can afford.
+    const bool can_take_turns =
+        connected.outcome.tps == 0 || rate_tps <= kHighestUtilization * connected.outcome.tps;
+    return (can_take_turns ? connected : best).configuration->run(anchor_.work_scale, rate_tps);
+  }
+
+  const Anchor& anchor_;
+  std::optional<double> rate_tps_;
+  FullLoad capacity_;
+  std::optional<FullLoad> all_busy_;  // Under a rate. It runs only if it may tip over.
+  bool is_tipped_ = false;
+};
+
+void add_throughput(const Runs& runs, const Interval& interval, const Anchor& anchor,
+                    std::optional<double> rate_tps, Report& report) {
+  const Throughput capacity(runs.capacity(), interval, anchor.tps_factor);
+  const int best_busy = runs.capacity().candidate.configuration->setup().clients;
+  report[kBusyConnections] = best_busy;
+  add_capacity(capacity, report);
+  if (interval.is_near_collapse) {
+    report.warnings.emplace_back(
+        "a hot entry is close to collapsing on its spinlock, and where that begins is uncertain, "
+        "so the interval includes it; measure before you rely on this many cores");
+  }
+  Throughput most = capacity;
+  if (runs.is_tipped()) {
+    most = {runs.connected(), tps_ratio_interval(runs.connected(), anchor.work_scale),
+            anchor.tps_factor};
+    most.base = capacity.base;
+    report.warnings.push_back("once a burst makes all connections busy, the server manages only " +
+                              format_number(most.own) +
+                              " TPS and does not catch up; let a pool allow " +
+                              format_number(best_busy) + " active connections");
+  } else if (rate_tps && *rate_tps > kHighestUtilization * capacity.own) {
+    report.warnings.push_back("the server manages " + format_number(capacity.own) +
+                              " TPS at most, so at rate " + format_number(*rate_tps) +
+                              " a backlog grows; latencies are those of full load, without it");
+  }
+  add_served(most, rate_tps, report);
 }
 
 }  // namespace
@@ -162,28 +261,23 @@ Prediction predict_scenario(const Scenario& scenario, const Context& context,
 }
 
 Prediction predict_from(const Anchor& anchor, const Scenario& given, const Context& context,
-                        const Effort& effort) {
-  const Scenario scenario = with_distinct_ratio(given, anchor);
-  const Configuration candidate(scenario, Side::kCandidate, context, effort);
-  const Configuration base(scenario, Side::kBase, context, effort);
-  const Pair full = run_at_full_load(scenario, anchor, base, candidate);
-
-  const std::optional<double> rate_tps = scenario.given_number(kRate);
-  const auto at_rate = [&](const Configuration& server, const Outcome& at_full_load) {
-    const bool is_open =
-        rate_tps && *rate_tps <= kHighestUtilization * anchor.tps_factor * at_full_load.tps;
-    return is_open ? server.run(anchor.work_scale, *rate_tps / anchor.tps_factor) : at_full_load;
-  };
-  const Pair shown{.base = at_rate(base, full.base),
-                   .candidate = at_rate(candidate, full.candidate)};
+                        const Effort& effort, Doubts doubts) {
+  const Scenario scenario = with_solved(with_export_version(given, context), anchor);
+  const Runs runs(anchor, scenario, context, effort);
+  const FullLoad& full = runs.capacity();
+  const Configuration& base = *runs.connected().base.configuration;
+  const Configuration& candidate = *runs.connected().candidate.configuration;
   const Setup& setup = candidate.setup();
+  const Pair shown = runs.shown();
+  Interval interval = tps_ratio_interval(full, anchor.work_scale);
+  if (doubts == Doubts::kCovered) {
+    interval = with_doubts(interval, full.tps_ratio(), anchor, scenario, context);
+  }
 
   Report report = shown.candidate.report;
   report.scale_throughput(anchor.tps_factor);
   report.warnings.clear();
-  add_throughput(anchor.tps_factor * full.base.tps, anchor.tps_factor * full.candidate.tps,
-                 tps_ratio_interval(base, full.base, candidate, full.candidate, anchor.work_scale),
-                 rate_tps, report);
+  add_throughput(runs, interval, anchor, scenario.given_number(kRate), report);
   add_elapsed_time(base.setup(), kBaseTps, kBaseElapsedS, report);
   add_elapsed_time(setup, kTps, kElapsedS, report);
   add_details(shown, base, candidate, report);
@@ -191,6 +285,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
                                &shown.candidate.report.warnings, &shown.base.report.warnings}) {
     add_warnings(*warnings, report);
   }
+  check_observed_shares(scenario, report);
   add_sampling_error(full, report);
 
   Prediction prediction;
@@ -198,9 +293,15 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   prediction.evidence = setup.machine.evidence;
   report.copy_figures_to(prediction.figures);
   prediction.warnings = std::move(report.warnings);
+  for (const std::string* unknown : {&base.setup().unknown, &setup.unknown, &anchor.unknown}) {
+    if (!unknown->empty() && 100 * (interval.high - interval.low) >= kTellingWidthPoints)
+      prediction.unknown = *unknown;
+  }
+  const Configuration& flat_out = *full.candidate.configuration;
   const double bare_tps =
-      scenario.has(kAgainst) ? candidate.bare_tps(anchor.work_scale) : full.base.tps;
-  add_causes(shown.candidate.per_transaction, Losses(setup, full.candidate, bare_tps), prediction);
+      scenario.has(kAgainst) ? flat_out.bare_tps(anchor.work_scale) : full.base.outcome.tps;
+  add_causes(shown.candidate.per_transaction,
+             Losses(flat_out.setup(), full.candidate.outcome, bare_tps), prediction);
   return prediction;
 }
 

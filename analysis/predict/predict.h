@@ -10,10 +10,13 @@ namespace pgstatsim {
 Prediction predict_scenario(const Scenario& scenario, const Context& context = {},
                             const Effort& effort = {});
 
+/// Whether an interval also covers what the inputs leave open, which takes several more solutions.
+enum class Doubts : std::uint8_t { kCovered, kLeftOut };
+
 /// The same with an anchor that was found for another scenario, so that the own work stays fixed.
 /// Such an anchor must have no outcome.
 Prediction predict_from(const Anchor& anchor, const Scenario& given, const Context& context,
-                        const Effort& effort = {});
+                        const Effort& effort = {}, Doubts doubts = Doubts::kCovered);
 
 /// Zero where the prediction lacks it.
 inline double figure_of(const Prediction& prediction, const Figure& figure) {

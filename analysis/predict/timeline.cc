@@ -13,7 +13,7 @@ WatchedServer watch_server(const Scenario& given, const TimelineRequest& request
     throw InputError("a timeline shows the steady state; leave out statements");
   }
   const Anchor anchor = find_anchor(given, context);
-  const Scenario scenario = with_distinct_ratio(given, anchor);
+  const Scenario scenario = with_solved(with_export_version(given, context), anchor);
   const Configuration server(scenario, Configuration::Side::kCandidate, context, {});
   const Setup& setup = server.setup();
   const Drive drive = server.drive_for(anchor.work_scale, scenario.given_number(kRate));

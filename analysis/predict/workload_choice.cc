@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "analysis/inference/exported_workload.h"
 #include "base/wording.h"
 #include "models/postgres/parameters.h"
 #include "workloads/ddl_loops.h"
 #include "workloads/synthetic.h"
+#include "workloads/waiting.h"
 
 namespace pgstatsim {
 namespace {
@@ -44,6 +44,7 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
   }
   scenario.refuse_both(kOwnStatements, kShapes, kWhy);
   scenario.refuse_both(kOwnStatements, kZipf, kWhy);
+  scenario.refuse_both(kNoConstants, kListLength, "a list is made of constants");
   scenario.refuse_without(kDistinctPool, kDistinctRatio);
   const bool is_export = has_export(scenario, context);
   if (scenario.has(kWorkload) && !is_export && !built_in_workload(scenario)) {
@@ -51,10 +52,33 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
                      ", and no file of that name; did you mean " +
                      nearest_name(scenario.text(kWorkload), built_in_workloads()) + "?");
   }
-  for (const Parameter* of_export : {&kInfo, &kExportMax, &kRewritten}) {
+  for (const Parameter* of_shape : {&kColumns, &kJoins, &kListLength}) {
+    if (scenario.has(kDistinctRatio) || (is_export && of_shape == &kListLength)) continue;
+    scenario.refuse_both(kWorkload, *of_shape, "each says what the statements are like");
+  }
+  for (const Parameter* of_export : {&kInfo, &kExportMax, &kExportVersion, &kRewritten}) {
     if (!scenario.has(*of_export) || is_export) continue;
     throw InputError(std::string(of_export->name) +
                      " belongs to an export of the view; give that as workload");
+  }
+}
+
+QueryGroup stated_shape(const Scenario& scenario) {
+  QueryGroup shape = select_by_key(scenario.number(kColumns), scenario.number(kJoins),
+                                   scenario.given_number(kListLength).value_or(0));
+  if (scenario.has(kTextBytes))
+    shape.text_bytes = static_cast<std::uint32_t>(scenario.number(kTextBytes));
+  shape.has_constants = !scenario.is_on(kNoConstants);
+  return shape;
+}
+
+void choose_wait(const Scenario& scenario, Guess guess, Workload& workload) {
+  if (scenario.has(kWaitMs)) {
+    set_mean_wait(workload, 1e6 * scenario.number(kWaitMs));
+  } else if (guess != Guess::kLikeliest) {
+    // The less CPU time a statement takes, the more statistics count.
+    const WaitRange range = wait_range(workload);
+    set_mean_wait(workload, guess == Guess::kMild ? range.least_ns : range.most_ns);
   }
 }
 
@@ -76,10 +100,9 @@ std::vector<std::string> built_in_workloads() {
   return names;
 }
 
-void choose_workload(const Scenario& scenario, const Context& context, Setup& setup) {
+void choose_workload(const Scenario& scenario, const Context& context, Guess guess, Setup& setup) {
   check_workload_choice(scenario, context);
-  const QueryGroup shape{.text_bytes = static_cast<std::uint32_t>(scenario.number(kTextBytes)),
-                         .has_constants = !scenario.is_on(kNoConstants)};
+  const QueryGroup shape = stated_shape(scenario);
   double default_scale = 1;
   if (scenario.has(kOwnStatements)) {
     setup.workload = own_statements(static_cast<std::uint32_t>(scenario.number(kOwnStatements)),
@@ -95,9 +118,10 @@ void choose_workload(const Scenario& scenario, const Context& context, Setup& se
       throw InputError("bulk-copy sends no queries, so it takes no distinct_ratio");
     }
   } else {
-    const ExportedWorkload exported = infer_workload(scenario, context);
+    const ExportedWorkload exported = infer_workload(scenario, context, guess);
     setup.workload = exported.workload;
     setup.export_max = exported.max;
+    setup.unknown = exported.unknown;
     setup.warnings.insert(setup.warnings.end(), exported.warnings.begin(), exported.warnings.end());
   }
   add_distinct_queries(
@@ -105,7 +129,9 @@ void choose_workload(const Scenario& scenario, const Context& context, Setup& se
       static_cast<std::uint64_t>(scenario.given_number(kDistinctPool).value_or(kEndlessKeys)),
       shape);
   add_nested_statements(setup.workload,
-                        static_cast<std::uint32_t>(scenario.number(kNestedStatements)), shape);
+                        static_cast<std::uint32_t>(scenario.number(kNestedStatements)),
+                        {.text_bytes = shape.text_bytes, .has_constants = shape.has_constants});
+  choose_wait(scenario, guess, setup.workload);
   setup.data_bytes = kBytesPerScale * scenario.given_number(kScale).value_or(default_scale);
 }
 

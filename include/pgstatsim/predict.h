@@ -40,6 +40,9 @@ struct Prediction {
   std::map<std::string, double> loss_points;  ///< By cause, against a server without statistics.
   std::vector<std::string> warnings;
   std::vector<Wait> waits = {};  ///< The longest first.
+
+  /// Why the interval is too wide to tell, to follow "because". Empty if it is not.
+  std::string unknown = {};
 };
 
 /// Runs the scenario's server and its base on the same random numbers. Several threads may call it

@@ -26,6 +26,10 @@ struct Resource {
   std::string (*explain)(const std::string& share_pct, const PointsOfLoss& points) = nullptr;
 };
 
+/// What a statement waits for of its own, which no feature models.
+inline constexpr Resource kOwnWait{
+    .name = "own_wait", .words = "the disk, a lock or a sleep", .cause = &causes::kOwnWork};
+
 /// How visits fall on a resource that has many instances, such as a lock for each entry.
 struct Spread {
   double busiest = 1;    ///< The share that the busiest instance gets.

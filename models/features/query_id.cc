@@ -1,5 +1,8 @@
 // Computing query ids. The core does it from version 14, and the module before.
 
+#include <algorithm>
+#include <cmath>
+
 #include "models/feature/feature.h"
 #include "models/features/stat_statements/module/parameters.h"
 
@@ -10,20 +13,37 @@ using namespace parameters;
 
 constexpr Cost kJumbleNs =
     cpu_cost("jumble_ns", "ns", "Computing the query id of a select by primary key.", {1000});
+constexpr Cost kJumbleNsPerNode = cpu_cost("jumble_ns_per_node", "ns/node",
+                                           "What each further node of a parse tree adds to that.",
+                                           {20, "measured on a guest of an AMD Zen 4"});
+
+/// A squashed list is still looked through for anything but constants, though not hashed.
+constexpr double kSquashedShareOfNode = 0.3;
 
 constexpr Cause kJumbling{.name = "jumbling", .words = "computing query ids"};
 
 class QueryId : public Feature {
  public:
-  explicit QueryId(const Workload& workload)
-      : tree_size_(Amount::by_group(workload, &QueryGroup::tree_size)) {}
+  explicit QueryId(const Setup& setup)
+      : warm_share_(1 - setup.round_trips_per_statement()),
+        share_of_reference_(Amount::by_group(
+            setup.workload, [](const QueryGroup& group) { return group.shape.cost_ns(1, 0); })),
+        extra_nodes_(Amount::by_group(setup.workload, [&](const QueryGroup& group) {
+          const double squashed = setup.rules.squashes_lists ? group.shape.listed_constants : 0;
+          return std::max(group.shape.extra_nodes() - (squashed * (1 - kSquashedShareOfNode)), 0.0);
+        })) {}
 
   void write_steps(const Costs& costs, Script& script) const override {
-    script.add(Hook::kParse, compute(kJumbling, costs[kJumbleNs] * tree_size_));
+    const double warmth = std::lerp(1.0, costs.warm_hook_share, warm_share_);
+    script.add(Hook::kParse,
+               steps_of(compute(kJumbling, warmth * costs[kJumbleNs] * share_of_reference_),
+                        compute(kJumbling, costs[kJumbleNsPerNode] * extra_nodes_)));
   }
 
  private:
-  Amount tree_size_;
+  double warm_share_;
+  Amount share_of_reference_;
+  Amount extra_nodes_;
 };
 
 bool jumbles(const Scenario& scenario, const VersionRules& rules) {
@@ -39,7 +59,7 @@ bool jumbles(const Scenario& scenario, const VersionRules& rules) {
 
 std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
   if (!jumbles(inputs.scenario, inputs.setup.rules)) return nullptr;
-  return std::make_unique<QueryId>(inputs.setup.workload);
+  return std::make_unique<QueryId>(inputs.setup);
 }
 
 }  // namespace
@@ -47,7 +67,7 @@ std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
 FeatureRecord record() {
   return {.title = "Query ids",
           .parameters = {&kComputeQueryId},
-          .costs = {&kJumbleNs},
+          .costs = {&kJumbleNs, &kJumbleNsPerNode},
           .causes = {&kJumbling},
           .is_advisable = true,
           .make = make};

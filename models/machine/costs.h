@@ -20,6 +20,12 @@ struct Costs {
   double parse_ns = 0;
   double plan_ns = 0;
   double execute_ns = 0;
+  double parse_ns_per_node = 0;
+  double plan_ns_per_node = 0;
+  double execute_ns_per_node = 0;
+  double join_step_ns = 0;
+  double warm_work_share = 0;
+  double warm_hook_share = 0;
   double write_ns = 0;
   double commit_ns = 0;
   double copy_row_ns = 0;

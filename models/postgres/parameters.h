@@ -22,13 +22,14 @@ inline constexpr Parameter kCores{
     .min = 1,
     .max = 1024,
     .help = "vCPUs in use, both threads of a core together as clouds sell them."};
-inline constexpr Parameter kClients{.name = "clients",
-                                    .kind = kInteger,
-                                    .unit = "connections",
-                                    .default_rule = "twice the cores",
-                                    .min = 1,
-                                    .max = 20'000,
-                                    .help = "Connections that send statements."};
+inline constexpr Parameter kClients{
+    .name = "clients",
+    .kind = kInteger,
+    .unit = "connections",
+    .default_rule = "twice the cores, and more if statements wait",
+    .min = 1,
+    .max = 20'000,
+    .help = "Connections that send statements. Under a rate, most may be idle."};
 inline constexpr Parameter kClientHost{.name = "client_host",
                                        .kind = kChoice,
                                        .default_value = "local",
@@ -41,16 +42,24 @@ inline constexpr Parameter kClockReadNs{
     .max = 1e6,
     .help =
         "One read of the clock, as pg_test_timing reports it. Some virtual machines take 1,000."};
-inline constexpr Parameter kPgVersion{.name = "pg_version",
-                                      .kind = kChoice,
-                                      .default_value = "18",
-                                      .choices = "9.3|9.4|9.5|9.6|10|11|12|13|14|15|16|17|18",
-                                      .help = "PostgreSQL's major version."};
+inline constexpr Parameter kPgVersion{
+    .name = "pg_version",
+    .kind = kChoice,
+    .default_value = "18",
+    .choices = "9.3|9.4|9.5|9.6|10|11|12|13|14|15|16|17|18|19",
+    .help = "PostgreSQL's major version. Version 19 has not been checked on a server."};
 inline constexpr Parameter kProtocol{.name = "protocol",
                                      .kind = kChoice,
                                      .default_value = "simple",
                                      .choices = "simple|extended|prepared",
                                      .help = "How statements are sent, as with pgbench -M."};
+inline constexpr Parameter kPipeline{.name = "pipeline",
+                                     .kind = kInteger,
+                                     .unit = "statements",
+                                     .default_value = "1",
+                                     .min = 1,
+                                     .max = 10'000,
+                                     .help = "How many statements are sent in one round trip."};
 inline constexpr Parameter kWorkload{
     .name = "workload",
     .kind = kName,
@@ -71,6 +80,12 @@ inline constexpr Parameter kExportMax{
     .min = 100,
     .max = 5e6,
     .help = "pg_stat_statements.max of the server that the export came from."};
+inline constexpr Parameter kExportVersion{
+    .name = "export_version",
+    .kind = kChoice,
+    .default_rule = "that of its settings, else of its columns, else pg_version",
+    .choices = kPgVersion.choices,
+    .help = "The version that the export came from. A later pg_version applies its own query ids."};
 inline constexpr Parameter kEarlierWorkload{
     .name = "earlier_workload",
     .kind = kName,
@@ -92,7 +107,7 @@ inline constexpr Parameter kRewritten{
     .default_value = "none",
     .choices =
         "none|in_lists|multi_row_values|savepoints|set|do_blocks|temporary_tables|cursors|prepared_"
-        "names|schemas|roles",
+        "names|schemas|roles|calls|comments",
     .help = "Families of the export that a rewrite has merged, such as in_lists+do_blocks."};
 inline constexpr Parameter kScale{
     .name = "scale",
@@ -141,13 +156,41 @@ inline constexpr Parameter kNestedStatements{
     .default_value = "0",
     .max = 100,
     .help = "Statements that each one runs inside a function; only track=all records them."};
-inline constexpr Parameter kTextBytes{.name = "text_bytes",
-                                      .kind = kInteger,
-                                      .unit = "bytes",
-                                      .default_value = "100",
-                                      .min = 1,
-                                      .max = 1e8,
-                                      .help = "The length of a stored query text."};
+inline constexpr Parameter kTextBytes{
+    .name = "text_bytes",
+    .kind = kInteger,
+    .unit = "bytes",
+    .default_value = "100",
+    .min = 1,
+    .max = 1e8,
+    .help = "The length of a query's text. Further columns, joins and a list add to the default."};
+inline constexpr Parameter kColumns{.name = "columns",
+                                    .kind = kInteger,
+                                    .unit = "columns",
+                                    .default_value = "4",
+                                    .min = 4,
+                                    .max = 1600,
+                                    .help = "How many columns each query selects."};
+inline constexpr Parameter kJoins{.name = "joins",
+                                  .kind = kInteger,
+                                  .unit = "tables",
+                                  .default_value = "0",
+                                  .max = 50,
+                                  .help = "How many further tables it joins, each by its key."};
+inline constexpr Parameter kListLength{
+    .name = "list_length",
+    .kind = kInteger,
+    .unit = "constants",
+    .default_rule = "no list; in an export, the rows that it returns and at least 10",
+    .min = 2,
+    .max = 65'000,
+    .help = "The length of its IN list. With an export, that of the lists which 18 has squashed."};
+inline constexpr Parameter kWaitMs{
+    .name = "wait_ms",
+    .unit = "ms",
+    .default_rule = "none; with an export, the time that its blocks and rows do not explain",
+    .max = 1e7,
+    .help = "How long a statement waits on average, for the disk, for locks or in sleeps."};
 inline constexpr Parameter kNoConstants{.name = "no_constants",
                                         .kind = kFlag,
                                         .default_value = "off",
@@ -179,9 +222,31 @@ inline constexpr Parameter kObservedCpuPct{
     .name = "observed_cpu_pct",
     .unit = "%",
     .min = 0.01,
-    .max = 95,
-    .help = "How busy the vCPUs are at rate, with statistics on. It sets the statements' own work.",
+    .max = 100,
+    .help =
+        "How busy the vCPUs are at rate or observed_tps, with statistics on. It sets the "
+        "statements' CPU time.",
     .holds_for_both = true};
+inline constexpr Parameter kObservedWaitingPct{
+    .name = "observed_waiting_pct",
+    .unit = "%",
+    .max = 100,
+    .help =
+        "The share of active backends that wait for the disk, a lock or a sleep. It sets wait_ms.",
+    .holds_for_both = true};
+inline constexpr Parameter kObservedLwLockPct{
+    .name = "observed_lwlock_pct",
+    .unit = "%",
+    .max = 100,
+    .help =
+        "Of the other active backends, the share in LWLock waits. It tells a collapse from slow "
+        "queries.",
+    .holds_for_both = true};
+inline constexpr Parameter kObservedSpinDelayPct{.name = "observed_spin_delay_pct",
+                                                 .unit = "%",
+                                                 .max = 100,
+                                                 .help = "The same for SpinDelay.",
+                                                 .holds_for_both = true};
 inline constexpr Parameter kObservedDeallocsPerS{
     .name = "observed_deallocs_per_s",
     .unit = "passes a second",
@@ -230,15 +295,26 @@ inline constexpr Parameter kSeed{.name = "seed",
                                  .holds_for_both = true};
 
 inline constexpr std::array kOfTheServer{
-    &kMachine,          &kCores,       &kClients,       &kClientHost,    &kClockReadNs,
-    &kPgVersion,        &kProtocol,    &kWorkload,      &kInfo,          &kExportMax,
-    &kEarlierWorkload,  &kEarlierInfo, &kSettings,      &kRewritten,     &kScale,
-    &kShapes,           &kZipf,        &kOwnStatements, &kDistinctRatio, &kDistinctPool,
-    &kNestedStatements, &kTextBytes,   &kNoConstants};
+    &kMachine,       &kCores,         &kClients,          &kClientHost,  &kClockReadNs,
+    &kPgVersion,     &kProtocol,      &kPipeline,         &kWorkload,    &kInfo,
+    &kExportMax,     &kExportVersion, &kEarlierWorkload,  &kEarlierInfo, &kSettings,
+    &kRewritten,     &kScale,         &kShapes,           &kZipf,        &kOwnStatements,
+    &kDistinctRatio, &kDistinctPool,  &kNestedStatements, &kTextBytes,   &kColumns,
+    &kJoins,         &kListLength,    &kNoConstants,      &kWaitMs};
 
-inline constexpr std::array kOfTheQuestion{
-    &kBaselineTps, &kBaselineElapsedS, &kObservedTps, &kObservedCpuPct, &kObservedDeallocsPerS,
-    &kAnchor,      &kAgainst,          &kRate,        &kStatements,     &kModel,
-    &kSeed};
+inline constexpr std::array kOfTheQuestion{&kBaselineTps,
+                                           &kBaselineElapsedS,
+                                           &kObservedTps,
+                                           &kObservedCpuPct,
+                                           &kObservedWaitingPct,
+                                           &kObservedLwLockPct,
+                                           &kObservedSpinDelayPct,
+                                           &kObservedDeallocsPerS,
+                                           &kAnchor,
+                                           &kAgainst,
+                                           &kRate,
+                                           &kStatements,
+                                           &kModel,
+                                           &kSeed};
 
 }  // namespace pgstatsim::parameters

@@ -22,12 +22,14 @@ struct Setup {
   bool clients_are_remote = false;
   VersionRules rules;
   Protocol protocol = Protocol::kSimple;
+  int pipeline = 1;  ///< The statements of one round trip.
   Workload workload;
   double data_bytes = 0;
   std::optional<int> export_max;  ///< Of the server that an exported workload came from.
   bool starts_empty = false;      ///< Else features start in their steady state.
   std::uint64_t seed = 0;
   std::vector<std::string> warnings;
+  std::string unknown;  ///< What the inputs do not show and matters most, to follow "because".
 
   int busy_vcpus() const { return std::min(clients, topology.vcpus); }
 
@@ -38,10 +40,16 @@ struct Setup {
 
   /// Whether each statement of `group` is parsed, rather than run from a prepared one.
   bool parses(const QueryGroup& group) const {
-    return !group.is_nested && group.command != Command::kCopyData &&
+    return !group.is_nested && !group.is_prepared && group.command != Command::kCopyData &&
            (protocol != Protocol::kPrepared || group.is_ad_hoc);
   }
   bool plans(const QueryGroup& group) const { return parses(group) && !group.is_utility(); }
+
+  /// The share of a group's statements that come straight behind another, and find warm caches.
+  double warm_share(const QueryGroup& group) const {
+    return group.is_nested ? 1 : 1 - round_trips_per_statement();
+  }
+  double round_trips_per_statement() const { return 1.0 / pipeline; }
 
   double calls_per_statement(const QueryGroup& group) const {
     return group.calls_per_transaction / workload.statements_per_transaction();

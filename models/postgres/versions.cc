@@ -1,6 +1,7 @@
 #include "models/postgres/versions.h"
 
 #include <array>
+#include <charconv>
 #include <stdexcept>
 
 namespace pgstatsim {
@@ -60,7 +61,7 @@ const std::array kReleases{
                   resize(rules, 312, 360);
                   rules.has_collector = false;
                 }},
-    Release{.name = "16", .change = [](VersionRules& rules) { rules.normalizes_utilities = true; }},
+    Release{.name = "16"},
     Release{.name = "17",
             .change =
                 [](VersionRules& rules) {
@@ -72,6 +73,13 @@ const std::array kReleases{
                 [](VersionRules& rules) {
                   resize(rules, 368, 432);
                   rules.normalizes_parameters = true;
+                  rules.squashes_lists = true;
+                }},
+    Release{.name = "19",
+            .change =
+                [](VersionRules& rules) {
+                  resize(rules, 384, 448);
+                  rules.is_checked = false;
                 }},
 };
 
@@ -82,6 +90,7 @@ VersionRules version_rules(std::string_view name) {
   for (const Release& release : kReleases) {
     release.change(rules);
     rules.name = release.name;
+    std::from_chars(release.name.begin(), release.name.end(), rules.major);
     if (release.name == name) return rules;
   }
   throw std::logic_error("a choice of pg_version has no rules");

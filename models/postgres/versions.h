@@ -7,6 +7,7 @@ namespace pgstatsim {
 /// What one major version of PostgreSQL does differently from another. Sizes are for 64-bit Linux.
 struct VersionRules {
   std::string_view name;
+  int major = 9;
   int default_max = 1000;
   int counter_bytes = 128;
   int entry_bytes = 168;  ///< Without an inline text.
@@ -17,9 +18,10 @@ struct VersionRules {
   bool has_track_planning = false;
   bool jumbles_in_core = false;           ///< And so has compute_query_id.
   bool counts_prepared_utilities = true;  ///< BEGIN and END, after their first execution.
-  bool normalizes_utilities = false;
-  bool timestamps_entries = false;     ///< An insertion reads the clock.
-  bool normalizes_parameters = false;  ///< $1 counts as a constant.
+  bool timestamps_entries = false;        ///< An insertion reads the clock.
+  bool normalizes_parameters = false;     ///< $1 counts as a constant.
+  bool squashes_lists = false;            ///< A list of constants counts as one.
+  bool is_checked = true;                 ///< Against a server, or between two that were.
   bool has_collector = true;
   int statsfile_entry_bytes = 169;
   bool has_logical_wal = false;

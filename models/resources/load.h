@@ -29,7 +29,7 @@ struct Load {
   double vcpus = 1;  ///< That the clients can keep busy.
   double statements_per_ns = 0;
   double statement_ns = 0;      ///< A statement's own time on a vCPU.
-  double network_ns = 0;        ///< Its time away from the server.
+  double away_ns = 0;           ///< Its time on the network, and in waits of its own.
   double slowdown = 1;          ///< Of computation, by sibling threads.
   double transfer_ns = 0;       ///< To get a line from another busy vCPU.
   double idle_chance = 1;       ///< That a woken process finds an idle vCPU.

@@ -53,10 +53,10 @@ void add_pauses(const Load& load, const Resource& lock, Holds pauses, Demand& de
   // The others go on for the rest of their statements, until they need the lock.
   const double lead_ns = mean_rest_ns(load.statement_ns);
   const double offered_ns = (load.vcpus - 1) * pauses.ns;
-  const double reach_ns = lead_ns + mean_rest_ns(load.network_ns);
+  const double reach_ns = lead_ns + mean_rest_ns(load.away_ns);
   const double running =
       std::min(load.clients - 1, load.statements_per_ns * demand.unpaused_factor(load) *
-                                     load.clients * (load.statement_ns + load.network_ns));
+                                     load.clients * (load.statement_ns + load.away_ns));
   const double sleepers =
       std::min(running * -std::expm1(-pauses.ns / reach_ns), offered_ns / lead_ns);
   const double waking_ns = mean_rest_ns(sleepers * post_ns(load, 1));

@@ -35,7 +35,7 @@ std::optional<double> collapsed_serial_ns(const Load& load, const Use& use, doub
     const double sleep_ns =
         SpinLocks::kFirstSleepNs * tries_out * stretch(kMeanSleepGrowth * tries_out);
     const double away =
-        ((use.hottest_per_statement() * sleep_ns) + load.network_ns) / serial_ns(crowd);
+        ((use.hottest_per_statement() * sleep_ns) + load.away_ns) / serial_ns(crowd);
     return std::min(load.vcpus, load.clients - away) - working - crowd;
   };
   double crowd = load.vcpus;
@@ -67,8 +67,7 @@ void add_waits(const Load& load, const Resource& lock, const Use& use, Demand& d
   demand.add_serial(use.hottest_per_statement() * use.hold_ns, causes::kSpinning, lock);
 
   // A crowd gathers behind a preempted holder, or by chance when the lock is nearly saturated.
-  const double gap_ns =
-      std::max(other_ns / load.vcpus, (other_ns + load.network_ns) / load.clients);
+  const double gap_ns = std::max(other_ns / load.vcpus, (other_ns + load.away_ns) / load.clients);
   const double crowd = load.clients > load.vcpus ? load.vcpus : std::min(load.vcpus, kChanceCrowd);
   if (crowded_serial_ns(load, use, crowd) < gap_ns) return;
   if (const std::optional<double> serial_ns = collapsed_serial_ns(load, use, other_ns)) {

@@ -31,7 +31,7 @@ double WalFlusher::mean_wait_ns(const Load& load, double per_statement, double f
                                                load.other_clients_share() * kFlushesInTheWay);
   // A commit that meets a flush waits for its rest, and then for one of its own. If it comes back
   // sooner than a flush takes, that rest is longer than by chance.
-  const double between_ns = (load.statement_ns + load.network_ns) / per_statement;
+  const double between_ns = (load.statement_ns + load.away_ns) / per_statement;
   return flush_ns + (meets_flush * std::max(mean_rest_ns(flush_ns), flush_ns - between_ns));
 }
 

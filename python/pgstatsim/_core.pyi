@@ -3,6 +3,7 @@ from collections.abc import Callable, Sequence
 VERSION: str
 LONGEST_TIMELINE_MS: float
 FAMILIES: list[FamilyFacts]
+COMMANDS: list[str]
 
 # Scenarios
 class Parameter:
@@ -39,19 +40,7 @@ class Scenario:
 
 class Context:
     def __init__(self) -> None: ...
-    def add_export(
-        self,
-        name: str,
-        calls: Sequence[float],
-        total_time_ms: Sequence[float] | None,
-        text_bytes: Sequence[int] | None,
-        is_utility: Sequence[bool],
-        has_constants: Sequence[bool],
-        is_toplevel: Sequence[bool],
-        families: Sequence[int],
-        skeletons: Sequence[int],
-        /,
-    ) -> None: ...
+    def add_export(self, name: str, export: object, /) -> None: ...
     def add_info(
         self, name: str, deallocs: float, window_s: float | None, kept_entries: float | None, /
     ) -> None: ...
@@ -161,6 +150,8 @@ class Prediction:
     @property
     def bottleneck(self) -> str: ...
     @property
+    def unknown(self) -> str: ...
+    @property
     def figures(self) -> dict[str, float]: ...
     @property
     def time_us(self) -> dict[str, float]: ...
@@ -225,8 +216,6 @@ class FamilyFacts:
     def rewrite(self) -> str: ...
     @property
     def has_utilities(self) -> bool: ...
-    @property
-    def merged_from_version(self) -> int: ...
 
 class FamilyShare:
     @property
@@ -239,6 +228,8 @@ class FamilyShare:
     def recurring_queries(self) -> float: ...
     @property
     def miss_share(self) -> float: ...
+    @property
+    def merged_from_version(self) -> int | None: ...
     @property
     def is_endless(self) -> bool: ...
 

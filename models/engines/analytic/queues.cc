@@ -198,7 +198,7 @@ class Queues {
   void add_row_locks(const std::vector<Visit<step::LockRow>>& locks, double flush_wait_ns) {
     const auto& [resource, rows, statements_held] = locks[0].action;
     const double per_statement = per_statement_of(locks);
-    const double turn_ns = load_.statement_ns + demand_.usage.cpu_ns() + load_.network_ns;
+    const double turn_ns = load_.statement_ns + demand_.usage.cpu_ns() + load_.away_ns;
     demand_.usage.line(*resource->cause, resource).asleep_ns +=
         per_statement * RowLocks::mean_wait_ns(load_, per_statement, static_cast<double>(rows),
                                                (statements_held * turn_ns) + flush_wait_ns);

@@ -20,8 +20,8 @@ constexpr double kTrustedUtilization = 0.7;
 /// At the edge of a collapse, utilization can seem not to rise with the rate at all.
 constexpr double kLeastUtilizationSlope = 0.1;
 
-/// Sleep on LWLocks explains idle vCPUs once it is this much of the time on the network.
-constexpr double kNotableShareOfNetwork = 0.5;
+/// Sleep on LWLocks explains idle vCPUs once it is this much of the time away.
+constexpr double kNotableShareOfAway = 0.5;
 
 /// The search for the throughput goes down by a factor of e so many times at most.
 constexpr int kMostStepsDown = 60;
@@ -37,8 +37,7 @@ double AnalyticModel::State::cpu_utilization() const {
 
 double AnalyticModel::State::client_utilization() const {
   return load.statements_per_ns *
-         (on_vcpu_ns + demand.usage.asleep_ns() + load.network_ns + load.run_queue_ns) /
-         load.clients;
+         (on_vcpu_ns + demand.usage.asleep_ns() + load.away_ns + load.run_queue_ns) / load.clients;
 }
 
 double AnalyticModel::State::utilization() const {
@@ -46,9 +45,13 @@ double AnalyticModel::State::utilization() const {
 }
 
 AnalyticModel::AnalyticModel(const Setup& setup, const Features& features)
+    : AnalyticModel(setup, features, OwnWork(setup, 1)) {}
+
+AnalyticModel::AnalyticModel(const Setup& setup, const Features& features, const OwnWork& work)
     : setup_(setup),
       features_(features),
-      work_(OwnWork(setup, 1).mean),
+      work_(work.mean),
+      waiting_share_(work.waiting_share),
       pairs_(setup.topology.pair_shares(setup.busy_vcpus())),
       crowded_share_(setup.caches().crowded_share(setup.clients)),
       occasions_(setup),
@@ -58,6 +61,12 @@ AnalyticModel::Pricing::Pricing(const AnalyticModel& model, const Costs& own_cos
     : costs(own_costs),
       script(script_of(model.features_, own_costs)),
       visits(script, model.occasions_, 0) {}
+
+double AnalyticModel::away_ns() const {
+  const double network_ns =
+      setup_.clients_are_remote ? setup_.machine.costs.network_round_trip_ns : 0;
+  return (network_ns * setup_.round_trips_per_statement()) + work_.wait_ns;
+}
 
 AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work_scale,
                                              double statements_per_ns, double run_queue_ns) const {
@@ -73,7 +82,7 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
                        .clients = static_cast<double>(setup_.clients),
                        .vcpus = static_cast<double>(setup_.busy_vcpus()),
                        .statements_per_ns = statements_per_ns,
-                       .network_ns = setup_.clients_are_remote ? costs.network_round_trip_ns : 0,
+                       .away_ns = away_ns(),
                        .transfer_ns = topology.mean_transfer_ns(pairs_),
                        .run_queue_ns = run_queue_ns,
                        .cache_refill_ns = costs.cache_refill_ns * crowded_share_,
@@ -81,24 +90,29 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
   Load& load = state.load;
   const double surplus_clients = setup_.clients - topology.vcpus;
   double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_factor);
-  double away = statements_per_ns * load.network_ns;
+  double away = statements_per_ns * load.away_ns;
   for (int round = 0; round < kRounds; ++round) {
     // A vCPU is idle when more clients are away than there are to spare; that number is geometric.
     const double spare_chance =
         surplus_clients < 0 ? 1 : std::pow(away / (1 + away), surplus_clients + 1);
     load.idle_chance = surplus_clients <= 0 ? 1 : spare_chance;
     load.slowdown = topology.slowdown(busy);
-    load.statement_ns =
-        (own_ns * load.slowdown) + costs.context_switch_ns +
+    const double round_trip_ns =
+        costs.context_switch_ns +
         (costs.idle_wake_ns *
          (setup_.clients_are_remote ? load.idle_chance : kWakesPerRoundTrip * spare_chance));
+    const double sleep_ns =
+        costs.sleep_ns + costs.context_switch_ns + (costs.idle_wake_ns * load.idle_chance);
+    load.statement_ns = (own_ns * load.slowdown) +
+                        (round_trip_ns * setup_.round_trips_per_statement()) +
+                        (sleep_ns * waiting_share_);
     state.demand.clear();
     solve_queues(at_this_rate ? *at_this_rate : pricing.visits, load, state.demand);
     state.on_vcpu_ns = load.statement_ns + state.demand.usage.cpu_ns();
 
     const double unpaused_rate = statements_per_ns * state.demand.unpaused_factor(load);
     busy = std::min(load.vcpus, unpaused_rate * state.on_vcpu_ns);
-    away = std::max(0.0, (unpaused_rate * (state.demand.usage.asleep_ns() + load.network_ns)) -
+    away = std::max(0.0, (unpaused_rate * (state.demand.usage.asleep_ns() + load.away_ns)) -
                              (unpaused_rate * state.demand.paused_ns * (load.clients - 1)));
   }
   state.own_work_of_features_ns = state.demand.usage[Account::kOwnWork].cpu_ns;
@@ -195,6 +209,7 @@ Outcome AnalyticModel::solve(const Drive& drive) const {
   State state = drive.rate_tps ? plain : with_everyone_placed(plain, drive.work_scale);
 
   Usage& usage = state.demand.usage;
+  if (work_.wait_ns > 0) usage.line(causes::kOwnWork, &kOwnWait).asleep_ns = work_.wait_ns;
   const double exchange_share =
       work_.scaled(drive.work_scale).exchange_ns / work_ns(drive.work_scale);
   usage.active_ns =
@@ -211,7 +226,7 @@ Outcome AnalyticModel::solve(const Drive& drive) const {
        plain.on_vcpu_ns < kTrustedUtilization * (plain.on_vcpu_ns + plain.demand.idle_ns) ||
        (plain.cpu_utilization() < kTrustedUtilization &&
         plain.demand.usage.asleep_ns(&causes::kLwLockWaits) >
-            kNotableShareOfNetwork * plain.load.network_ns));
+            kNotableShareOfAway * plain.load.away_ns));
   if (is_lock_bound) {
     outcome.report.warnings.emplace_back(
         "a lock limits the throughput here, or nearly so, and there the analytic model can be off "

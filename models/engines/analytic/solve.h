@@ -21,6 +21,12 @@ class AnalyticModel {
   /// Of a statement, with the own work of features, which no scale changes.
   double own_work_ns(double work_scale) const;
 
+  /// A statement's time without a vCPU that no feature causes: the network, and its own waits.
+  double away_ns() const;
+
+  /// Without the features.
+  Phases mean_phases(double work_scale) const { return work_.scaled(work_scale); }
+
   /// What the features add to a statement when nobody has to wait.
   double feature_work_ns(double work_scale) const;
 
@@ -34,6 +40,8 @@ class AnalyticModel {
   std::optional<double> tps_after_collapse(const Costs& costs, double work_scale, double tps) const;
 
  private:
+  AnalyticModel(const Setup& setup, const Features& features, const OwnWork& work);
+
   /// The features' steps at one set of costs.
   struct Pricing {
     Pricing(const AnalyticModel& model, const Costs& own_costs);
@@ -43,7 +51,7 @@ class AnalyticModel {
     Visits visits;  ///< At no load; most stay so under any.
   };
 
-  double work_ns(double work_scale) const { return work_.scaled(work_scale).total_ns(); }
+  double work_ns(double work_scale) const { return work_.scaled(work_scale).cpu_ns(); }
 
   /// The server at one guess of its throughput.
   struct State {
@@ -66,6 +74,7 @@ class AnalyticModel {
   const Setup& setup_;
   const Features& features_;
   Phases work_;
+  double waiting_share_;
   sim::PairShares pairs_;
   double crowded_share_;
   Occasions occasions_;

@@ -132,7 +132,7 @@ double occasions_of(Hook hook, const QueryGroup& group, const Setup& setup) {
   const double sent = group.is_nested ? 0 : 1;
   switch (hook) {
     case Hook::kSocket:
-      return sent * workload.socket_operations_per_statement();
+      return sent * workload.socket_operations_per_statement() * setup.round_trips_per_statement();
     case Hook::kParse:
       return setup.parses(group) ? 1 : 0;
     case Hook::kPlan:

@@ -1,6 +1,7 @@
 #include "models/engines/simulated/server.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <stdexcept>
 #include <utility>
@@ -19,6 +20,9 @@ constexpr std::uint64_t kEventsBetweenInterruptChecks = 20'000;
 /// Well short of the clock's end, so that no one round of statements can pass that.
 constexpr double kLongestRunNs = 3e18;
 constexpr double kFewestRounds = 30;
+
+/// About a time slice, so that a piece of a long statement delays the others as the whole does.
+constexpr double kRestPieceNs = 3e6;
 
 /// Slicing a very long statement finer than this would only add events.
 constexpr double kMostSlicesPerStatement = 4;
@@ -45,13 +49,14 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
     : setup_(setup),
       drive_(drive),
       own_work_(setup, drive.work_scale),
+      long_statements_(setup, own_work_),
       source_(setup.workload),
       host_(setup.machine.costs, setup.topology,
-            scheduler_for(setup, std::max(own_work_.mean.total_ns(), drive.feature_work_ns)),
+            scheduler_for(setup, std::max(own_work_.mean.cpu_ns(), drive.feature_work_ns)),
             setup.seed),
       unsent_statements_(
           drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
-  const double statement_ns = own_work_.mean.total_ns();
+  const double statement_ns = own_work_.mean.cpu_ns() + own_work_.mean.wait_ns;
   check_run_length(kFewestRounds * setup.clients * statement_ns);
   check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) * statement_ns /
                    setup.busy_vcpus());
@@ -63,9 +68,11 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
     slowdown_by_sleepers_.push_back(
         1 + (host_.costs.cold_backend_slowdown * caches.crowded_share(setup.clients - sleepers)));
   }
+  if (own_work_.waiting_share > 0) own_wait_ = host_.tally.usage.open(causes::kOwnWork, &kOwnWait);
   routines_.emplace(features, host_, setup.clients);
   for (int client = 0; client < setup.clients; ++client) {
     Backend& backend = backends_.emplace_back(host_, client, setup.seed);
+    if (long_statements_.has_rests()) backend.owed_pieces = host_.random.uniform();
     backend.life = serve(backend);
   }
 }
@@ -73,30 +80,30 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
 sim::Task Server::serve(Backend& backend) {
   const Workload& workload = setup_.workload;
   const std::uint32_t steps = workload.statements_per_transaction();
+  const auto pipeline = static_cast<std::uint64_t>(setup_.pipeline);
   for (std::uint32_t step = 0; unsent_statements_ > 0; step = step + 1 == steps ? 0 : step + 1) {
     --unsent_statements_;
-    ++backend.statements;
+    const bool starts_round_trip = backend.statements++ % pipeline == 0;
     const Statement statement =
         source_.top_level(step, static_cast<int>(backend.client), backend.random);
     const QueryGroup& group = workload.groups[statement.group];
-    const Phases& work = own_work_.by_group[statement.group];
+    const Phases& work = long_statements_.cut_by_group[statement.group];
     const double size = kFixedWorkShare + backend.random.exponential(1 - kFixedWorkShare);
 
-    co_await wait_for_client(backend, step == 0);
+    co_await wait_for_client(backend, step == 0, starts_round_trip);
     const sim::Time idle_since = backend.now();
     spend_own_work(backend, size * work.exchange_ns);
     const sim::Duration idle_work = backend.busy_until() - idle_since;
 
-    co_await routines_->run(Hook::kSocket, backend, statement);
+    if (starts_round_trip) co_await routines_->run(Hook::kSocket, backend, statement);
     if (setup_.parses(group)) {
       spend_own_work(backend, size * work.parse_ns);
       co_await routines_->run(Hook::kParse, backend, statement);
     }
-    if (setup_.plans(group)) {
-      spend_own_work(backend, size * work.plan_ns);
-      co_await routines_->run(Hook::kPlan, backend, statement);
-    }
+    if (work.plan_ns > 0) spend_own_work(backend, size * work.plan_ns);
+    if (setup_.plans(group)) co_await routines_->run(Hook::kPlan, backend, statement);
     spend_own_work(backend, size * work.execute_ns);
+    if (work.wait_ns > 0) co_await backend.sleep(sim::from_ns(size * work.wait_ns), own_wait_);
     if (const std::uint32_t count = source_.nested_count(backend.random)) {
       co_await run_nested(backend, count, size);
     }
@@ -105,33 +112,49 @@ sim::Task Server::serve(Backend& backend) {
       if (step + 1 == steps || workload.commits_each_statement) {
         co_await routines_->run(Hook::kCommit, backend, statement);
       }
-      co_await routines_->run(Hook::kSocket, backend, statement);
+      if (backend.statements % pipeline == 0)
+        co_await routines_->run(Hook::kSocket, backend, statement);
     }
     co_await backend.run();
 
     const sim::Time active_since = std::max(idle_since, backend.arrived_at()) + idle_work;
     host_.tally.usage.active_ns += sim::to_ns(backend.now() - active_since);
+    backend.cut_from_transaction +=
+        sim::from_ns(size * long_statements_.rest_ns_by_group[statement.group]);
     if (step + 1 == steps) {
-      host_.tally.transaction_latency.record(backend.now() - backend.transaction_due);
+      host_.tally.transaction_latency.record(backend.now() - backend.transaction_due +
+                                             std::exchange(backend.cut_from_transaction, {}));
     }
     end_statement(backend);
+    if (step + 1 == steps) co_await do_rests_if_due(backend);
   }
   co_await routines_->run(Hook::kDisconnect, backend, {});
   backend.leave();
 }
 
-sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction) {
+/// As with pgbench's --rate or a pool, the connection that has been free longest takes the next
+/// arrival, and latency counts from when that was due. A pipeline's transactions arrive together.
+sim::Time Server::next_due(Backend& backend, bool starts_round_trip) {
+  const double per_round_trip =
+      static_cast<double>(setup_.pipeline) / setup_.workload.statements_per_transaction();
+  if (!starts_round_trip && per_round_trip == std::floor(per_round_trip)) {
+    return backend.transaction_due;
+  }
+  if (!drive_.rate_tps) return backend.now();
+  const double together = per_round_trip == std::floor(per_round_trip) ? per_round_trip : 1;
+  last_arrival_ += sim::from_ns(backend.random.exponential(1e9 * together / *drive_.rate_tps));
+  return last_arrival_;
+}
+
+sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction,
+                                  bool starts_round_trip) {
   const Costs& costs = host_.costs;
   sim::Time sent = backend.now();
   if (starts_transaction) {
-    // As with pgbench's --rate, latency counts from when the transaction should have begun.
-    backend.transaction_due =
-        drive_.rate_tps
-            ? backend.transaction_due +
-                  sim::from_ns(backend.random.exponential(1e9 * setup_.clients / *drive_.rate_tps))
-            : sent;
+    backend.transaction_due = next_due(backend, starts_round_trip);
     sent = std::max(sent, backend.transaction_due);
   }
+  if (!starts_round_trip && sent == backend.now()) return {};
   if (setup_.clients_are_remote) sent += sim::from_ns(costs.network_round_trip_ns);
 
   if (sent > backend.now()) {
@@ -152,10 +175,30 @@ sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction) {
   return {};
 }
 
+sim::Task Server::do_rests_if_due(Backend& backend) {
+  if (!long_statements_.has_rests()) return {};
+  const double statements_per_piece =
+      kRestPieceNs / (long_statements_.rest_cpu_ns + long_statements_.rest_wait_ns);
+  backend.owed_pieces += setup_.workload.statements_per_transaction() / statements_per_piece;
+  const double pieces = std::floor(backend.owed_pieces);
+  backend.owed_pieces -= pieces;
+  return pieces > 0 ? do_rests(backend, pieces * statements_per_piece) : sim::Task{};
+}
+
+sim::Task Server::do_rests(Backend& backend, double statements) {
+  const sim::Time since = backend.now();
+  spend_own_work(backend, statements * long_statements_.rest_cpu_ns);
+  if (long_statements_.rest_wait_ns > 0) {
+    co_await backend.sleep(sim::from_ns(statements * long_statements_.rest_wait_ns), own_wait_);
+  }
+  co_await backend.run();
+  host_.tally.usage.active_ns += sim::to_ns(backend.now() - since);
+}
+
 sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size) {
   for (; count > 0; --count) {
     const Statement nested = source_.nested(static_cast<int>(backend.client), backend.random);
-    spend_own_work(backend, size * own_work_.by_group[nested.group].execute_ns);
+    spend_own_work(backend, size * long_statements_.cut_by_group[nested.group].execute_ns);
     co_await routines_->run(Hook::kExecute, backend, nested);
   }
 }

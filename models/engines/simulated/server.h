@@ -6,6 +6,7 @@
 #include <optional>
 #include <vector>
 
+#include "models/engines/simulated/long_statements.h"
 #include "models/engines/simulated/routines.h"
 #include "models/postgres/own_work.h"
 #include "workloads/statement_source.h"
@@ -41,11 +42,16 @@ class Server {
 
     sim::Random random;
     sim::Time transaction_due{};
+    sim::Duration cut_from_transaction{};
+    double owed_pieces = 0;  ///< Of the rests of long statements.
     sim::Task life;
   };
 
   sim::Task serve(Backend& backend);
-  sim::Task wait_for_client(Backend& backend, bool starts_transaction);
+  sim::Time next_due(Backend& backend, bool starts_round_trip);
+  sim::Task wait_for_client(Backend& backend, bool starts_transaction, bool starts_round_trip);
+  sim::Task do_rests_if_due(Backend& backend);
+  sim::Task do_rests(Backend& backend, double statements);
   sim::Task run_nested(Backend& backend, std::uint32_t count, double size);
   void spend_own_work(Backend& backend, double work_ns);
   void end_statement(const Backend& backend);
@@ -53,12 +59,15 @@ class Server {
   const Setup& setup_;
   Drive drive_;
   OwnWork own_work_;
+  LongStatements long_statements_;
   std::vector<double> slowdown_by_sleepers_;  // Backends asleep on a lock crowd no cache.
   StatementSource source_;
   Host host_;
   std::optional<Routines> routines_;  // Made once the host is complete.
   std::deque<Backend> backends_;
 
+  Account own_wait_ = Account::kOwnWork;
+  sim::Time last_arrival_{};
   std::uint64_t unsent_statements_;
   double stretch_statements_ = 0;
   const Episode* boundary_ = nullptr;

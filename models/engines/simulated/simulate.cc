@@ -94,7 +94,7 @@ class SteadyRun {
     Tally tally = server_.run(batch_, boundary_, check_interrupt_);
     // A control variate: take out the luck of having drawn shorter or longer statements.
     const double excess_ns =
-        tally.drawn_work_ns - (tally.statements * server_.own_work().mean.total_ns());
+        tally.drawn_work_ns - (tally.statements * server_.own_work().mean.cpu_ns());
     tally.elapsed_ns -= excess_ns * elapsed_per_work_;
     stratum.total.add(tally, 1);
     stratum.statements_and_ns.emplace_back(tally.statements, tally.elapsed_ns);

@@ -21,6 +21,7 @@ FeatureRecord record() {
                 &kCounterTransfers,
                 &kNormalizeNs,
                 &kNormalizeNsPerByte,
+                &kNormalizeNsPerConstant,
                 &kInsertNs,
                 &kInsertTransfers,
                 &kColdMissSlowdown,

@@ -21,10 +21,15 @@ StatStatements::PathAmounts::PathAmounts(const Module& module)
       counts_plan(by_path(module, &Path::counts_plan)),
       counts_execution(by_path(module, &Path::counts_execution)),
       execution_timings(by_path(module, &Path::execution_timings)),
+      usual_timings(by_path(module,
+                            [](const Path& path) {
+                              return std::max(1 - path.cold_share - path.warm_share, 0.0) *
+                                     path.execution_timings;
+                            })),
       cold_timings(by_path(
-          module, [](const Path& path) { return path.runs_cold ? path.execution_timings : 0; })),
+          module, [](const Path& path) { return path.cold_share * path.execution_timings; })),
       warm_timings(by_path(
-          module, [](const Path& path) { return path.runs_cold ? 0 : path.execution_timings; })) {}
+          module, [](const Path& path) { return path.warm_share * path.execution_timings; })) {}
 
 StatStatements::StatStatements(const FeatureInputs& inputs)
     : memo_(inputs.memo),
@@ -39,22 +44,24 @@ StatStatements::StatStatements(const FeatureInputs& inputs)
       scrapes_(inputs.scenario, module_, churn_) {}
 
 void StatStatements::write_steps(const Costs& costs, Script& script) const {
-  const double warm_ns = timing_hooks_ns(module_.setup.rules, costs);
-  const double cold_ns = warm_ns * (1 + costs[kColdHookSlowdown]);
+  const double timing_ns = timing_hooks_ns(module_.setup.rules, costs);
   const auto add_sampled = [&](Hook hook, Steps steps) {
     script.add(hook, Step{step::Sample{module_.design.sample_rate}, std::move(steps)});
   };
 
   add_sampled(Hook::kParse,
               steps_of(repeat(paths_.stores_at_parse, steps_of(store(Hook::kParse)))));
-  add_sampled(Hook::kPlan, steps_of(repeat(paths_.counts_plan,
-                                           steps_of(read_clock(costs, kClockReadsPerTiming),
-                                                    compute(kHits, warm_ns), store(Hook::kPlan)))));
-  add_sampled(Hook::kExecute,
-              steps_of(read_clock(costs, kClockReadsPerTiming * paths_.execution_timings),
-                       compute(kHits, cold_ns * paths_.cold_timings),
-                       compute(kHits, warm_ns * paths_.warm_timings),
-                       repeat(paths_.counts_execution, steps_of(store(Hook::kExecute)))));
+  add_sampled(Hook::kPlan,
+              steps_of(repeat(paths_.counts_plan,
+                              steps_of(read_clock(costs, kClockReadsPerTiming),
+                                       compute(kHits, timing_ns), store(Hook::kPlan)))));
+  add_sampled(
+      Hook::kExecute,
+      steps_of(read_clock(costs, kClockReadsPerTiming * paths_.execution_timings),
+               compute(kHits, timing_ns * paths_.usual_timings),
+               compute(kHits, timing_ns * (1 + costs[kColdHookSlowdown]) * paths_.cold_timings),
+               compute(kHits, timing_ns * costs.warm_hook_share * paths_.warm_timings),
+               repeat(paths_.counts_execution, steps_of(store(Hook::kExecute)))));
   if (module_.design.sample_rate < 1) {
     // A whole batch may pass without a statement that reaches the table.
     script.add(Hook::kExecute,

@@ -33,6 +33,7 @@ class StatStatements : public Feature {
     Amount counts_plan;
     Amount counts_execution;
     Amount execution_timings;
+    Amount usual_timings;
     Amount cold_timings;
     Amount warm_timings;
   };

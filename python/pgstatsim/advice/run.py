@@ -116,7 +116,7 @@ def _inference(census: _core.Census) -> Inference:
 def _family(share: _core.FamilyShare, export: Export) -> Family:
     facts = share.facts
     code = [known.name for known in _core.FAMILIES].index(facts.name)
-    row = export.families.find(code, 0, len(export.text_starts))
+    row = export.statements.families.find(code, 0, len(export.text_starts))
     return Family(
         name=facts.name,
         title=facts.title,
@@ -127,6 +127,6 @@ def _family(share: _core.FamilyShare, export: Export) -> Family:
         recurring_queries=round(share.recurring_queries),
         setting="track_utility = off" if facts.has_utilities else None,
         rewrite=facts.rewrite or None,
-        merged_from_version=facts.merged_from_version or None,
+        merged_from_version=share.merged_from_version,
         example=export.text_starts[row] or None if row >= 0 else None,
     )

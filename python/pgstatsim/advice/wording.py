@@ -24,6 +24,11 @@ def verdict(advice: AdviceFields) -> str:
         return (
             "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
         )
+    if advice.diagnosis == "unknown" and advice.prediction.unknown:
+        return (
+            f"Unknown: no notable harm shows, but {advice.prediction.unknown}. The warnings say "
+            "what to fetch."
+        )
     if advice.diagnosis == "unknown":
         return (
             "Unknown: what was given shows no notable harm, but not whether the table evicts. "

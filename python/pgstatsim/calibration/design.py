@@ -25,16 +25,27 @@ def design_trials(
     small: list[Settings] = [{"max": 1000}]
     sizes: list[Settings] = [{"max": 1000}, {"max": 10_000}]
     few = {"shapes": 100}
+    pipelined = {
+        **few,
+        "protocol": "prepared",
+        "pipeline": 10 if installation.version >= (14,) else 1,
+    }
     # Cores, clients for each, the workload, and the module's settings.
     table: list[tuple[int, float, Settings, list[Settings]]] = [
         (1, 1, few, hooks[:2]),
         (1, 2, {"distinct_ratio": 1}, small),
         (cores, 2, {"distinct_ratio": 0.5}, sizes),
         (1, 1, {**few, "protocol": "prepared"}, hooks[1:]),
+        (1, 1, {**few, "columns": 100}, [{}]),
+        (1, 1, pipelined, [{}]),
         (cores, 4, {"shapes": 3000}, [{}]),
         (1, 4, {"distinct_ratio": 0.1}, sizes),
         (cores, 2, {"distinct_ratio": 0.7, "text_bytes": 2000}, small),
         (1, 1, {"distinct_ratio": 0.5, "text_bytes": 2000}, small),
+        (1, 1, {**few, "joins": 5}, [{}]),
+        (1, 1, {"distinct_ratio": 0.5, "list_length": 200}, small),
+        (1, 1, {**few, "protocol": "prepared", "nested_statements": 30}, [{"track": "all"}]),
+        (1, 1, {**few, "protocol": "prepared", "columns": 100}, [{}]),
         (cores, 1, {"distinct_ratio": 0.15}, [{}]),
         (cores, 4, {"distinct_ratio": 1}, [{}]),
         (1, 8, {"distinct_ratio": 0.4, "protocol": "extended"}, small),

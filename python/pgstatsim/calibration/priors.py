@@ -23,6 +23,8 @@ _OWN_WORK_SPREADS = {
     **dict.fromkeys(("client_ns", "socket_ns", "parse_ns", "plan_ns", "execute_ns"), 1.6),
     **dict.fromkeys(("extended_protocol_ns", "scan_ns_per_byte", "cold_backend_slowdown"), 2),
     **dict.fromkeys(("smt_slowdown", "transfers_per_busy_vcpu"), 2),
+    **dict.fromkeys(("parse_ns_per_node", "plan_ns_per_node", "execute_ns_per_node"), 1.6),
+    **dict.fromkeys(("join_step_ns", "warm_work_share"), 1.6),
 }
 _MODULE_SPREADS = {
     **dict.fromkeys(("jumble_ns", "instrument_ns", "cold_hook_slowdown", "page_walk_ns"), 1.8),
@@ -30,6 +32,7 @@ _MODULE_SPREADS = {
     **dict.fromkeys(("file_open_ns", "file_write_ns", "file_write_ns_per_byte"), 1.8),
     **dict.fromkeys(("file_open_transfers", "file_page_transfers", "eviction_transfers"), 2.5),
     **dict.fromkeys(("idle_kick_ns", "cache_refill_ns", "compaction_ns_per_byte"), 2),
+    **dict.fromkeys(("jumble_ns_per_node", "normalize_ns_per_constant", "warm_hook_share"), 1.8),
 }
 _CONTENTION_SPREADS = {"lock_acquire_transfers": 1.5, "counter_transfers": 1.7}
 _FEWEST_CORES_TO_CONTEND = 8

@@ -10,9 +10,6 @@ from pgstatsim import _core
 if TYPE_CHECKING:
     from pgstatsim.readers.exports.export import Export
 
-# The core takes text lengths as 32-bit numbers, and PostgreSQL keeps none of 1 GB.
-_MAX_TEXT_BYTES = 1 << 30
-
 
 @dataclass
 class Files:
@@ -30,18 +27,7 @@ class Files:
         for name, profile in self.profiles.items():
             context.add_profile(name, profile)
         for name, export in self.exports.items():
-            sizes = export.text_bytes and [min(size, _MAX_TEXT_BYTES) for size in export.text_bytes]
-            context.add_export(
-                name,
-                export.calls,
-                export.total_time_ms,
-                sizes,
-                export.is_utility,
-                export.has_constants,
-                export.is_toplevel,
-                list(export.families),
-                export.skeletons,
-            )
+            context.add_export(name, export)
             if export.pg_version:
                 context.add_settings(name, [("pg_version", export.pg_version)])
         for name, info in self.infos.items():

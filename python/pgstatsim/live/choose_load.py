@@ -15,7 +15,15 @@ from pgstatsim.scenarios.scenario import Scenario, value_or_default
 
 _BUILT_INS = (*MODELLED_SCRIPTS, "simple-update")
 _RECURRING_SET = ("shapes", "zipf", "own_statements")
-_STYLE = ("text_bytes", "no_constants", "nested_statements")
+_STYLE = (
+    "text_bytes",
+    "no_constants",
+    "nested_statements",
+    "columns",
+    "joins",
+    "list_length",
+    "pipeline",
+)
 _MOST_SCRIPT_BYTES = 64 << 20
 
 

@@ -74,7 +74,8 @@ class Driver:
         self._pause()
         self._turns.append((started_at, time.time()))
 
-    def finish(self) -> Tally:
+    def finish(self, pipeline: int = 1) -> Tally:
+        """Each run of the script counts as `pipeline` transactions."""
         self._pgbench.send_signal(signal.SIGALRM)
         self._pgbench.send_signal(signal.SIGCONT)
         if self._pgbench.wait() != 0:
@@ -87,7 +88,7 @@ class Driver:
             len(lines) - sum(map(b"".join(lines).count, (b"failed", b"skipped")))
             for lines in self._lines
         )
-        return Tally(succeeded, sum(end - start for start, end in self._turns))
+        return Tally(succeeded * pipeline, sum(end - start for start, end in self._turns))
 
     def latencies_s(self) -> list[float]:
         """After `finish`, in rising order. One that spans a stop is left out."""

@@ -106,7 +106,7 @@ class Experiment:
             for _ in range(turns):
                 for index in self._shuffled():
                     drivers[index].take_turn(slice_s)
-            return [drivers[index].finish() for index in sorted(drivers)]
+            return [drivers[index].finish(self._load.pipeline) for index in sorted(drivers)]
 
     def whole_round(self, run_s: float) -> list[Tally]:
         tallies = {}
@@ -114,7 +114,7 @@ class Experiment:
             with self._running([index]):
                 driver = self._warm_driver(self._servers[index])
                 driver.take_turn(run_s)
-                tallies[index] = driver.finish()
+                tallies[index] = driver.finish(self._load.pipeline)
         return [tallies[index] for index in sorted(tallies)]
 
     def _shuffled(self) -> list[int]:

@@ -44,6 +44,8 @@ class Load:
     #: Sends the key below the variable n, and counts that down.
     filler: Script | None = None
     warm_up_transactions: int = 0
+    #: How many of the model's transactions pgbench counts as one.
+    pipeline: int = 1
     warnings: tuple[str, ...] = ()
 
     def changed(self, warning: str, **parameters: object) -> Load:

@@ -1,7 +1,7 @@
 """The synthetic workloads of `predict` as pgbench scripts.
 
 A query selects four of a table's hundred columns. That gives a hundred million query ids of equal
-cost, and a comment sets the text's length.
+cost, and a comment sets the text's length. Further columns, joins and a list are the same in all.
 """
 
 from __future__ import annotations
@@ -34,9 +34,29 @@ class _Queries:
         self.has_constants = not scenario.get("no_constants")
         if self.text_bytes > _MOST_TEXT_BYTES:
             raise InputError(f"text_bytes can be measured up to {_MOST_TEXT_BYTES:,}")
-        self.shortest_bytes = len(self._unpadded(["100"] * len(_PICKS), "$1", ""))
+        self._further_columns = self._joins = self._list = ""
+        plain_bytes = self._unpadded_bytes()
+        self._add_shape(scenario)
+        self.shortest_bytes = self._unpadded_bytes()
+        if "text_bytes" not in scenario:
+            self.text_bytes += self.shortest_bytes - plain_bytes
         spare = self.text_bytes - self.shortest_bytes
         self._padding = f"/*{'x' * (spare - 4)}*/" if spare >= 4 else " " * spare
+
+    def _add_shape(self, scenario: Scenario) -> None:
+        further = range(int(value_or_default(scenario, "columns")) - len(_PICKS))
+        self._further_columns = "".join(f",c{_COLUMNS + at % _COLUMNS}" for at in further)
+        self._joins = "".join(
+            f" JOIN narrow t{at + 1} ON t{at + 1}.n=" + (f"t{at}.k" if at else f"c{_COLUMNS}")
+            for at in range(int(value_or_default(scenario, "joins")))
+        )
+        if length := int(scenario.get("list_length", 0)):
+            if not self.has_constants:
+                raise InputError("a list is made of constants; leave no_constants out")
+            self._list = f" AND c{_COLUMNS} IN ({', '.join(map(str, range(length)))})"
+
+    def _unpadded_bytes(self) -> int:
+        return len(self._unpadded(["100"] * len(_PICKS), "$1", ""))
 
     def of_key(self, key: int) -> str:
         columns = [str(_COLUMNS + key // _COLUMNS**at % _COLUMNS) for at in range(len(_PICKS))]
@@ -57,22 +77,31 @@ class _Queries:
             f"CREATE TABLE wide AS SELECT id, {columns} FROM generate_series(1, {_ROWS}) id;\n"
             "ALTER TABLE wide ADD PRIMARY KEY (id);\n"
             "CREATE TABLE one AS SELECT * FROM wide LIMIT 1;\n"
+            f"CREATE TABLE narrow AS SELECT n, n AS k FROM generate_series(0, {_ROWS}) n;\n"
+            "ALTER TABLE narrow ADD PRIMARY KEY (n);\n"
             "CREATE FUNCTION nest() RETURNS int LANGUAGE plpgsql\n"
             f"  AS $$ BEGIN {nested}RETURN 0; END $$;\n"
-            "VACUUM ANALYZE wide;\nVACUUM ANALYZE one;\n"
+            "VACUUM ANALYZE wide;\nVACUUM ANALYZE one;\nVACUUM ANALYZE narrow;\n"
         )
 
     def _unpadded(self, columns: list[str], row: str, padding: str) -> str:
         targets = ",".join([*(f"c{column}" for column in columns), *["nest()"][: self.nested]])
-        source = f"wide WHERE id={row}" if self.has_constants else "one"
-        return f"SELECT {padding}{targets} FROM {source}"
+        source = f"one{self._joins}"
+        if self.has_constants:
+            source = f"wide{self._joins} WHERE id={row}{self._list}"
+        return f"SELECT {padding}{targets}{self._further_columns} FROM {source}"
 
 
 def synthetic_load(scenario: Scenario, clients: int) -> Load:
     """The scenario of the result says what the scripts really send."""
     queries = _Queries(scenario)
     protocol = str(value_or_default(scenario, "protocol"))
-    load = Load(scenario=scenario, setup_sql=queries.setup_sql(), protocol=protocol)
+    pipeline = int(value_or_default(scenario, "pipeline"))
+    if pipeline > 1 and protocol == "simple":
+        raise InputError("pgbench can send a pipeline only with protocol extended or prepared")
+    load = Load(
+        scenario=scenario, setup_sql=queries.setup_sql(), protocol=protocol, pipeline=pipeline
+    )
     if queries.text_bytes < queries.shortest_bytes:
         load = load.changed(
             f"the shortest query has {queries.shortest_bytes} bytes, so text_bytes is that",
@@ -90,7 +119,7 @@ def synthetic_load(scenario: Scenario, clients: int) -> Load:
     load, mix = _within_spelling_limits(load, mix, queries)
     per_script = -(-mix.keys // _MOST_SCRIPTS)
     ranges = [range(mix.keys)[at : at + per_script] for at in range(0, mix.keys, per_script)]
-    spelt_out = [_spelt_out(mix, queries, keys) for keys in ranges]
+    spelt_out = [_spelt_out(mix, queries, keys, pipeline) for keys in ranges]
     return replace(
         load,
         scripts=tuple(script for script in spelt_out if script.weight),
@@ -125,7 +154,7 @@ def _key_mix(scenario: Scenario) -> KeyMix:
 
 
 def _within_spelling_limits(load: Load, mix: KeyMix, queries: _Queries) -> tuple[Load, KeyMix]:
-    most = min(_MOST_SPELT_OUT_KEYS, _MOST_SPELT_OUT_BYTES // queries.text_bytes)
+    most = min(_MOST_SPELT_OUT_KEYS, _MOST_SPELT_OUT_BYTES // queries.text_bytes // load.pipeline)
     if mix.pool and load.protocol == "prepared":
         raise InputError(
             "pgbench -M prepared prepares every query, so it cannot send a distinct_ratio; "
@@ -146,10 +175,13 @@ def _within_spelling_limits(load: Load, mix: KeyMix, queries: _Queries) -> tuple
     return load.changed(remark, distinct_pool=pool), replace(mix, pool=pool)
 
 
-def _spelt_out(mix: KeyMix, queries: _Queries, keys: range) -> Script:
+def _spelt_out(mix: KeyMix, queries: _Queries, keys: range, pipeline: int) -> Script:
     low, high = mix.share_below(keys.start), mix.share_below(keys.stop)
     choice = [_draw(low, high), f"\\set k {mix.key_expression()}"] if len(keys) > 1 else []
-    lines = [_ROW, *choice, *_decision_tree(queries, keys)]
+    statement = [*choice, *_decision_tree(queries, keys)]
+    if pipeline > 1:
+        statement = ["\\startpipeline", *statement * pipeline, "\\endpipeline"]
+    lines = [_ROW, *statement]
     return Script(f"from-{keys.start}", "\n".join(lines)).with_share(high - low)
 
 

@@ -40,4 +40,6 @@ class PredictionFields(Figures, _Leading):
     loss_points: Mapping[str, float]
     #: A result that version 0.1 stored has none.
     waits: tuple[Wait, ...] = ()
+    #: Why the interval is too wide to tell; None if it is not.
+    unknown: str | None = None
     warnings: tuple[str, ...]

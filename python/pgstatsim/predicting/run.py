@@ -45,6 +45,7 @@ def from_core(scenario: Scenario, core: _core.Prediction, warnings: list[str]) -
             Wait(resource=w.resource, cause=w.cause, time_us=w.time_us, loss_points=w.loss_points)
             for w in core.waits
         ),
+        unknown=core.unknown or None,
         warnings=(*warnings, *core.warnings),
         **_public_figures(scenario, core.figures),
     )

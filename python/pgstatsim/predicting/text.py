@@ -41,6 +41,12 @@ def cause_label(cause: str) -> str:
 def verdict(p: PredictionFields) -> str:
     decimals = 1 if abs(p.loss_pct) >= 0.5 else 2
     against = f" against {as_words(p.scenario['against'])}" if "against" in p.scenario else ""
+    if p.unknown:
+        return (
+            f"The loss of {'capacity' if 'rate' in p.scenario else 'TPS'}{against} is unknown, "
+            f"because {p.unknown}. It lies between {fixed(p.capacity_loss_pct_low)} and "
+            f"{fixed(p.capacity_loss_pct_high)}% (90% interval); the figures below are one case."
+        )
     if "rate" in p.scenario and p.loss_pct == 0:
         return (
             f"The server keeps up with {number(p.tps)} TPS{against}. CPU goes from "
@@ -90,7 +96,7 @@ def _time_by_cause(p: PredictionFields) -> Table:
         points = fixed(p.loss_points[cause], 2) if cause in p.loss_points else ""
         rows.append((cause_label(cause), fixed(time_us, 2), points))
         waits = [w for w in p.waits if w.cause == cause and w.time_us >= _LEAST_SHOWN_US]
-        if len(waits) > 1:
+        if len(waits) > 1 or (waits and not points):
             rows += [
                 (
                     f"  waiting for {_RESOURCE_WORDS[wait.resource]}",
@@ -108,4 +114,7 @@ def _activity(p: PredictionFields) -> Table:
         f"{p.wait_spin_delay_pct:.0f}% SpinDelay"
     )
     active = ("Active backends", f"{number(p.active_backends)}: {waits}")
+    if p.waiting_backends:
+        own_waits = f"; {number(p.waiting_backends)} more wait for the disk, a lock or a sleep"
+        active = (active[0], active[1] + own_waits)
     return Table([active, *feature_rows(p)], text_columns=2, has_heading=False)

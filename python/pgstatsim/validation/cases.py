@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 from pgstatsim import _core
 from pgstatsim.display.progress import Progress
-from pgstatsim.validation.measurements import DATA_FOLDER, MeasuredRow, Source
+from pgstatsim.validation.measurements import DATA_FOLDER, MeasuredRow, Source, files_of
 
 NORMAL_QUANTILE_95 = 1.6449
 _RIVALS = {
@@ -55,7 +55,8 @@ def predict_cases(sources: Sequence[Source], *, progress: bool) -> list[Case]:
     expectations: dict[MeasuredRow, _core.Expectation] = {}
     with Progress("Simulating", sum(map(len, by_costs.values())), shown=progress) as bar:
         for (profile, fold), rows in by_costs.items():
-            found = _core.expect_all([row.to_core() for row in rows], _context_of(profile, fold))
+            context = _with_fold(files_of(rows).to_core(), profile, fold)
+            found = _core.expect_all([row.to_core() for row in rows], context)
             expectations.update(zip(rows, found, strict=True))
             bar.show(len(expectations))
 
@@ -72,8 +73,7 @@ def error_of(predicted: float, measured: float, *, is_relative: bool) -> float:
     return 100 * (predicted / measured - 1) if is_relative else predicted - measured
 
 
-def _context_of(name: str | None, fold: str | None) -> _core.Context:
-    context = _core.Context()
+def _with_fold(context: _core.Context, name: str | None, fold: str | None) -> _core.Context:
     if name is None:
         return context
     profile = json.loads(_core.shipped_machine_files()[name])

@@ -45,16 +45,20 @@ def fit_profile(
 
     own_work = {cost: prior for cost, prior in free.items() if prior.get("own_work")}
     log_errors: dict[str, float] = {}
+    own_work_by_fold: dict[str, dict[str, float]] = {}
     if own_work:
         baselines = [row for row in rows if row.quantity == OWN_WORK_QUANTITY]
         effort = {"steps": _OWN_WORK_STEPS, "statements_per_run": 0}
-        (fit,) = _fit(profile, own_work, baselines, [], effort, report_progress, context)
+        folds = _folds_of(baselines)
+        fit, *others = _fit(profile, own_work, baselines, folds, effort, report_progress, context)
+        for fold, other in zip(folds, others, strict=True):
+            own_work_by_fold[fold] = _values(_with_factors(profile, own_work, other), own_work)
         profile = _with_factors(profile, own_work, fit)
         log_errors = _log_errors(own_work, fit)
 
     unknowns = {cost: prior for cost, prior in free.items() if cost not in own_work}
     rows = [row for row in rows if row.quantity != OWN_WORK_QUANTITY]
-    folds = list(dict.fromkeys(row.fold for row in rows if row.fold))
+    folds = _folds_of(rows)
     weighted = [_with_drift(row, priors.get("drift_share", 0)) for row in rows]
     full, *others = _fit(profile, unknowns, weighted, folds, priors, report_progress, context)
     fold_fits = dict(zip(folds, others, strict=True))
@@ -65,17 +69,23 @@ def fit_profile(
         uncertainty = _uncertainty(list(unknowns), fit, kept)
         return {**_with_factors(profile, unknowns, fit), "uncertainty": uncertainty}
 
+    def changes_of(fold: str) -> Profile:
+        changed = finished(fold_fits[fold], fold)
+        values = {**own_work_by_fold.get(fold, {}), **_values(changed, unknowns)}
+        return {"values": values, "uncertainty": changed["uncertainty"]}
+
     return Fit(
         profile=finished(full, None),
-        folds={
-            fold: _changes_only(finished(fit, fold), list(unknowns))
-            for fold, fit in fold_fits.items()
-        },
+        folds={fold: changes_of(fold) for fold in folds},
         left_out={
             row: fold_fits[row.fold].predicted[index] for index, row in enumerate(rows) if row.fold
         },
         log_errors={**log_errors, **_log_errors(unknowns, full)},
     )
+
+
+def _folds_of(rows: Iterable[MeasuredRow]) -> list[str]:
+    return list(dict.fromkeys(row.fold for row in rows if row.fold))
 
 
 def _with_declared_priors(priors: Mapping[str, Any]) -> dict[str, Any]:
@@ -197,11 +207,9 @@ def _uncertainty(
     return uncertainty
 
 
-def _changes_only(profile: Profile, names: Sequence[str]) -> Profile:
-    values = {name: (profile if name == _SCALE else profile["costs"])[name] for name in names}
+def _values(profile: Profile, names: Iterable[str]) -> dict[str, float]:
     return {
-        "values": {name: cost["value"] for name, cost in values.items()},
-        "uncertainty": profile["uncertainty"],
+        name: (profile if name == _SCALE else profile["costs"])[name]["value"] for name in names
     }
 
 

@@ -4,18 +4,23 @@ from __future__ import annotations
 
 import csv
 import tomllib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from pgstatsim import _core
+from pgstatsim.inputs.context import read_files
+from pgstatsim.inputs.files import Files
 from pgstatsim.scenarios.scenario import Scenario, to_core
 
 DATA_FOLDER = Path(_core.__file__).parent / "validation_data"
 
 #: Throughput without the module, predicted from the profile alone. It fixes the own work.
 OWN_WORK_QUANTITY = "unanchored_baseline_tps"
+
+# A row that names an info view has its workload in a file too.
+_FILES = ("workload", "info")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -77,6 +82,11 @@ def load_sources(folder: Path = DATA_FOLDER) -> list[Source]:
     return sources
 
 
+def files_of(rows: Iterable[MeasuredRow]) -> Files:
+    """The exports that they name, read once."""
+    return read_files(one for row in rows for one in row.scenarios if "info" in one)
+
+
 def _rows(path: Path) -> list[dict[str, str]]:
     with path.with_suffix(".csv").open(encoding="utf-8", newline="") as stream:
         return [{key: cell for key, cell in row.items() if cell} for row in csv.DictReader(stream)]
@@ -99,7 +109,9 @@ def _scenarios(
             if all(run[key] == row[key] for key in ("machine", "variant"))
         )
     variant = description.get("variants", {}).get(row.get("variant"), {})
-    return (Scenario(**{**description.get("settings", {}), **variant, **_row_settings(row)}),)
+    files = {name: path.parent / row[name] for name in _FILES if "info" in row}
+    given = {**description.get("settings", {}), **variant, **_row_settings(row), **files}
+    return (Scenario(**given),)
 
 
 def _label(row: Mapping[str, str], hidden: tuple[str, ...]) -> str:
@@ -122,7 +134,8 @@ def _measurement(
 ) -> MeasuredRow:
     scenarios = _scenarios(path, description, row)
     figure = quantity.get("figure", quantity["name"])
-    hidden: tuple[str, ...] = ("machine", "baseline_tps")
+    hidden: tuple[str, ...] = ("machine", "baseline_tps", "observed_tps")
+    hidden += _FILES if "info" in row else ()
     is_own_work = quantity["name"] == OWN_WORK_QUANTITY
     if is_own_work:
         # Rows that differ only in the module's settings share one baseline.
@@ -147,7 +160,7 @@ def _measurement(
         noise=quantity.get(noise_key) or float(row[quantity[f"{noise_key}_column"]]),
         is_relative=is_relative,
         profile=description.get("fit"),
-        fold=None if is_own_work else row.get("fold"),
+        fold=row.get("fold") if quantity.get("by_fold", not is_own_work) else None,
         is_fitted="fit" in description and quantity.get("fitted", True),
         use=row.get("use", "scored"),
         variant=row.get("variant", ""),

@@ -33,7 +33,7 @@ TEST(ViewExport, LikeEntriesShareAGroup) {
 
 TEST(ViewExport, EntriesOfDifferentKindsStayApart) {
   const Workload workload = group_entries({{.calls = 10},
-                                           {.calls = 10, .is_utility = true},
+                                           {.calls = 10, .command = Command::kUtility},
                                            {.calls = 10, .has_constants = false},
                                            {.calls = 10, .text_bytes = 5000}});
   EXPECT_EQ(workload.groups.size(), 4U);

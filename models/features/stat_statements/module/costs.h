@@ -30,6 +30,9 @@ inline constexpr Cost kNormalizeNs =
     cpu_cost("normalize_ns", "ns", "Replacing a short text's constants.", {1500});
 inline constexpr Cost kNormalizeNsPerByte =
     cpu_cost("normalize_ns_per_byte", "ns/byte", "Lexing and copying the text for that.", {1.5});
+inline constexpr Cost kNormalizeNsPerConstant = cpu_cost(
+    "normalize_ns_per_constant", "ns/constant", "Sorting and replacing each further constant.",
+    {40, "measured on a guest of an AMD Zen 4"});
 inline constexpr Cost kInsertNs =
     cpu_cost("insert_ns", "ns", "Making an entry under the exclusive lock.", {700});
 inline constexpr Cost kInsertTransfers =

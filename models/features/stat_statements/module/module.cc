@@ -27,36 +27,66 @@ struct Tracking {
         planning(scenario.is_on(kTrackPlanning)),
         utility(scenario.is_on(kTrackUtility)) {}
 
+  bool tracks(const QueryGroup& group) const { return group.is_nested ? nested : top; }
+
   bool top;
   bool nested;
   bool planning;
   bool utility;
 };
 
-Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracking) {
+Path utility_path(const QueryGroup& group, const Setup& setup, const Tracking& tracking) {
   const VersionRules& rules = setup.rules;
-  if (group.command == Command::kCopyData) return {};
-  const bool is_tracked = group.is_nested ? tracking.nested : tracking.top;
-  if (group.is_utility()) {
-    if (!is_tracked || !tracking.utility) return {};
-    const bool is_prepared = !setup.parses(group) && !group.is_nested;
-    return {
-        .stores_at_parse = setup.parses(group) && group.has_constants && rules.normalizes_utilities,
-        .counts_execution = !is_prepared || group.command != Command::kTransactionControl ||
-                            rules.counts_prepared_utilities,
-        .execution_timings = 1,
-        .entry_misses = {}};
-  }
+  // The parse hook does not ask track_utility, and leaves a sticky entry that is never counted.
+  Path path{.stores_at_parse = setup.parses(group) && group.has_constants &&
+                               rules.major >= group.noted_from_version,
+            .entry_misses = {}};
+  if (!tracking.utility) return path;
+  const bool is_prepared = !setup.parses(group) && !group.is_nested;
+  path.counts_execution = !is_prepared || group.command != Command::kTransactionControl ||
+                          rules.counts_prepared_utilities;
+  path.execution_timings = 1;
+  return path;
+}
+
+Path planned_path(const QueryGroup& group, const Setup& setup, const Tracking& tracking) {
+  const VersionRules& rules = setup.rules;
+  const bool is_tracked = tracking.tracks(group);
   // Outside the simple protocol, constants travel as parameters.
   const bool notes_constants =
       group.has_constants && (setup.protocol == Protocol::kSimple || rules.normalizes_parameters);
+  // A query without a table, and with few nodes, runs too little code to push the hooks' out.
+  const double chill =
+      std::min(group.shape.tables + (group.shape.extra_nodes() / Shape::kReferenceNodes), 1.0);
   return {.stores_at_parse = setup.parses(group) && notes_constants &&
                              (is_tracked || !rules.parse_hook_honours_track),
           .counts_plan = is_tracked && tracking.planning && setup.plans(group),
           .counts_execution = is_tracked,
           .execution_timings = is_tracked ? kTimingsPerExecution : 0,
-          .runs_cold = setup.plans(group),
+          .cold_share = setup.plans(group) ? chill * (1 - setup.warm_share(group)) : 0,
           .entry_misses = {}};
+}
+
+double squashed_constants(const QueryGroup& group, const VersionRules& rules) {
+  return rules.squashes_lists ? group.shape.listed_constants : 0;
+}
+
+Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracking) {
+  if (group.command == Command::kCopyData || (group.is_utility() && !tracking.tracks(group))) {
+    return {};
+  }
+  Path path = (group.is_utility() ? utility_path : planned_path)(group, setup, tracking);
+  path.warm_share = setup.warm_share(group);
+  path.further_constants =
+      std::max(group.shape.constants - squashed_constants(group, setup.rules) - 1, 0.0);
+  return path;
+}
+
+std::uint32_t stored_text_bytes(const QueryGroup& group, const VersionRules& rules) {
+  constexpr double kShortestSquashedBytes = 60;
+  const double bytes = group.text_bytes;
+  const double left = bytes - (Shape::kBytesPerListedConstant * squashed_constants(group, rules));
+  return static_cast<std::uint32_t>(std::max(left, std::min(bytes, kShortestSquashedBytes)));
 }
 
 }  // namespace
@@ -80,8 +110,8 @@ Module::Module(const Scenario& scenario, const Setup& server_setup)
     const Path& path = paths.emplace_back(path_of(group, setup, tracking));
     const double calls =
         path.stores() > 0 ? design.sample_rate * setup.calls_per_statement(group) : 0;
-    const std::uint32_t text_bytes =
-        std::min(group.text_bytes, design.text_limit_bytes.value_or(group.text_bytes));
+    const std::uint32_t text_bytes = std::min(stored_text_bytes(group, setup.rules),
+                                              design.text_limit_bytes.value_or(group.text_bytes));
     traffic.groups.push_back(
         {.keys = static_cast<double>(group.keys),
          .calls_per_statement = calls,

@@ -20,8 +20,11 @@ struct Path {
   bool counts_plan = false;
   bool counts_execution = false;
   int execution_timings = 0;
-  bool runs_cold = false;   ///< Parsing and planning came before the execution.
-  MissShares entry_misses;  ///< At the statement's first visit to its entry.
+  double cold_share =
+      0;  ///< Of its executions, those whose hooks parsing and planning have chilled.
+  double warm_share = 0;         ///< Those that come straight behind another.
+  double further_constants = 0;  ///< That normalizing replaces, beyond the first.
+  MissShares entry_misses;       ///< At the statement's first visit to its entry.
 
   int counts() const { return static_cast<int>(counts_plan) + static_cast<int>(counts_execution); }
   int stores() const { return counts() + static_cast<int>(stores_at_parse); }

@@ -18,6 +18,7 @@ SteadyState::SteadyState(const Module& module, const Churn& churn)
     if (module.paths[index].stores_at_parse) {
       normalized_share += insertions;
       normalized_bytes += insertions * module.setup.workload.groups[index].text_bytes;
+      normalized_constants += insertions * module.paths[index].further_constants;
     }
     entries += churn.entries[index];
     record_bytes += churn.entries[index] * (text_bytes + 1);
@@ -34,7 +35,8 @@ SteadyState::SteadyState(const Module& module, const Churn& churn)
   appended_bytes_per_statement += plans_per_statement * (module.plans.text_bytes + 1);
   live_bytes = record_bytes;
   if (miss_ratio > 0) {
-    for (double* mean : {&inserted_bytes, &normalized_share, &normalized_bytes})
+    for (double* mean :
+         {&inserted_bytes, &normalized_share, &normalized_bytes, &normalized_constants})
       *mean /= miss_ratio;
     evictions_per_statement = miss_ratio / victims_per_pass(module.max);
     scan_misses = module.setup.caches().miss_shares(module.area, 1 / evictions_per_statement);

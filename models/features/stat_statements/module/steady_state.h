@@ -8,10 +8,11 @@ namespace pgstatsim::pgss {
 struct SteadyState {
   SteadyState(const Module& module, const Churn& churn);
 
-  double miss_ratio = 0;        ///< Insertions a statement sent.
-  double normalized_share = 0;  ///< Of the insertions, those made at parse time.
-  double normalized_bytes = 0;  ///< Their texts, on average over all insertions.
-  double inserted_bytes = 0;    ///< The mean text of an insertion.
+  double miss_ratio = 0;            ///< Insertions a statement sent.
+  double normalized_share = 0;      ///< Of the insertions, those made at parse time.
+  double normalized_bytes = 0;      ///< Their texts, on average over all insertions.
+  double normalized_constants = 0;  ///< Their constants beyond the first, likewise.
+  double inserted_bytes = 0;        ///< The mean text of an insertion.
   double entries = 0;
   double record_bytes = 0;  ///< The live texts and plans of a full table.
   double plan_bytes_per_entry = 0;

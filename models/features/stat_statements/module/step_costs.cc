@@ -39,7 +39,8 @@ StepCosts::StepCosts(const Module& module, const SteadyState& steady, const Cost
       count_ns_(costs[kCountNs] * counter_scale(module.setup.rules)),
       counter_transfers_(costs[kCounterTransfers] * counter_scale(module.setup.rules)),
       normalize_ns_(costs[kNormalizeNs]),
-      normalize_ns_per_byte_(costs[kNormalizeNsPerByte]) {
+      normalize_ns_per_byte_(costs[kNormalizeNsPerByte]),
+      normalize_ns_per_constant_(costs[kNormalizeNsPerConstant]) {
   displaced_data.stall_ns =
       std::max(0.0, costs.data_lines * module.displaced_data.latency_ns(costs));
   lookup.compute_ns = costs[kLookupNs];

@@ -30,9 +30,10 @@ class StepCosts {
   /// In a table of the backend's own.
   Work counting_locally() const { return {.compute_ns = lookup.compute_ns + count_ns_}; }
 
-  Work normalizing(double texts, double text_bytes) const {
+  Work normalizing(double texts, double text_bytes, double further_constants) const {
     return {.compute_ns =
-                cold_ * ((texts * normalize_ns_) + (text_bytes * normalize_ns_per_byte_))};
+                (cold_ * ((texts * normalize_ns_) + (text_bytes * normalize_ns_per_byte_))) +
+                (further_constants * normalize_ns_per_constant_)};
   }
 
   /// A writer's turn at the file.
@@ -59,9 +60,10 @@ class StepCosts {
   double counter_transfers_;
   double normalize_ns_;
   double normalize_ns_per_byte_;
+  double normalize_ns_per_constant_;
 };
 
-/// The bookkeeping around one timed part of a statement, when its code is warm.
+/// The bookkeeping around one timed part of a statement, after a round trip.
 double timing_hooks_ns(const VersionRules& rules, const Costs& costs);
 
 }  // namespace pgstatsim::pgss

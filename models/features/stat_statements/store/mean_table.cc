@@ -35,10 +35,11 @@ step::Hold MeanTable::lock(LockMode mode, step::Hold::Length length) const {
 }
 
 Steps MeanTable::unlocked_work() const {
-  return steps_of(
-      spend(causes::kCacheMisses, costs.displaced_data, calls.first_stores),
-      spend(kInsertions, costs.normalizing(steady->normalized_share, steady->normalized_bytes),
-            steady->miss_ratio));
+  return steps_of(spend(causes::kCacheMisses, costs.displaced_data, calls.first_stores),
+                  spend(kInsertions,
+                        costs.normalizing(steady->normalized_share, steady->normalized_bytes,
+                                          steady->normalized_constants),
+                        steady->miss_ratio));
 }
 
 Steps MeanTable::look_up_and_count(std::optional<step::GivingUp> giving_up) const {

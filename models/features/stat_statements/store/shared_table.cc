@@ -29,7 +29,9 @@ SharedTable::SharedTable(const Module& module, const SettledTable& start, const 
 
 void SharedTable::normalize(Worker& backend, const StoreCall& call) const {
   const QueryGroup& group = module_.setup.workload.groups[call.statement.group];
-  backend.spend(insertions_, steps_.normalizing(1, group.text_bytes));
+  backend.spend(insertions_,
+                steps_.normalizing(1, group.text_bytes,
+                                   module_.paths[call.statement.group].further_constants));
 }
 
 sim::Task SharedTable::write_text(Worker& backend, std::uint32_t text_bytes) {

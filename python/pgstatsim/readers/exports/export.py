@@ -5,13 +5,14 @@ from __future__ import annotations
 import operator
 import re
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pgstatsim.errors import InputError
 from pgstatsim.readers.exports import statements
+from pgstatsim.readers.exports.counters import Counters
 from pgstatsim.readers.exports.entry_keys import EntryKeys
-from pgstatsim.readers.exports.families import FamilySorter
+from pgstatsim.readers.exports.statement_columns import StatementCollector, StatementColumns
 from pgstatsim.readers.tables.columns import WHOLE_QUERY_COLUMNS, find_column, find_query_column
 from pgstatsim.readers.tables.numbers import NumberColumn
 from pgstatsim.readers.tables.table import Table
@@ -35,6 +36,7 @@ _LENGTH_COLUMNS = (
 _COLUMNS_SINCE_VERSION_13 = ("total_exec_time", "mean_exec_time", "plans", "toplevel", "wal_bytes")
 # The first version whose view has each.
 _VERSION_OF_COLUMN = {
+    "generic_plan_calls": "19",
     "wal_buffers_full": "18",
     "stats_since": "17",
     "jit_functions": "15",
@@ -67,15 +69,13 @@ class Export:
     calls: Sequence[int]
     #: Execution time over all calls; None if the export has no time column.
     total_time_ms: Sequence[float] | None
+    #: Those of the counters in counters.py that the export has, over all calls.
+    counters: Mapping[str, Sequence[float]]
     #: Length of the stored text in UTF-8; None if the export shows no text and no length.
     text_bytes: Sequence[int] | None
     is_utility: Sequence[bool]
-    has_constants: Sequence[bool]
     is_toplevel: Sequence[bool]
-    #: As the core numbers them.
-    families: bytes
-    #: Equal for rows that their family's rewrite would merge.
-    skeletons: Sequence[int]
+    statements: StatementColumns
     #: Equal for the same entry in another snapshot; None without exact query ids.
     identities: Sequence[int] | None
     #: A version with just these columns, if the export has all of the view's.
@@ -132,14 +132,14 @@ class _ExportBuilder:
             for index in (self._calls_index, self._time_index, self._length_index)
             if index is not None
         }
+        self._counters = Counters(name, columns, decimal_marks)
         self._query_bytes = array("q")
         self._is_utility: list[bool] = []
-        self._has_constants: list[bool] = []
         self._is_toplevel: list[bool] = []
         self._textless_positions = array("q")
         self._hidden_count = 0
         self._keys = EntryKeys(columns)
-        self._sorter = FamilySorter()
+        self._collector = StatementCollector()
         self._local_indexes = [
             at for at, name in enumerate(columns) if name in _LOCAL_BLOCK_COLUMNS
         ]
@@ -156,11 +156,20 @@ class _ExportBuilder:
         for index, column in self._numbers.items():
             is_null_length = index == self._length_index and cells[index] in _NULL_TEXTS
             column.append("0" if is_null_length else cells[index], line)
+        self._counters.add(cells, line)
         query = self._add_query("" if self._query_index is None else cells[self._query_index])
         self._is_toplevel.append(self._parse_toplevel(cells, line))
         query_id, owner = self._keys.add(cells, is_toplevel=self._is_toplevel[-1])
-        uses_local_blocks = any(cells[at].strip("0 ").isdigit() for at in self._local_indexes)
-        self._sorter.add(query, query_id=query_id, owner=owner, uses_local_blocks=uses_local_blocks)
+        is_local = any(cells[at].strip("0 ").isdigit() for at in self._local_indexes)
+        statement = (
+            statements.describe(query, question_marks=self._question_marks)
+            if query
+            else statements.UNKNOWN
+        )
+        self._is_utility.append(statement.is_utility)
+        self._collector.add(
+            statement, len(query), query_id=query_id, owner=owner, is_local=is_local
+        )
         if len(self._text_starts) < self._kept_texts:
             start = " ".join(query[:_KEPT_CHARS].split())
             self._text_starts.append("".join(filter(str.isprintable, start)))
@@ -173,20 +182,23 @@ class _ExportBuilder:
             )
         total_time_ms = self._total_time_ms(calls)
         text_bytes = self._text_bytes()
-        families, skeletons = self._sorter.finish()
+        counters = self._counters.finish()
         return Export(
             calls=calls,
             total_time_ms=total_time_ms,
+            counters=counters,
             text_bytes=text_bytes,
             is_utility=self._is_utility,
-            has_constants=self._has_constants,
             is_toplevel=self._is_toplevel,
-            families=families,
-            skeletons=skeletons,
+            statements=self._collector.finish(self._query_bytes, text_bytes or self._query_bytes),
             identities=self._keys.identities(),
             pg_version=self._pg_version(),
             text_starts=self._text_starts,
-            warnings=(*table_warnings, *self._warnings(has_lengths=text_bytes is not None)),
+            warnings=(
+                *table_warnings,
+                *self._counters.warnings,
+                *self._warnings(has_lengths=text_bytes is not None),
+            ),
         )
 
     def _pg_version(self) -> str | None:
@@ -204,11 +216,7 @@ class _ExportBuilder:
         self._hidden_count += is_hidden
         if not has_text:
             self._textless_positions.append(len(self._query_bytes))
-        self._query_bytes.append(len(query.encode()))
-        self._is_utility.append(has_text and statements.is_utility(query))
-        self._has_constants.append(
-            not has_text or statements.has_constants(query, question_marks=self._question_marks)
-        )
+        self._query_bytes.append(len(query.encode()) if has_text else 0)
         return query if has_text else ""
 
     def _parse_toplevel(self, cells: list[str], line: int) -> bool:

@@ -30,6 +30,11 @@ def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> D
     row_before = {identity: row for row, identity in enumerate(_identities(earlier, names[1]))}
     calls = array("q", later.calls)
     times_ms = array("d", later.total_time_ms or ())
+    counters = {name: array("d", values) for name, values in later.counters.items()}
+    sums = [
+        (times_ms, earlier.total_time_ms),
+        *((values, earlier.counters.get(name)) for name, values in counters.items()),
+    ]
     matched = fallen = kept = 0
     for row, identity in enumerate(identities):
         if (before := row_before.get(identity)) is None:
@@ -41,10 +46,11 @@ def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> D
             continue
         calls[row] -= earlier.calls[before]
         kept += calls[row] > 0
-        if times_ms and earlier.total_time_ms:
-            times_ms[row] = max(times_ms[row] - earlier.total_time_ms[before], 0)
-        elif times_ms and calls[row]:
-            times_ms[row] *= calls[row] / later.calls[row]
+        for values, earlier_values in sums:
+            if values and earlier_values:
+                values[row] = max(values[row] - earlier_values[before], 0)
+            elif values and calls[row]:
+                values[row] *= calls[row] / later.calls[row]
     if not matched:
         raise InputError(f"{names[0]} and {names[1]} share no entry; export one server twice")
     if 2 * fallen > earlier.total_calls:
@@ -53,7 +59,7 @@ def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> D
         raise InputError(f"nothing was called between {names[1]} and {names[0]}; wait longer")
     gone = len(row_before) - matched
     return Difference(
-        replace(later, calls=calls, total_time_ms=times_ms or None),
+        replace(later, calls=calls, total_time_ms=times_ms or None, counters=counters),
         kept,
         gone / earlier.entries * _PASSES_IN_A_TABLE,
     )

@@ -105,7 +105,7 @@ def test_a_pipe_can_be_sniffed_and_then_read():
         (b"\x7fELF\x02\x01\x01\0\0\0\0\0\0\0\0\0", "binary"),
         (bytes(range(1, 256)), "binary"),
         (b"PK\x03\x04 sheet", "spreadsheet"),
-        (gzip.compress(b"some text\n" * 5)[:-9], "cut short"),
+        (gzip.compress(b"some text\n" * 5, mtime=0)[:-9], "cut short"),
         (SAMPLE.encode("utf-16")[:-1], "binary"),
         (b"x" * 101, "larger than 100 bytes"),
     ],

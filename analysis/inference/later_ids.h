@@ -1,0 +1,17 @@
+#pragma once
+
+#include <optional>
+
+#include "workloads/view_export.h"
+
+namespace pgstatsim::inference {
+
+/// The entries that a server of a later version would have. `completed` has the rows of `seen`
+/// that are frequent, and inferred entries in place of the rest.
+ViewExport with_later_ids(const ViewExport& completed, const ViewExport& seen, int export_version,
+                          int version);
+
+/// The first version that gives most of a family's rows an id that they share with others.
+std::optional<int> version_that_merges(const ViewExport& seen, Family family);
+
+}  // namespace pgstatsim::inference

@@ -1,0 +1,84 @@
+#include "analysis/predict/doubts.h"
+
+#include <algorithm>
+#include <cmath>
+
+#include "analysis/predict/full_load.h"
+
+namespace pgstatsim {
+namespace {
+
+/// Without an anchor, an export's own work is known to about this factor.
+constexpr double kOwnWorkFactor = 1.5;
+
+constexpr Effort kEffortOfABound{.target_error = 0.005, .max_statements = 200'000};
+
+Interval of_other_reading(double work_scale, const Scenario& scenario, const Context& context) {
+  FullLoad full = at_capacity(scenario, context, kEffortOfABound, work_scale);
+  full.run(work_scale);
+  return tps_ratio_interval(full, work_scale);
+}
+
+/// The ends of what an export allows, by the analytic model.
+class ExportRange {
+ public:
+  ExportRange(const Anchor& anchor, const Scenario& scenario, const Context& context)
+      : anchor_(anchor), scenario_(scenario), context_(context) {
+    scenario_.set("model", "analytic");
+    scenario_.unset("statements");
+  }
+
+  double tps_ratio(Guess guess) const {
+    const double scale = work_scale(guess);
+    FullLoad full = at_capacity(scenario_, context_, {}, scale, guess);
+    full.run(scale);
+    return full.tps_ratio();
+  }
+
+ private:
+  /// A measured figure has fixed the CPU time, whatever it is made of.
+  double work_scale(Guess guess) const {
+    if (guess == Guess::kLikeliest) return anchor_.work_scale;
+    if (!anchor_.is_measured) return guess == Guess::kMild ? kOwnWorkFactor : 1 / kOwnWorkFactor;
+    return anchor_.work_scale * server_cpu_ns(Guess::kLikeliest) / server_cpu_ns(guess);
+  }
+
+  double server_cpu_ns(Guess guess) const {
+    const Configuration server(scenario_, Configuration::Side::kCandidate, context_, {},
+                               {.guess = guess});
+    const Phases phases = server.analytic().mean_phases(1);
+    return phases.cpu_ns() - phases.exchange_ns;
+  }
+
+  const Anchor& anchor_;
+  Scenario scenario_;
+  const Context& context_;
+};
+
+}  // namespace
+
+Interval with_doubts(Interval interval, double tps_ratio, const Anchor& anchor,
+                     const Scenario& scenario, const Context& context) {
+  if (has_export(scenario, context)) {
+    const ExportRange range(anchor, scenario, context);
+    const double likeliest = range.tps_ratio(Guess::kLikeliest);
+    const double mild = std::log(range.tps_ratio(Guess::kMild) / likeliest);
+    const double harsh = std::log(range.tps_ratio(Guess::kHarsh) / likeliest);
+    // These errors are independent of the model's own. Together they make no loss a gain.
+    const double up = std::max({mild, harsh, 0.0});
+    const double highest = std::max({interval.high, tps_ratio * std::exp(up), 1.0});
+    interval.high = std::min(
+        tps_ratio * std::exp(std::hypot(std::log(interval.high / tps_ratio), up)), highest);
+    interval.low = tps_ratio * std::exp(-std::hypot(std::log(interval.low / tps_ratio),
+                                                    std::min({mild, harsh, 0.0})));
+  }
+  for (const double work_scale : anchor.other_work_scales) {
+    if (work_scale == anchor.work_scale) continue;
+    const Interval other = of_other_reading(work_scale, scenario, context);
+    interval.low = std::min(interval.low, other.low);
+    interval.high = std::max(interval.high, other.high);
+  }
+  return interval;
+}
+
+}  // namespace pgstatsim
