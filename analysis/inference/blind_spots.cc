@@ -10,9 +10,10 @@
 namespace pgstatsim::inference {
 namespace {
 
-/// A squashed list has two elements or more. It most often selects a row for each.
+/// The range of a squashed list, and its geometric middle. A list most often selects a row for
+/// each.
 constexpr double kShortestList = 2;
-constexpr double kUsualList = 10;
+constexpr double kUsualList = 30;
 constexpr double kLongList = 500;
 
 /// A statement without a text may be an ORM's, with some fifty columns.

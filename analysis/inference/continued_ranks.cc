@@ -33,16 +33,6 @@ std::size_t rank_at(double rank_share, std::size_t rows) {
   return static_cast<std::size_t>(rank_share * static_cast<double>(rows) + 1e-9);
 }
 
-double insertions_of(const ViewExport& entries, int max) {
-  pgss::Traffic traffic{.max = max, .groups = {}};
-  for (const QueryGroup& group : workload_from_export(entries, 1).groups) {
-    traffic.groups.push_back({.keys = static_cast<double>(group.keys),
-                              .calls_per_statement = group.calls_per_transaction});
-  }
-  const std::vector<double> insertions = pgss::expected_churn(traffic).insertions_per_statement;
-  return std::accumulate(insertions.begin(), insertions.end(), 0.0) * top_level_calls(entries);
-}
-
 class Ranking {
  public:
   Ranking(const ViewExport& seen, int max) : max_(max) {
@@ -105,6 +95,16 @@ class Ranking {
 };
 
 }  // namespace
+
+double insertions_of(const ViewExport& entries, int max) {
+  pgss::Traffic traffic{.max = max, .groups = {}};
+  for (const QueryGroup& group : workload_from_export(entries, 1).groups) {
+    traffic.groups.push_back({.keys = static_cast<double>(group.keys),
+                              .calls_per_statement = group.calls_per_transaction});
+  }
+  const std::vector<double> insertions = pgss::expected_churn(traffic).insertions_per_statement;
+  return std::accumulate(insertions.begin(), insertions.end(), 0.0) * top_level_calls(entries);
+}
 
 Completed by_continuing_ranks(const ViewExport& seen, double deallocs, int max) {
   const Ranking ranking(seen, max);

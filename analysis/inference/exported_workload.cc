@@ -35,8 +35,8 @@ constexpr int kPassesMissingWhenFull = 2;
 constexpr std::size_t kLimitStep = 5;
 constexpr int kLongLimit = 1000;
 
-/// Each eviction took a call. The inference may fall this far short of them by its own error.
-constexpr double kLeastCallsPerEviction = 0.7;
+/// The inference may explain only this share of the evictions by its own error.
+constexpr double kLeastExplainedShare = 0.5;
 
 /// People choose a max of one or two significant digits, or a power of two.
 std::optional<int> round_max_that_fits(int entries) {
@@ -152,16 +152,16 @@ class Inference {
             ? inference::from_rare_entries(entries_, info, max)
             : inference::by_continuing_ranks(entries_, info.deallocs, max);
     result_.all_calls = top_level_calls(completed.entries);
-    check_against_count(completed.entries, info.deallocs * pgss::victims_per_pass(max));
+    check_against_count(completed.entries, info.deallocs, max);
     result_.endless_share_low = completed.endless_calls_low / result_.all_calls;
     result_.endless_share_high = completed.endless_calls_high / result_.all_calls;
     completed_ = std::move(completed.entries);
   }
 
-  void check_against_count(const ViewExport& completed, double evicted) {
-    double calls = 0;
-    for (const ExportedEntry& entry : completed) calls += entry.keys * entry.calls;
-    if (calls >= kLeastCallsPerEviction * evicted) return;
+  void check_against_count(const ViewExport& completed, double deallocs, int max) {
+    const double evicted = deallocs * pgss::victims_per_pass(max);
+    if (inference::insertions_of(completed, max) >= kLeastExplainedShare * evicted) return;
+    result_.evictions_are_unknown = true;
     result_.warnings.push_back("the rows of " + name_ +
                                " cannot explain so many deallocs, so the misses come out too few; "
                                "export the view and the info view together");

@@ -138,7 +138,11 @@ void complete(const Stratum& stratum, const Survival& survival, Completed& compl
   ViewExport once;
   ViewExport again;
   for (const ExportedEntry& row : rare) (row.calls == 1 ? once : again).push_back(row);
-  const Mixture mixture = likely_mixture(survival, rows_by_bin(survival, rare));
+  const bool is_one_statement =
+      rare.front().skeleton != 0 && std::ranges::all_of(rare, [&](const ExportedEntry& row) {
+        return row.skeleton == rare.front().skeleton;
+      });
+  const Mixture mixture = likely_mixture(survival, rows_by_bin(survival, rare), is_one_statement);
   const double top_calls = mean_calls_of_top_bin(survival, rare);
   for (std::size_t index = 0; const Survival::Rate& rate : survival.rates()) {
     double calls = mixture.calls[index++] * (1 - rate.frequent_share);

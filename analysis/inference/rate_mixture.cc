@@ -17,6 +17,9 @@ constexpr std::array kExponents{0.3, 0.5, 0.6, 0.7, 0.77, 0.84, 0.91, 1.0, 1.1, 
 
 /// What an endless part beside a recurring one must gain in log likelihood, as one more unknown.
 constexpr double kCostOfEndlessPart = 1.5;
+
+/// The values in one and the same statement are rarely of both kinds.
+constexpr double kCostOfEndlessPartOfOne = 12;
 constexpr int kCorrectingSteps = 60;
 constexpr int kStepsToBestFit = 400;
 
@@ -74,8 +77,13 @@ struct Hypothesis {
 
 class Hypotheses {
  public:
-  Hypotheses(const Survival& survival, const MatrixXd& kernel, const VectorXd& rows)
-      : survival_(survival), kernel_(kernel), rows_(rows), endless_(kernel.cols() - 1) {
+  Hypotheses(const Survival& survival, const MatrixXd& kernel, const VectorXd& rows,
+             double cost_of_endless_part)
+      : survival_(survival),
+        kernel_(kernel),
+        rows_(rows),
+        endless_(kernel.cols() - 1),
+        cost_of_endless_part_(cost_of_endless_part) {
     for (const double exponent : kExponents) {
       for (Index first = 0; first < endless_; ++first) add_power_laws(exponent, first);
     }
@@ -147,7 +155,7 @@ class Hypotheses {
       if (one.endless_calls <= 0 || one.recurring_scale == 0) continue;
       one.half_deviance =
           half_deviance(rows_, parts * Eigen::Vector2d(one.recurring_scale, one.endless_calls));
-      one.weight *= std::exp(-kCostOfEndlessPart);
+      one.weight *= std::exp(-cost_of_endless_part_);
       all_.push_back(one);
     }
   }
@@ -168,6 +176,7 @@ class Hypotheses {
   const MatrixXd& kernel_;
   const VectorXd& rows_;
   Index endless_;
+  double cost_of_endless_part_;
   std::vector<Hypothesis> all_;
 };
 
@@ -179,7 +188,8 @@ double implied_insertions(const Survival& survival, const std::vector<double>& r
   const VectorXd calls = explain(kernel, seen, even_calls(kernel, seen.sum()), kCorrectingSteps);
   double insertions = 0;
   for (Index index = 0; const Survival::Rate& rate : survival.rates()) {
-    insertions += calls[index++] * rate.insertions;
+    // The keys that end up beyond the bins are counted by their rows.
+    insertions += calls[index++] * rate.insertions * (1 - rate.frequent_share);
   }
   return insertions;
 }
@@ -192,10 +202,12 @@ bool could_recur(const Survival& survival, const std::vector<double>& rows) {
          static_cast<double>(seen.size()) + (kKernelErrorPerRow * seen.sum());
 }
 
-Mixture likely_mixture(const Survival& survival, const std::vector<double>& rows) {
+Mixture likely_mixture(const Survival& survival, const std::vector<double>& rows,
+                       bool is_one_statement) {
   const MatrixXd kernel = rows_per_call(survival);
   const VectorXd seen = Eigen::Map<const VectorXd>(rows.data(), kernel.rows());
-  const Hypotheses hypotheses(survival, kernel, seen);
+  const Hypotheses hypotheses(survival, kernel, seen,
+                              is_one_statement ? kCostOfEndlessPartOfOne : kCostOfEndlessPart);
   const VectorXd mean = hypotheses.mean_calls();
 
   // A little at each rate that can show in the rows lets the correction add what the laws lack.

@@ -22,7 +22,9 @@ bool could_recur(const Survival& survival, const std::vector<double>& rows);
 
 /// The rows cannot tell very rare queries from endless ones. So this averages over power laws that
 /// end at any rate, with or without an endless part, each by how well it explains the rows. It
-/// then corrects the average where the rows contradict it.
-Mixture likely_mixture(const Survival& survival, const std::vector<double>& rows);
+/// then corrects the average where the rows contradict it. `is_one_statement` says that the rows
+/// differ only in a name or a value.
+Mixture likely_mixture(const Survival& survival, const std::vector<double>& rows,
+                       bool is_one_statement);
 
 }  // namespace pgstatsim::inference

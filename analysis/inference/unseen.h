@@ -21,6 +21,9 @@ inline bool is_endless_by_nature(const ExportedEntry& row) {
 Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int max);
 bool has_rare_entries(const ViewExport& seen, int max);
 
+/// What a table of `max` would insert in the steady state, while these entries get their calls.
+double insertions_of(const ViewExport& entries, int max);
+
 /// For a table that is full of frequent queries, or for only its top rows. Their ranking is
 /// continued until the table would have evicted as often as it did.
 Completed by_continuing_ranks(const ViewExport& seen, double deallocs, int max);

@@ -181,7 +181,7 @@ inline constexpr Parameter kListLength{
     .name = "list_length",
     .kind = kInteger,
     .unit = "constants",
-    .default_rule = "no list; in an export, the rows that it returns and at least 10",
+    .default_rule = "no list; in an export, the rows that it returns and at least 30",
     .min = 2,
     .max = 65'000,
     .help = "The length of its IN list. With an export, that of the lists which 18 has squashed."};

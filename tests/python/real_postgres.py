@@ -29,11 +29,17 @@ def find_bindir() -> Path:
     return max(servers, key=lambda server: float(server.parts[-3])).parent
 
 
+def find_bindir_of_18() -> Path | None:
+    """PGSTATSIM_TEST_BINDIR_18, which scripts/test sets if it can, or else Debian's."""
+    bindir = Path(os.environ.get("PGSTATSIM_TEST_BINDIR_18", "/usr/lib/postgresql/18/bin"))
+    return bindir.absolute() if (bindir / "postgres").exists() else None
+
+
 class Server:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, bindir: Path) -> None:
         self.data_dir = folder / "data"
         self._folder = folder
-        self._bindir = find_bindir()
+        self._bindir = bindir
         self._seeds = itertools.count(1)
         # PostgreSQL refuses to run as root.
         self._owner = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
@@ -115,11 +121,11 @@ class Server:
 
 
 @contextmanager
-def throwaway_server(settings: dict[str, str]) -> Iterator[Server]:
+def throwaway_server(settings: dict[str, str], bindir: Path | None = None) -> Iterator[Server]:
     """Start a server with `settings` added to its configuration; stop and remove it after."""
     folder = Path(tempfile.mkdtemp(prefix="pgstatsim-test-"))
     try:
-        server = Server(folder)
+        server = Server(folder, bindir or find_bindir())
         try:
             server.start(settings)
             yield server

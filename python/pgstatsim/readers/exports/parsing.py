@@ -35,11 +35,11 @@ class Parsed:
 def parse(query: str, *, question_marks: bool) -> Parsed:
     """With `question_marks`, a ? stands for a constant, as it did before version 10."""
     text = _SPELT_SPACE.sub("\n", query[:READ_CHARS])
-    if question_marks:
-        text = text.replace("?", " $1 ")
-    if tree := _tree_of(text):
+    # A ? may still be an operator.
+    readings = dict.fromkeys((text.replace("?", " $1 ") if question_marks else text, text))
+    if tree := next(filter(None, map(_tree_of, readings)), None):
         return Parsed(tree)
-    tokens = _tokens_of(text)
+    tokens = _tokens_of(next(iter(readings)))
     trees = (_tree_of(" ".join(mended)) for mended in _mended(tokens))
     return Parsed(next(filter(None, trees), None), tuple(tokens))
 

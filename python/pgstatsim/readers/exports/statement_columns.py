@@ -45,6 +45,7 @@ class StatementCollector:
         self._sorter = FamilySorter()
         self._lengths = array("I")
         self._is_utility: list[bool] = []
+        self._may_be_cut: list[bool] = []
 
     def add(
         self, statement: Statement, chars: int, *, query_id: str, owner: int, is_local: bool
@@ -65,6 +66,8 @@ class StatementCollector:
             column.append(one and one ^ owner)
         self._lengths.append(chars)
         self._is_utility.append(statement.is_utility)
+        # Much of a query still parses when it is cut, and little of a utility statement.
+        self._may_be_cut.append(statement.is_mended or not statement.is_utility)
         self._sorter.add(statement, query_id=query_id, owner=owner, uses_local_blocks=is_local)
 
     def finish(self, read_bytes: Sequence[int], stored_bytes: Sequence[int]) -> StatementColumns:
@@ -75,7 +78,9 @@ class StatementCollector:
         are_cut = []
         for row, (read, stored) in enumerate(zip(read_bytes, stored_bytes, strict=True)):
             is_shorter = 0 < read <= stored - _LEAST_CUT_BYTES
-            are_cut.append(is_shorter or self._lengths[row] == cut_length)
+            are_cut.append(
+                is_shorter or (self._lengths[row] == cut_length and self._may_be_cut[row])
+            )
             if is_shorter and not self._is_utility[row]:
                 for column in (columns.nodes, columns.constants, columns.listed_constants):
                     column[row] *= stored / read
@@ -87,10 +92,6 @@ class StatementCollector:
     def _forget_ids(self, are_cut: list[bool]) -> None:
         """What tells cut texts apart may lie in the part that is missing, unless that is a list."""
         for row, is_cut in enumerate(are_cut):
-            if is_cut and not self._columns.listed_constants[row] and not self._has_one_part(row):
+            if is_cut and not self._columns.listed_constants[row]:
                 for column in self._columns.ids:
                     column[row] = 0
-
-    def _has_one_part(self, row: int) -> bool:
-        """Such as a SAVEPOINT, whose fixed length may just happen to be round."""
-        return VERSIONS[0] < self._columns.noted_from_version[row] < _NEVER

@@ -41,6 +41,8 @@ class Statement:
     command: str = "select"
     #: By PREPARE in SQL, so that its calls are neither parsed nor given an id.
     is_prepared: bool = False
+    #: Its text did not parse as it was.
+    is_mended: bool = False
     #: Of its raw parse tree; 0 if unknown.
     nodes: float = 0
     constants: float = 1
@@ -114,7 +116,12 @@ def _describe(query: str, question_marks: bool) -> Statement:
             statement = _utility(tree, "utility" if command == "select" else command)
     except RecursionError:
         return Statement(command=command, nodes=len(query.split()) * _NODES_PER_TOKEN)
-    return replace(statement, is_prepared=is_prepared, hidden_lists=query.count(_SQUASHED_LIST))
+    return replace(
+        statement,
+        is_prepared=is_prepared,
+        is_mended=bool(parsed.tokens),
+        hidden_lists=query.count(_SQUASHED_LIST),
+    )
 
 
 def _by_tokens(tokens: tuple[str, ...]) -> Statement:

@@ -55,7 +55,7 @@ def assert_is_the_sample(export):
     assert list(export.total_time_ms) == [1.5, 0.25]
     assert list(export.text_bytes) == [len(QUERY), 5]
     assert list(export.is_utility) == [False, True]
-    assert list(export.has_constants) == [True, False]
+    assert list(export.statements.constants) == [1, 0]
     assert (export.entries, export.total_calls, export.warnings) == (2, 5_000_000_007, ())
 
 
@@ -126,7 +126,10 @@ def test_hidden_texts_take_the_mean_length_of_the_visible():
 
 @pytest.mark.parametrize(("column", "expected"), [("total_time", True), ("total_exec_time", False)])
 def test_a_question_mark_is_a_placeholder_only_in_old_versions(column, expected):
-    assert read(f"query,calls,{column}\nSELECT a ? b,1,1\n").has_constants[0] is expected
+    assert (
+        read(f"query,calls,{column}\nSELECT a FROM t WHERE b = ?,1,1\n").statements.constants[0]
+        == expected
+    )
 
 
 def test_a_footer_that_disagrees_is_a_warning():

@@ -39,13 +39,19 @@ def export_of(queries, users=None):
         ("do_blocks", ["DO $$ BEGIN PERFORM 1; END $$", "DO $$ BEGIN PERFORM 22; END $$"]),
         ("cursors", ["FETCH 10 FROM c_1", "FETCH 10 FROM c_2"]),
         ("prepared_names", ["DEALLOCATE pdo_stmt_01", "DEALLOCATE pdo_stmt_02"]),
+        (
+            "in_lists",
+            [f"SELECT FROM t WHERE (a, b) IN (($1, $2){', ($3, $4)' * n})" for n in (1, 2)],
+        ),
+        ("calls", ["CALL p(1)", "CALL p('x')"]),
+        ("comments", [f"/* trace={trace} */ COMMIT" for trace in range(3)]),
         ("schemas", [f"SELECT a FROM tenant_{name}.t" for name in "abc"]),
     ],
 )
 def test_a_family_is_found_and_its_rewrite_leaves_one_query(family, queries):
     export = export_of(queries)
-    assert {_core.FAMILIES[code].name for code in export.families} == {family}
-    assert len(set(export.skeletons)) == 1
+    assert {_core.FAMILIES[code].name for code in export.statements.families} == {family}
+    assert len(set(export.statements.skeletons)) == 1
 
 
 def test_families_that_only_other_rows_reveal():
@@ -56,7 +62,7 @@ def test_families_that_only_other_rows_reveal():
         "DROP TABLE u",
     ]
     export = export_of([*queries, *["SELECT 1"] * 3], users=range(7))
-    assert [_core.FAMILIES[code].name for code in export.families] == [
+    assert [_core.FAMILIES[code].name for code in export.statements.families] == [
         *["temporary_tables"] * 3,
         "other_utilities",
         *["roles"] * 3,
@@ -64,5 +70,5 @@ def test_families_that_only_other_rows_reveal():
 
 
 def test_lists_that_version_18_has_merged_are_no_family():
-    (code,) = export_of(["SELECT a FROM t WHERE id IN ($1 /*, ... */)"]).families
+    (code,) = export_of(["SELECT a FROM t WHERE id IN ($1 /*, ... */)"]).statements.families
     assert _core.FAMILIES[code].name == "other_queries"

@@ -71,7 +71,7 @@ def test_the_view_reads_as_the_server_has_it(server, save, columns):
         )
     ]
     numbers = (export.calls, export.total_time_ms, export.text_bytes)
-    kinds = (export.is_utility, export.has_constants, export.is_toplevel)
+    kinds = (export.is_utility, map(bool, export.statements.constants), export.is_toplevel)
     assert list(zip(*numbers, *kinds, strict=True)) == expected
     assert (export.entries, export.total_calls, export.warnings) == (5, 11, ())
 
