@@ -10,19 +10,19 @@ MODULE = "pg_stat_statements"
 
 
 @contextmanager
-def running_server(bindir, settings):
+def running_server(bindir, settings, cpus=None):
     """A new server that takes connections. Its processes and files end with the block."""
     with private_workspace() as workspace:
         server = Server(workspace, "the benchmark", find_installation(bindir))
         server.create()
-        restart(server, settings)
+        restart(server, settings, cpus)
         yield server
 
 
-def restart(server, settings):
+def restart(server, settings, cpus=None):
     """The data stay, and the earlier settings do not."""
     server.stop()
-    server.launch({"fsync": "off", **settings})
+    server.launch({"fsync": "off", **settings}, cpus)
     server.wait_until_ready()
 
 

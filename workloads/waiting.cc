@@ -10,23 +10,27 @@ namespace {
 /// The CPU time that an execution needs for itself, and for each block and row.
 struct CpuBound {
   double fixed_ns;
-  double block_ns;
+  double hit_ns;
+  double moved_block_ns;
   double row_ns;
 };
 
 /// The first is an index lookup with everything in the caches. The second is a cold backend that
-/// examines every tuple of each block.
-constexpr CpuBound kLeastCpu{.fixed_ns = 20'000, .block_ns = 300, .row_ns = 50};
-constexpr CpuBound kMostCpu{.fixed_ns = 200'000, .block_ns = 20'000, .row_ns = 2'000};
+/// joins each of a block's 200 tuples. A slow block that was read is more likely a slow read.
+constexpr CpuBound kLeastCpu{
+    .fixed_ns = 20'000, .hit_ns = 300, .moved_block_ns = 300, .row_ns = 50};
+constexpr CpuBound kMostCpu{
+    .fixed_ns = 200'000, .hit_ns = 80'000, .moved_block_ns = 20'000, .row_ns = 2'000};
 
 /// Without a count of blocks, an execution is given so many.
-constexpr double kUncountedBlocks = 100;
+constexpr double kUncountedBlocks = 25;
 
 /// So much of a block's I/O time is the kernel copying it, which is CPU time.
 constexpr double kBlockCopyNs = 5'000;
 
-double cpu_ns(const CpuBound& bound, double blocks, double rows) {
-  return bound.fixed_ns + (blocks * bound.block_ns) + (rows * bound.row_ns);
+double cpu_ns(const CpuBound& bound, const CallCounters& call, double uncounted_blocks) {
+  return bound.fixed_ns + (call.blocks_hit.value_or(uncounted_blocks) * bound.hit_ns) +
+         (call.blocks_moved * bound.moved_block_ns) + (call.rows * bound.row_ns);
 }
 
 double mean_of(const Workload& workload, double WaitShares::* share) {
@@ -44,13 +48,11 @@ WaitShares wait_shares_of(const CallCounters& call) {
   const auto share_beyond = [&](double cpu_time_ns) {
     return std::clamp(1 - (cpu_time_ns / call.time_ns), 0.0, 1.0);
   };
-  const double blocks = call.blocks_hit.value_or(0) + call.blocks_moved;
   const double io_share =
       share_beyond(call.time_ns - call.io_time_ns + (kBlockCopyNs * call.blocks_moved));
-  const double most_blocks = call.blocks_hit ? blocks : blocks + kUncountedBlocks;
   return {.least = io_share,
-          .likely = std::max(io_share, share_beyond(cpu_ns(kMostCpu, most_blocks, call.rows))),
-          .most = std::max(io_share, share_beyond(cpu_ns(kLeastCpu, blocks, call.rows)))};
+          .likely = std::max(io_share, share_beyond(cpu_ns(kMostCpu, call, kUncountedBlocks))),
+          .most = std::max(io_share, share_beyond(cpu_ns(kLeastCpu, call, 0)))};
 }
 
 WaitRange wait_range(const Workload& workload) {

@@ -32,6 +32,10 @@ constexpr double kMostlyInserted = 0.5;
 
 constexpr double kMostlyFrequent = 0.5;
 
+/// Queries below this rate are at risk of eviction. Their number may be off by the factor after it.
+constexpr double kRareCallsPerPass = 0.25;
+constexpr double kMostWidening = 2;
+
 /// The rows of one kind.
 struct Stratum {
   ViewExport rows;
@@ -160,6 +164,25 @@ void complete(const Stratum& stratum, const Survival& survival, Completed& compl
   completed.endless_calls_high += mixture.endless_calls_high;
 }
 
+/// A finite set that is taken a little too small misses far too rarely. So the rare queries are
+/// spread over more keys, if the table would otherwise have evicted less often than it did.
+void widen_to_count(ViewExport& entries, double evicted, double window, int max) {
+  const auto widened = [&](double factor) {
+    ViewExport wider = entries;
+    for (ExportedEntry& entry : wider) {
+      if (!entry.is_inferred || entry.is_endless() || entry.calls > kRareCallsPerPass * window)
+        continue;
+      entry = with_calls(entry, std::round(factor * entry.keys), entry.keys * entry.calls);
+    }
+    return wider;
+  };
+  if (insertions_of(entries, max) >= evicted) return;
+  const auto excess = [&](double factor) {
+    return (insertions_of(widened(factor), max) / evicted) - 1;
+  };
+  entries = widened(find_root(excess, 1, kMostWidening, 1e-2));
+}
+
 }  // namespace
 
 bool has_rare_entries(const ViewExport& seen, int max) {
@@ -193,6 +216,7 @@ Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int 
     completed.endless_calls_low += burst_insertions(stratum.bursts, stay);
     completed.endless_calls_high += burst_insertions(stratum.bursts, stay);
   }
+  widen_to_count(completed.entries, evicted, window, max);
   return completed;
 }
 

@@ -62,7 +62,7 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Context& con
   }
 
   const Finding& worst = advice.findings.front();
-  if (worst.is_notable) {
+  if (worst.is_notable && !server.has_two_readings()) {
     advice.diagnosis = worst.cause;
     advice.remedies =
         rank_remedies(propose_remedies(server, advice.now, advice.census, advice.by_max, budget),

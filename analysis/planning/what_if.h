@@ -15,6 +15,7 @@ class WhatIf {
   const Scenario& scenario() const { return scenario_; }
   const Context& context() const { return context_; }
   const Setup& setup() const { return setup_; }
+  bool has_two_readings() const { return !anchor_.unknown.empty(); }
   int max() const { return max_; }
 
   Prediction predicted(const Overrides& changes) const { return predicted(changes, context_); }

@@ -12,6 +12,7 @@ namespace {
 
 /// No real statement and round trip take under a fiftieth of a select by primary key.
 constexpr double kLogLeastScale = -4;
+constexpr double kLogMostScale = 30;
 constexpr int kMostRuns = 12;
 constexpr double kNotableMiss = 0.05;
 
@@ -76,13 +77,20 @@ void refuse_out_of_reach(const Configuration& server, double tps, double ceiling
                    format_number(ceiling_tps) + " TPS; check the scenario, or give anchor");
 }
 
+double slowest_log_scale(const Configuration& server, double tps) {
+  const auto excess = [&](double log_scale) {
+    return std::log(tps / server.bare_tps(std::exp(log_scale)));
+  };
+  return find_root(excess, kLogLeastScale, kLogMostScale, 1e-3);
+}
+
 Crossing find_crossing(const Configuration& server, double tps, std::string_view name) {
   double log_scale = analytic_log_scale(server, tps);
   if (log_scale <= kLogLeastScale && server.is_simulated()) {
     const double rough_tps = std::max(analytic_tps(server, log_scale), analytic_tps(server, 0));
     if (kMostCeilingError * rough_tps < tps) refuse_out_of_reach(server, tps, rough_tps, name);
-    // The analytic ceiling may be too low, so start where the lock is not yet the limit.
-    log_scale = 0;
+    // The analytic ceiling may be too low, so start where the lock is least the limit.
+    log_scale = std::max(slowest_log_scale(server, tps) - kLogOvershoot, 0.0);
   }
 
   Anchor best;

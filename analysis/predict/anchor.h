@@ -7,8 +7,11 @@
 
 namespace pgstatsim {
 
-/// No statement is longer than this many powers of e times what the profile says.
-inline constexpr double kLogMostScale = 30;
+/// Another own work that fits a measured figure.
+struct OtherReading {
+  double work_scale = 1;
+  std::optional<double> tps_ratio = std::nullopt;  ///< Where a run would not give it again.
+};
 
 /// The statements' own work, solved so that a server reproduces one measured throughput.
 struct Anchor {
@@ -18,8 +21,9 @@ struct Anchor {
   std::optional<double> distinct_ratio = std::nullopt;  ///< Where a dealloc rate sets it.
   std::optional<double> wait_ms = std::nullopt;         ///< Where an observation sets it.
   bool is_measured = false;                             ///< Else the work is the profile's.
-  std::vector<double> other_work_scales = {};  ///< The ends of the range that fits the figure too.
-  std::string unknown = {};                    ///< As in Setup.
+  std::vector<OtherReading> other_readings =
+      {};                    ///< The ends of the range that fits the figure too.
+  std::string unknown = {};  ///< As in Setup.
   std::vector<std::string> warnings = {};
 };
 
@@ -35,6 +39,9 @@ Crossing find_crossing(const Configuration& server, double tps, std::string_view
 
 [[noreturn]] void refuse_out_of_reach(const Configuration& server, double tps, double ceiling_tps,
                                       std::string_view name);
+
+/// The logarithm of the scale at which the statements alone would explain `tps`.
+double slowest_log_scale(const Configuration& server, double tps);
 
 /// By how many percent throughput falls for each percent more of own work.
 double sensitivity_to_work(const AnalyticModel& model, double scale);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/predict/full_load.h"
+#include "models/postgres/parameters.h"
 
 namespace pgstatsim {
 namespace {
@@ -16,7 +17,7 @@ constexpr Effort kEffortOfABound{.target_error = 0.005, .max_statements = 200'00
 Interval of_other_reading(double work_scale, const Scenario& scenario, const Context& context) {
   FullLoad full = at_capacity(scenario, context, kEffortOfABound, work_scale);
   full.run(work_scale);
-  return tps_ratio_interval(full, work_scale);
+  return interval_with_collapse(full, work_scale);
 }
 
 /// The ends of what an export allows, by the analytic model.
@@ -72,9 +73,12 @@ Interval with_doubts(Interval interval, double tps_ratio, const Anchor& anchor,
     interval.low = tps_ratio * std::exp(-std::hypot(std::log(interval.low / tps_ratio),
                                                     std::min({mild, harsh, 0.0})));
   }
-  for (const double work_scale : anchor.other_work_scales) {
-    if (work_scale == anchor.work_scale) continue;
-    const Interval other = of_other_reading(work_scale, scenario, context);
+  const bool is_as_measured =
+      anchor.outcome && !scenario.has(parameters::kAgainst) && !scenario.has(parameters::kRate);
+  for (const auto& [work_scale, measured_ratio] : anchor.other_readings) {
+    const Interval other = measured_ratio && is_as_measured
+                               ? Interval{.low = *measured_ratio, .high = *measured_ratio}
+                               : of_other_reading(work_scale, scenario, context);
     interval.low = std::min(interval.low, other.low);
     interval.high = std::max(interval.high, other.high);
   }

@@ -48,12 +48,6 @@ double cost_variance(const Configuration& base, const Configuration& candidate, 
   return std::max(variance, 0.0);
 }
 
-bool has_collapsed(const Outcome& outcome) {
-  const Usage& usage = outcome.per_transaction;
-  return usage.cpu_ns(&causes::kSpinning) >
-         kCollapsedSpinningPerOwnWork * usage.cpu_ns(&causes::kOwnWork);
-}
-
 Costs with_earlier_collapse(Costs costs) {
   costs[pgss::kCounterTransfers] *= kEdgeUncertainty;
   costs.spinner_transfers *= kEdgeUncertainty;
@@ -61,6 +55,12 @@ Costs with_earlier_collapse(Costs costs) {
 }
 
 }  // namespace
+
+bool has_collapsed(const Outcome& outcome) {
+  const Usage& usage = outcome.per_transaction;
+  return usage.cpu_ns(&causes::kSpinning) >
+         kCollapsedSpinningPerOwnWork * usage.cpu_ns(&causes::kOwnWork);
+}
 
 double log_ratio_error(const Configuration& candidate, double tps_ratio) {
   const Machine& machine = candidate.setup().machine;
@@ -97,8 +97,15 @@ Interval tps_ratio_interval(const FullLoad& full, double work_scale) {
   const double away_from_zero = std::hypot(size * std::expm1(log_spread), sampling);
   const double up = overhead >= 0 ? away_from_zero : towards_zero;
   const double down = overhead >= 0 ? towards_zero : away_from_zero;
-  Interval interval{.low = ratio * std::exp(-up), .high = ratio * std::exp(down)};
+  return {.low = ratio * std::exp(-up), .high = ratio * std::exp(down)};
+}
 
+Interval interval_with_collapse(const FullLoad& full, double work_scale) {
+  const Configuration& base = *full.base.configuration;
+  const Configuration& candidate = *full.candidate.configuration;
+  const Outcome& base_outcome = full.base.outcome;
+  const Outcome& candidate_outcome = full.candidate.outcome;
+  Interval interval = tps_ratio_interval(full, work_scale);
   // A collapse is a jump, which no derivative sees coming. A base with statistics may jump too.
   if (base.has_statistics() || has_collapsed(candidate_outcome)) return interval;
   const std::optional<double> collapsed_tps =

@@ -14,8 +14,14 @@ struct Interval {
 /// sampling error, the uncertainty of the fitted costs, and the model's own error.
 Interval tps_ratio_interval(const FullLoad& full, double work_scale);
 
+/// The same, reaching on to the collapse of a hot entry where one is near.
+Interval interval_with_collapse(const FullLoad& full, double work_scale);
+
 /// The standard deviation of the model's own error in the logarithm of such a ratio.
 double log_ratio_error(const Configuration& candidate, double tps_ratio);
+
+/// Whether a hot entry has.
+bool has_collapsed(const Outcome& outcome);
 
 /// What is left of `tps` if a hot entry collapses, where one is close enough to that.
 std::optional<double> tps_if_collapsed(const Configuration& server, double work_scale, double tps);

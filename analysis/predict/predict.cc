@@ -269,7 +269,11 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const Configuration& candidate = *runs.connected().candidate.configuration;
   const Setup& setup = candidate.setup();
   const Pair shown = runs.shown();
-  Interval interval = tps_ratio_interval(full, anchor.work_scale);
+  // Wait shares from this very server have shown on which side of a collapse it is.
+  const bool is_state_known =
+      scenario.has(kObservedSpinDelayPct) && anchor.outcome && !scenario.has(kRate);
+  Interval interval =
+      (is_state_known ? tps_ratio_interval : interval_with_collapse)(full, anchor.work_scale);
   if (doubts == Doubts::kCovered) {
     interval = with_doubts(interval, full.tps_ratio(), anchor, scenario, context);
   }

@@ -5,7 +5,6 @@
 
 #include "analysis/predict/interval.h"
 #include "analysis/predict/shares.h"
-#include "base/roots.h"
 #include "base/wording.h"
 
 namespace pgstatsim {
@@ -31,10 +30,22 @@ constexpr double kScreenFactor = 2.5;
 constexpr double kFittingErrors = 2.5;
 constexpr double kShareErrorPoints = 8;
 
-/// How far the logarithm of a real statement's work strays from the profile's. Once there are
-/// shares to go by, this only settles a tie.
+/// Validation finds what a lock allows off by a third at times, which is more than the model's
+/// error on average. This is the standard error of log TPS for each unit of the share lost.
+constexpr double kCeilingErrorSlope = 0.35;
+
+/// Among the readings that fit, the likeliest is the one whose shares come nearest. Without shares
+/// it is the one whose work strays least from the profile's, which it may well do by this much in
+/// its logarithm.
+constexpr double kTellingSharePoints = 1;
 constexpr double kLogScaleSpread = 1.2;
 constexpr double kLogScaleSpreadWithShares = 5;
+
+/// Readings between two states cost no run, and are less likely than one state by this misfit. The
+/// healthy state is taken from a load of this share of the collapsed one's.
+constexpr double kLogStepBetweenStates = 0.05;
+constexpr double kMisfitBetweenStates = 2;
+constexpr double kCalmShare = 0.3;
 
 /// Readings whose losses differ by less are one and the same.
 constexpr double kDistinctPoints = 10;
@@ -47,7 +58,8 @@ struct Reading {
   Outcome outcome;
   double loss_pct = 0;
   double worst_errors = 0;  ///< Of its misses, in standard errors.
-  double misfit = 0;        ///< The sum of their squares, with that of the work itself.
+  double misfit = 0;        ///< Twice the negative logarithm of how likely it is.
+  bool is_between_states = false;
 };
 
 class Search {
@@ -61,17 +73,20 @@ class Search {
     const double ratio = std::min(outcome.tps / server_.bare_tps(std::exp(log_scale)), 1.0);
     const WaitEvents events(outcome);
     Reading reading{.log_scale = log_scale, .outcome = {}, .loss_pct = 100 * (1 - ratio)};
-    const auto count = [&](double errors) {
-      reading.worst_errors = std::max(reading.worst_errors, std::abs(errors));
-      reading.misfit += errors * errors;
-    };
-    count(std::log(outcome.tps / observed_.tps) /
-          std::hypot(log_ratio_error(server_, ratio), outcome.relative_error));
+    const double tps_error =
+        std::max(log_ratio_error(server_, ratio), kCeilingErrorSlope * (1 - ratio));
+    reading.worst_errors = std::abs(std::log(outcome.tps / observed_.tps)) /
+                           std::hypot(tps_error, outcome.relative_error);
+    reading.misfit = std::pow(reading.worst_errors, 2);
     for (const auto& [seen_pct, own_pct] :
          {std::pair{observed_.cpu_pct, cpu_pct_of(server_.setup(), outcome)},
           std::pair{observed_.lwlock_pct, events.lwlock_pct()},
           std::pair{observed_.spin_delay_pct, events.spin_delay_pct()}}) {
-      if (seen_pct) count((own_pct - *seen_pct) / kShareErrorPoints);
+      if (!seen_pct) continue;
+      const double miss_points = std::abs(own_pct - *seen_pct);
+      reading.worst_errors = std::max(reading.worst_errors, miss_points / kShareErrorPoints);
+      // A wide miss is the model's error, and counts less than its square.
+      reading.misfit += std::log1p(std::pow(miss_points / kTellingSharePoints, 2));
     }
     reading.misfit +=
         std::pow(log_scale / (has_shares_ ? kLogScaleSpreadWithShares : kLogScaleSpread), 2);
@@ -81,30 +96,29 @@ class Search {
 
   /// From statements so slow that they alone explain the figure, down to the quickest.
   void scan() {
-    const double slowest = find_root(
-        [&](double log_scale) {
-          return std::log(observed_.tps / server_.bare_tps(std::exp(log_scale)));
-        },
-        kLogQuickestScale, kLogMostScale, 1e-3);
+    const double slowest = slowest_log_scale(server_, observed_.tps);
     const double step = std::max(kLeastLogStep, (slowest - kLogQuickestScale) / kMostSteps);
     const auto last = static_cast<int>(std::floor(slowest / step));
     for (auto index = static_cast<int>(std::ceil(kLogQuickestScale / step)); index <= last;
          ++index) {
       if (may_hide_a_reading(index * step)) try_at(index * step);
     }
-    if (!has_shares_ || readings_.size() == 1) return;
-    for (int refinement = 1; refinement <= kRefinements; ++refinement) {
+    const bool is_worth_refining = has_shares_ && readings_.size() > 1;
+    for (int refinement = 1; is_worth_refining && refinement <= kRefinements; ++refinement) {
       const double centre = best().log_scale;
       for (const double side : {-1.0, 1.0}) try_at(centre + std::ldexp(side * step, -refinement));
     }
+    add_between_states(slowest);
   }
 
   const Reading& first() const { return readings_.front(); }
-  const Reading& best() const { return *std::ranges::min_element(readings_, {}, &Reading::misfit); }
+  const Reading& best() const { return *std::ranges::min(fitting(), {}, &Reading::misfit); }
 
-  /// Where none fits, those that come about as near as the best.
+  /// Where none fits, the one that comes nearest.
   std::vector<const Reading*> fitting() const {
-    const double most_errors = std::max(kFittingErrors, best().worst_errors);
+    const double most_errors =
+        std::max(kFittingErrors,
+                 std::ranges::min_element(readings_, {}, &Reading::worst_errors)->worst_errors);
     std::vector<const Reading*> found;
     for (const Reading& reading : readings_) {
       if (reading.worst_errors <= most_errors) found.push_back(&reading);
@@ -119,6 +133,37 @@ class Search {
   void try_at(double log_scale) {
     const double scale = std::exp(log_scale);
     add(log_scale, log_scale == 0 ? server_.run(scale) : server_.run_briefly(scale, kEffortToScan));
+  }
+
+  /// Near its edge a hot entry collapses and recovers, so a server may show any throughput between
+  /// the two. The collapsed state hardly depends on the work, and one run of it serves all.
+  void add_between_states(double slowest_log_scale) {
+    std::optional<Outcome> collapsed;
+    for (const Reading& reading : readings_) {
+      if (!has_collapsed(reading.outcome)) continue;
+      if (!collapsed || reading.outcome.tps < collapsed->tps) collapsed = reading.outcome;
+    }
+    if (!collapsed || collapsed->tps >= observed_.tps) return;
+    for (int index = 0; kLogQuickestScale + (index * kLogStepBetweenStates) < slowest_log_scale;
+         ++index) {
+      const double log_scale = kLogQuickestScale + (index * kLogStepBetweenStates);
+      const double scale = std::exp(log_scale);
+      const double healthy_tps = server_.bare_tps(scale);
+      if (!tps_if_collapsed(server_, scale, healthy_tps)) continue;
+      const double collapsed_time = (healthy_tps - observed_.tps) / (healthy_tps - collapsed->tps);
+      const double collapsed_share = collapsed_time * collapsed->tps / observed_.tps;
+      Outcome mixed = *collapsed;
+      mixed.scale_throughput(observed_.tps / mixed.tps);
+      mixed.per_transaction.clear();
+      mixed.per_transaction.add(collapsed->per_transaction, collapsed_share);
+      mixed.per_transaction.add(
+          server_.estimate({.work_scale = scale, .rate_tps = kCalmShare * collapsed->tps})
+              .per_transaction,
+          1 - collapsed_share);
+      add(log_scale, std::move(mixed));
+      readings_.back().misfit += kMisfitBetweenStates;
+      readings_.back().is_between_states = true;
+    }
   }
 
   bool may_hide_a_reading(double log_scale) const {
@@ -187,11 +232,17 @@ Anchor read_observation(const Configuration& server, const Observed& observed) {
   if (&best == &search.first() && is_one_reading) return crossing.anchor;
 
   const double scale = std::exp(best.log_scale);
-  const bool has_run_in_full = best.log_scale == 0 || &best == &search.first();
+  const bool has_run_in_full =
+      best.log_scale == 0 || best.is_between_states || &best == &search.first();
   Anchor anchor{.work_scale = scale, .outcome = has_run_in_full ? best.outcome : server.run(scale)};
   anchor.tps_factor = observed.tps / anchor.outcome->tps;
   if (is_one_reading) return anchor;
-  anchor.other_work_scales = {std::exp(mildest->log_scale), std::exp(harshest->log_scale)};
+  for (const Reading* end : {mildest, harshest}) {
+    if (end == &best) continue;
+    OtherReading& other =
+        anchor.other_readings.emplace_back(OtherReading{.work_scale = std::exp(end->log_scale)});
+    if (end->is_between_states) other.tps_ratio = 1 - (end->loss_pct / 100);
+  }
   say_both(*mildest, *harshest, search.has_shares(), anchor);
   return anchor;
 }

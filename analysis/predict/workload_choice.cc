@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 
 #include "base/wording.h"
 #include "models/postgres/parameters.h"
@@ -16,6 +17,9 @@ using namespace parameters;
 
 constexpr double kBytesPerScale = 15e6;
 constexpr double kPgbenchDefaultScale = 100;
+
+/// A doubt about less of a statement's time than this is small beside its parsing and round trip.
+constexpr double kNotableDoubtNs = 100'000;
 
 struct PgbenchLoad {
   std::string_view name;
@@ -72,14 +76,25 @@ QueryGroup stated_shape(const Scenario& scenario) {
   return shape;
 }
 
-void choose_wait(const Scenario& scenario, Guess guess, Workload& workload) {
+void choose_wait(const Scenario& scenario, Guess guess, Setup& setup) {
   if (scenario.has(kWaitMs)) {
-    set_mean_wait(workload, 1e6 * scenario.number(kWaitMs));
-  } else if (guess != Guess::kLikeliest) {
-    // The less CPU time a statement takes, the more statistics count.
-    const WaitRange range = wait_range(workload);
-    set_mean_wait(workload, guess == Guess::kMild ? range.least_ns : range.most_ns);
+    set_mean_wait(setup.workload, 1e6 * scenario.number(kWaitMs));
+    return;
   }
+  const WaitRange range = wait_range(setup.workload);
+  if (guess != Guess::kLikeliest) {
+    // The less CPU time a statement takes, the more statistics count.
+    set_mean_wait(setup.workload, guess == Guess::kMild ? range.least_ns : range.most_ns);
+  }
+  if (range.most_ns - range.least_ns < kNotableDoubtNs || scenario.has(kObservedTps) ||
+      scenario.has(kBaselineTps))
+    return;
+  const auto in_ms = [](double ns) { return format_number(std::round(ns / 1e4) / 100); };
+  setup.warnings.push_back(
+      "the export does not tell CPU time from waiting: a statement is taken to wait " +
+      in_ms(range.likely_ns) + " ms, and may wait " + in_ms(range.least_ns) + " to " +
+      in_ms(range.most_ns) +
+      ", so the capacity may be far off; give observed_cpu_pct or observed_waiting_pct");
 }
 
 void restyle(Workload& workload, const Scenario& scenario, const QueryGroup& shape) {
@@ -131,7 +146,7 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
   add_nested_statements(setup.workload,
                         static_cast<std::uint32_t>(scenario.number(kNestedStatements)),
                         {.text_bytes = shape.text_bytes, .has_constants = shape.has_constants});
-  choose_wait(scenario, guess, setup.workload);
+  choose_wait(scenario, guess, setup);
   setup.data_bytes = kBytesPerScale * scenario.given_number(kScale).value_or(default_scale);
 }
 

@@ -54,7 +54,7 @@ def _cursor(draw):
 
 def _prepared(draw):
     name = f"p{_fresh(draw)}"
-    in_sql = [f"PREPARE {name} AS SELECT id FROM wide", f"EXECUTE {name}", f"DEALLOCATE {name}"]
+    in_sql = [f"PREPARE {name} AS SELECT id FROM wide", f"EXECUTE {name}"]
     return ["BEGIN", f"PREPARE TRANSACTION '{name}'", f"COMMIT PREPARED '{name}'", *in_sql]
 
 

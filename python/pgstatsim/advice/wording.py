@@ -26,8 +26,8 @@ def verdict(advice: AdviceFields) -> str:
         )
     if advice.diagnosis == "unknown" and advice.prediction.unknown:
         return (
-            f"Unknown: no notable harm shows, but {advice.prediction.unknown}. The warnings say "
-            "what to fetch."
+            f"Unknown: the module may or may not hurt, because {advice.prediction.unknown}. The "
+            "warnings say what to fetch."
         )
     if advice.diagnosis == "unknown":
         return (

@@ -30,6 +30,7 @@ _NORMALIZED_FROM = {
     "VariableSetStmt": (("args",), 18),
     "FetchStmt": (("howMany",), 19),
 }
+_MERGED_WITHOUT_A_NOTE = ("role", "session_authorization")
 _CALL_NORMALIZED_FROM = 17
 _LISTS_AND_NAMES_FROM = 18
 
@@ -127,7 +128,7 @@ class Jumble:
         # SET TRANSACTION keeps its values.
         is_exempt = fields.get("kind") == "VAR_SET_MULTI"
         if self._version >= from_version and not is_exempt and any(map(fields.get, names)):
-            self.notes_constants = True
+            self.notes_constants |= fields.get("name") not in _MERGED_WITHOUT_A_NOTE
             fields = {key: value for key, value in fields.items() if key not in names}
         self._visit(fields)
 
