@@ -20,6 +20,10 @@ constexpr double kStrayShare = 0.03;
 /// The later calls of all bursts go to so many keys: they are hits, and meet at no one entry.
 constexpr double kKeysOfLaterCalls = 8;
 
+/// So many rows fix a rate well. A guess at one counts as much as the number after it.
+constexpr double kWellSeenRows = 30;
+constexpr double kRowsOfThePrior = 4;
+
 /// By calls, up to one more than the longest burst.
 std::vector<double> count_rows(const ViewExport& rows) {
   std::vector<double> rows_with(kLongestBurst + 2);
@@ -35,6 +39,29 @@ bool is_cliff(const std::vector<double>& rows_with, std::size_t calls) {
   const double fewest_next =
       rows_with[calls] * ratio * static_cast<double>(calls) / static_cast<double>(calls + 1);
   return fewest_next >= kCliffFactor * std::max(rows_with[calls + 1], kChanceRows);
+}
+
+/// Long bursts push short ones out at the very next pass, so few rows show those. Where bursts
+/// differ in length, the short ones are drawn towards the rate of the shortest that is well seen.
+std::vector<double> insertions_by_calls(const ViewExport& bursts, const Stay& stay) {
+  const std::vector<double> rows_with = count_rows(bursts);
+  const auto stay_of = [&](std::size_t calls) { return stay.of(static_cast<double>(calls)); };
+  const auto is_well_seen = [](double rows) { return rows >= kWellSeenRows; };
+  const auto well_seen =
+      static_cast<std::size_t>(std::ranges::find_if(rows_with, is_well_seen) - rows_with.begin());
+  const bool is_uneven = std::ranges::count_if(rows_with, is_well_seen) > 1;
+  std::vector<double> insertions(rows_with.size());
+  for (std::size_t calls = 1; calls < rows_with.size(); ++calls) {
+    double rows = rows_with[calls];
+    double passes = stay_of(calls);
+    if (is_uneven && calls < well_seen) {
+      if (passes <= stay.shortest) passes = stay.since_pass;
+      rows += kRowsOfThePrior;
+      passes += kRowsOfThePrior * stay_of(well_seen) / rows_with[well_seen];
+    }
+    insertions[calls] = stay.window * rows / passes;
+  }
+  return insertions;
 }
 
 }  // namespace
@@ -68,16 +95,16 @@ double Stay::of(double calls) const {
 }
 
 double burst_insertions(const ViewExport& bursts, const Stay& stay) {
-  double insertions = 0;
-  for (const ExportedEntry& row : bursts) insertions += stay.window / stay.of(row.calls);
-  return insertions;
+  const std::vector<double> insertions = insertions_by_calls(bursts, stay);
+  return std::reduce(insertions.begin(), insertions.end());
 }
 
 ViewExport entries_for_bursts(const ViewExport& bursts, const Stay& stay) {
   if (bursts.empty()) return {};
+  const std::vector<double> insertions = insertions_by_calls(bursts, stay);
   double later_calls = 0;
-  for (const ExportedEntry& row : bursts) {
-    later_calls += (row.calls - 1) * stay.window / stay.of(row.calls);
+  for (std::size_t calls = 2; calls < insertions.size(); ++calls) {
+    later_calls += static_cast<double>(calls - 1) * insertions[calls];
   }
   ViewExport entries{entries_like(bursts, kEndlessKeys, burst_insertions(bursts, stay))};
   if (later_calls > 0) entries.push_back(entries_like(bursts, kKeysOfLaterCalls, later_calls));

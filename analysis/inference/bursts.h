@@ -18,7 +18,8 @@ struct Stay {
   /// Of an entry with one call, were it not for `shortest`. Below zero, only those with more calls
   /// outlast a pass.
   double one_off = 0;
-  double shortest = 0;  ///< The time since the last pass.
+  double since_pass = 0;
+  double shortest = 0;  ///< That time, or its mean where too few newcomers show it.
   double window = 0;
 
   double of(double calls) const;

@@ -201,6 +201,7 @@ Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int 
   const double phase = (static_cast<double>(seen.size()) - (max - victims)) / victims;
   Stay stay = stay_for(strata, evicted,
                        {.one_off = passing_rows(strata) / victims,
+                        .since_pass = std::max(phase, 0.0),
                         .shortest = phase >= kLeastKnownPhase ? phase : kShortestLifePasses,
                         .window = window});
   Survival survival(window, stay.of(1));

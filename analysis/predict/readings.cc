@@ -47,6 +47,9 @@ constexpr double kLogStepBetweenStates = 0.05;
 constexpr double kMisfitBetweenStates = 2;
 constexpr double kCalmShare = 0.3;
 
+/// A collapse lasts only while a crowd spins, and that leaves the own work at most this share.
+constexpr double kMostShareAfterCollapse = 0.5;
+
 /// Readings whose losses differ by less are one and the same.
 constexpr double kDistinctPoints = 10;
 
@@ -149,7 +152,10 @@ class Search {
       const double log_scale = kLogQuickestScale + (index * kLogStepBetweenStates);
       const double scale = std::exp(log_scale);
       const double healthy_tps = server_.bare_tps(scale);
-      if (!tps_if_collapsed(server_, scale, healthy_tps)) continue;
+      if (collapsed->tps > kMostShareAfterCollapse * healthy_tps ||
+          !tps_if_collapsed(server_, scale, healthy_tps)) {
+        continue;
+      }
       const double collapsed_time = (healthy_tps - observed_.tps) / (healthy_tps - collapsed->tps);
       const double collapsed_share = collapsed_time * collapsed->tps / observed_.tps;
       Outcome mixed = *collapsed;

@@ -35,7 +35,8 @@ def servers():
 def send(server, mix, count, track_utility="on"):
     statements = statements_of(mix, count, seed=count)
     server.sql(f"SET pg_stat_statements.track_utility = {track_utility};" + ";\n".join(statements))
-    return len(statements)
+    # The view never shows SQL's PREPARE, so the miss ratio does not count it as a statement.
+    return sum(not statement.startswith("PREPARE p") for statement in statements)
 
 
 def insertions_of(server, size):

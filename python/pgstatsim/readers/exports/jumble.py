@@ -30,6 +30,7 @@ _NORMALIZED_FROM = {
     "VariableSetStmt": (("args",), 18),
     "FetchStmt": (("howMany",), 19),
 }
+# These change the role after parsing, so their entry is not the one that parsing would make.
 _MERGED_WITHOUT_A_NOTE = ("role", "session_authorization")
 _CALL_NORMALIZED_FROM = 17
 _LISTS_AND_NAMES_FROM = 18

@@ -30,7 +30,6 @@ PAIRS = [
     ("SET LOCAL app.x = {}", "1", "2"),
     ("SET search_path TO {}", "a", "b, c"),
     ("SET TRANSACTION READ {}", "ONLY", "WRITE"),
-    ("SET ROLE {}", "postgres", "none"),
     ("CALL p({})", "1", "2"),
     ("DO 'BEGIN PERFORM {}; END'", "1", "2"),
     ("/* {} */ CHECKPOINT", "a", "b"),
