@@ -155,11 +155,15 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
   return std::move(crossing.anchor);
 }
 
+double busy_pct_at(const Configuration& server, double work_scale, double rate_tps) {
+  const Drive drive{.work_scale = work_scale, .rate_tps = rate_tps};
+  const double cpu_ns = server.estimate(drive).per_transaction.cpu_ns();
+  return 100 * rate_tps * cpu_ns / 1e9 / server.setup().topology.vcpus;
+}
+
 Anchor solve_cpu_anchor(const Configuration& server, double rate_tps, double cpu_pct) {
   const auto busy_pct = [&](double log_scale) {
-    const Drive drive{.work_scale = std::exp(log_scale), .rate_tps = rate_tps};
-    const double cpu_ns = server.estimate(drive).per_transaction.cpu_ns();
-    return 100 * rate_tps * cpu_ns / 1e9 / server.setup().topology.vcpus;
+    return busy_pct_at(server, std::exp(log_scale), rate_tps);
   };
   if (busy_pct(kLogLeastScale) > cpu_pct) {
     throw InputError("observed_cpu_pct " + format_number(cpu_pct) + " is out of reach: rate " +

@@ -18,6 +18,16 @@ constexpr double kMostWaitingShare = 0.999;
 
 double active_cpu_ns(const Phases& phases) { return phases.cpu_ns() - phases.exchange_ns; }
 
+double wait_ms_from_cpu(Scenario where, double load_tps, double least_ms, double most_ms,
+                        const Context& context) {
+  const auto excess = [&](double wait_ms) {
+    where.set_number(kWaitMs, wait_ms);
+    const Configuration server(where, Configuration::Side::kCandidate, context, {});
+    return 1 - (busy_pct_at(server, 1, load_tps) / where.number(kObservedCpuPct));
+  };
+  return find_root(excess, least_ms, most_ms, 1e-6 * most_ms);
+}
+
 }  // namespace
 
 std::optional<double> wait_ms_from_shares(const Scenario& where, std::optional<double> load_tps,
@@ -27,18 +37,19 @@ std::optional<double> wait_ms_from_shares(const Scenario& where, std::optional<d
   const Configuration server(where, Configuration::Side::kCandidate, context, {});
   const Setup& setup = server.setup();
   const Phases likely = server.analytic().mean_phases(1);
-  const Phases observed = server.analytic().mean_phases(
-      has_cpu ? solve_cpu_anchor(server, *load_tps, where.number(kObservedCpuPct)).work_scale : 1);
   const std::optional<double> waiting_pct = where.given_number(kObservedWaitingPct);
   const double share = std::min(waiting_pct.value_or(0) / 100, kMostWaitingShare);
 
   // An export has timed its statements, and only the split of that time is in doubt.
   if (const WaitRange range = wait_range(setup.workload); range.most_ns > 0) {
-    const double wait_ns = has_cpu ? likely.wait_ns - (observed.cpu_ns() - likely.cpu_ns())
-                                   : share * (active_cpu_ns(likely) + likely.wait_ns);
-    return std::min(std::clamp(wait_ns, range.least_ns, range.most_ns) / 1e6, kWaitMs.max);
+    const double least_ms = std::min(range.least_ns / 1e6, kWaitMs.max);
+    const double most_ms = std::min(range.most_ns / 1e6, kWaitMs.max);
+    if (has_cpu) return wait_ms_from_cpu(where, *load_tps, least_ms, most_ms, context);
+    return std::clamp(share * (active_cpu_ns(likely) + likely.wait_ns) / 1e6, least_ms, most_ms);
   }
   if (!waiting_pct) return std::nullopt;
+  const Phases observed = server.analytic().mean_phases(
+      has_cpu ? solve_cpu_anchor(server, *load_tps, where.number(kObservedCpuPct)).work_scale : 1);
   double wait_ns = active_cpu_ns(observed) * share / (1 - share);
   if (const auto tps = where.given_number(kObservedTps); tps && !has_cpu) {
     // Flat out, either the vCPUs are full or the connections are.

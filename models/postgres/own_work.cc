@@ -70,10 +70,14 @@ OwnWork::OwnWork(const Setup& setup, double scale) {
   const double data_ns = costs.data_lines * setup.caches().data_miss_shares({}).latency_ns(costs);
   const double contention_ns = costs.transfers_per_busy_vcpu * (setup.busy_vcpus() - 1) *
                                setup.topology.mean_transfer_ns(setup.busy_vcpus());
+  double cpu_ns = 0;
+  double timed_ns = 0;
   for (const QueryGroup& group : setup.workload.groups) {
-    const Phases& phases =
-        by_group.emplace_back(phases_of(group, setup, data_ns, contention_ns).scaled(scale));
+    const Phases unscaled = phases_of(group, setup, data_ns, contention_ns);
+    const Phases& phases = by_group.emplace_back(unscaled.scaled(scale));
     const double share = setup.calls_per_statement(group);
+    cpu_ns += share * unscaled.cpu_ns();
+    timed_ns += share * (group.timed_cpu_ns() + group.plan_ns.value_or(0));
     mean.exchange_ns += share * phases.exchange_ns;
     mean.parse_ns += share * phases.parse_ns;
     mean.plan_ns += share * phases.plan_ns;
@@ -81,6 +85,7 @@ OwnWork::OwnWork(const Setup& setup, double scale) {
     mean.wait_ns += share * phases.wait_ns;
     waiting_share += phases.wait_ns > 0 ? share : 0;
   }
+  untimed_share = std::max(1 - (timed_ns / cpu_ns), 0.0);
 }
 
 }  // namespace pgstatsim

@@ -37,6 +37,9 @@ struct OwnWork {
   Phases mean;               ///< Of a statement sent, with its nested ones.
   double waiting_share = 0;  ///< Of the statements sent, those that wait at all.
 
+  /// Of the CPU time. The rest is an export's, and has its cold caches in it already.
+  double untimed_share = 1;
+
   OwnWork(const Setup& setup, double scale);
 };
 

@@ -92,6 +92,30 @@ def test_cross_validated_losses(cases_of, source, points):
     assert mean_error(cases) <= points
 
 
+def test_statements_as_applications_send_them(cases_of):
+    cases = cases_of("skylake_applications", "loss_pct")
+    assert {case.role for case in cases} == {"cross-validated"}
+    assert mean_error(cases) <= 2
+    assert fmean(case.is_in_interval for case in cases) >= 0.8
+
+
+def test_their_throughput_without_an_anchor(cases_of):
+    for case in cases_of("skylake_own_work", "unanchored_baseline_tps"):
+        assert case.role == "cross-validated"
+        assert 1 / 1.5 < case.predicted / case.measured < 1.5
+
+
+@missed("version 18 does not show how long a list is")
+@pytest.mark.parametrize("workload", ["in_list_200_churn", "in_list_500"])
+def test_the_throughput_of_long_lists_from_an_export_of_18(validation, workload):
+    (case,) = (
+        case
+        for case in validation.cases
+        if case.source == "skylake_own_work" and workload in case.label and not case.is_scored
+    )
+    assert case.predicted / case.measured < 1.5
+
+
 def test_scrapes_are_met_within_a_factor_of_2(cases_of):
     for quantity in ("scrape_ms", "scrape_stall_ms"):
         for case in cases_of("lab_readers", quantity):

@@ -52,6 +52,7 @@ AnalyticModel::AnalyticModel(const Setup& setup, const Features& features, const
       features_(features),
       work_(work.mean),
       waiting_share_(work.waiting_share),
+      untimed_share_(work.untimed_share),
       pairs_(setup.topology.pair_shares(setup.busy_vcpus())),
       crowded_share_(setup.caches().crowded_share(setup.clients)),
       occasions_(setup),
@@ -77,7 +78,8 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
   }
   sim::Topology topology = setup_.topology;
   apply_costs(costs, topology);
-  const double own_ns = work_ns(work_scale) * (1 + (costs.cold_backend_slowdown * crowded_share_));
+  const double own_ns =
+      work_ns(work_scale) * (1 + (costs.cold_backend_slowdown * untimed_share_ * crowded_share_));
   State state{.load = {.costs = costs,
                        .clients = static_cast<double>(setup_.clients),
                        .vcpus = static_cast<double>(setup_.busy_vcpus()),

@@ -75,6 +75,7 @@ class AnalyticModel {
   const Features& features_;
   Phases work_;
   double waiting_share_;
+  double untimed_share_;
   sim::PairShares pairs_;
   double crowded_share_;
   Occasions occasions_;

@@ -65,8 +65,9 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
   host_.any_transfer_ns = setup.topology.transfer_from_any_ns(setup.busy_vcpus());
   host_.has_atomic_lwlock = setup.rules.has_atomic_lwlock;
   for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
-    slowdown_by_sleepers_.push_back(
-        1 + (host_.costs.cold_backend_slowdown * caches.crowded_share(setup.clients - sleepers)));
+    slowdown_by_sleepers_.push_back(1 +
+                                    (host_.costs.cold_backend_slowdown * own_work_.untimed_share *
+                                     caches.crowded_share(setup.clients - sleepers)));
   }
   if (own_work_.waiting_share > 0) own_wait_ = host_.tally.usage.open(causes::kOwnWork, &kOwnWait);
   routines_.emplace(features, host_, setup.clients);
@@ -188,11 +189,17 @@ sim::Task Server::do_rests_if_due(Backend& backend) {
 sim::Task Server::do_rests(Backend& backend, double statements) {
   const sim::Time since = backend.now();
   spend_own_work(backend, statements * long_statements_.rest_cpu_ns);
-  if (long_statements_.rest_wait_ns > 0) {
-    co_await backend.sleep(sim::from_ns(statements * long_statements_.rest_wait_ns), own_wait_);
-  }
   co_await backend.run();
-  host_.tally.usage.active_ns += sim::to_ns(backend.now() - since);
+  // The real wait is one, so its many pieces must not each count a wait for a vCPU.
+  const double wait_ns = statements * long_statements_.rest_wait_ns;
+  host_.tally.usage.active_ns += sim::to_ns(backend.now() - since) + wait_ns;
+  if (wait_ns == 0) co_return;
+  host_.tally.usage[own_wait_].asleep_ns += wait_ns;
+  backend.leave();
+  backend.wait = {Activity::State::kAsleep, own_wait_};
+  co_await backend.delay(sim::from_ns(wait_ns));
+  co_await backend.run();
+  backend.wait.reset();
 }
 
 sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size) {

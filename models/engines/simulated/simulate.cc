@@ -47,10 +47,11 @@ class SteadyRun {
       : server_(server), check_interrupt_(check_interrupt), batch_(batch_statements(setup)) {
     if (!drive.rate_tps) {
       const int busy = setup.busy_vcpus();
-      elapsed_per_work_ = setup.topology.slowdown(busy) *
-                          (1 + (setup.machine.costs.cold_backend_slowdown *
-                                setup.caches().crowded_share(setup.clients))) /
-                          busy;
+      elapsed_per_work_ =
+          setup.topology.slowdown(busy) *
+          (1 + (setup.machine.costs.cold_backend_slowdown * server.own_work().untimed_share *
+                setup.caches().crowded_share(setup.clients))) /
+          busy;
     }
     for (Episode* episode : server.routines().episodes()) {
       episode->is_staged =

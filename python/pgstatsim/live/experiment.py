@@ -27,7 +27,7 @@ _WARM_UP_S = 0.06
 _LONGEST_SETTLING_S = 8
 # The table has forgotten how it was filled once it has been replaced a few times.
 _TABLES_TO_SETTLE = 6
-_WAL_BYTES_OF_A_WRITE = 20
+_NOTABLE_SHARE_OF_WRITES = 0.01
 _SHARED_BUFFERS_MB_PER_SCALE = 20
 _PREWARM_SQL = (
     "SELECT count(*) FROM pgbench_accounts a JOIN pgbench_branches USING (bid) WHERE aid > 0"
@@ -77,13 +77,13 @@ class Experiment:
             with self._running([index]):
                 server.check_settings(arm)
                 settling_transactions = self._fill_table(arm, server)
-                wal_before = self._wal_position(server)
+                writes_before = self._writes_so_far(server)
                 driver = self._warm_driver(server)
                 driver.run_for(settling_transactions, _LONGEST_SETTLING_S)
                 driver.take_turn(_PILOT_S)
                 tally, latencies_s = driver.finish(), driver.latencies_s()
-                wal_bytes = self._wal_position(server) - wal_before
-            if wal_bytes > _WAL_BYTES_OF_A_WRITE * tally.transactions:
+                writes = self._writes_so_far(server) - writes_before
+            if writes > _NOTABLE_SHARE_OF_WRITES * tally.transactions:
                 objection = "the workload writes, and background work would leak between arms"
             # The very longest may be the machine's own hiccups.
             pause_s = latencies_s[-3:][0] if latencies_s else _PILOT_S
@@ -178,8 +178,6 @@ class Experiment:
         return driver
 
     @staticmethod
-    def _wal_position(server: Server) -> int:
-        is_old = server.installation.version < (10,)
-        function = "pg_current_xlog_insert_location" if is_old else "pg_current_wal_insert_lsn"
-        high, low = server.sql(f"SELECT {function}()").split("/")
-        return (int(high, 16) << 32) + int(low, 16)
+    def _writes_so_far(server: Server) -> int:
+        """Transaction ids tell this and the WAL does not, since a select may prune a page."""
+        return int(server.sql("SELECT txid_snapshot_xmax(txid_current_snapshot())"))

@@ -2,6 +2,7 @@
 
 import json
 import subprocess
+from contextlib import contextmanager
 
 import pytest
 
@@ -52,6 +53,11 @@ def test_settings_reach_their_own_arm_and_a_clear_verdict_ends_the_run(tmp_path)
     assert any("no prediction" in warning for warning in measurement.warnings)
 
 
+def test_slow_selects_are_not_taken_for_writes(measure):
+    answer = measure("--joins", 6, "--seconds", 1, "--json").json
+    assert not any("writes" in warning for warning in answer["warnings"])
+
+
 def test_a_workload_that_writes_gets_whole_runs(measure):
     answer = measure("--workload", "tpcb-like", "--seconds", 1, "--json").json
     assert answer["method"] == "runs"
@@ -82,19 +88,43 @@ def test_a_script_with_an_error_is_named_in_one_line(measure, tmp_path):
     assert '"absent" does not exist' in measure("--script", tmp_path / "script.sql").refusal
 
 
+@pytest.fixture
+def server_after(cli, tmp_path, monkeypatch):
+    """A server that has run so many transactions of the scripts that the flags write."""
+
+    @contextmanager
+    def running(transactions, *flags):
+        folder = tmp_path / "scripts"
+        assert cli("measure", *flags, *ONE_CLIENT, "--write-scripts", folder).status == 0
+        with throwaway_server({}) as server:
+            variables = {"PGHOST": server.data_dir.parent, "PGUSER": "postgres", "PGPORT": 5432}
+            for name, value in {**variables, "PGDATABASE": "postgres"}.items():
+                monkeypatch.setenv(name, str(value))
+            monkeypatch.setenv("PATH", str(find_bindir()), prepend=":")
+            subprocess.run([folder / "setup.sh"], check=True)
+            subprocess.run([folder / "run.sh", f"-t{transactions}", "--random-seed=1"], check=True)
+            yield server
+
+    return running
+
+
+def test_written_scripts_have_the_stated_shape_and_pipeline(server_after):
+    shape = ("--shapes", 1, "--columns", 30, "--joins", 2, "--list-length", 7)
+    with server_after(10, *shape, "--protocol", "prepared", "--pipeline", 5) as server:
+        row = server.sql(
+            "SELECT calls, rows, query FROM pg_stat_statements ORDER BY 1 DESC LIMIT 1"
+        )
+    calls, rows, query = row.split("|")
+    assert (calls, rows) == ("50", "50")
+    assert query.partition(" FROM ")[0].count(",") + 1 == 30
+    assert (query.count(" JOIN "), " IN ($" in query) == (2, True)
+
+
 @pytest.mark.parametrize(("protocol", "zipf"), [("simple", 0), ("simple", 1), ("extended", 1.5)])
-def test_written_scripts_send_the_workload(cli, tmp_path, monkeypatch, protocol, zipf):
-    shapes, calls, ratio, folder = 20, 4000, 0.25, tmp_path / "scripts"
+def test_written_scripts_send_the_workload(server_after, protocol, zipf):
+    shapes, calls, ratio = 20, 4000, 0.25
     workload = ("--shapes", shapes, "--zipf", zipf, "--distinct-ratio", ratio, "--text-bytes", 150)
-    run = cli("measure", *workload, "--protocol", protocol, *ONE_CLIENT, "--write-scripts", folder)
-    assert run.status == 0
-    with throwaway_server({}) as server:
-        variables = {"PGHOST": server.data_dir.parent, "PGUSER": "postgres", "PGPORT": 5432}
-        for name, value in {**variables, "PGDATABASE": "postgres"}.items():
-            monkeypatch.setenv(name, str(value))
-        monkeypatch.setenv("PATH", str(find_bindir()), prepend=":")
-        subprocess.run([folder / "setup.sh"], check=True)
-        subprocess.run([folder / "run.sh", f"-t{calls}", "--random-seed=1"], check=True)
+    with server_after(calls, *workload, "--protocol", protocol) as server:
         rows = server.sql(
             "SELECT calls, length(query) FROM pg_stat_statements "
             "WHERE query LIKE 'SELECT /*x%' ORDER BY 1 DESC"
