@@ -146,12 +146,12 @@ def compare(load, bindir):
         given["clients"] = IDLE_CONNECTIONS + FEW
         given["protocol"] = "prepared"
         for title, seen in (
-            ("the capture alone", {}),
+            ("from the capture alone", {}),
             ("with its CPU", {"observed_cpu_pct": cpu_pct}),
         ):
             p = pgstatsim.advise(scenario, **given, **seen).prediction
             print(
-                f"  from {title}: capacity {p.capacity_tps:,.0f}, {p.capacity_tps / most:.2f} times "
+                f"  {title}: capacity {p.capacity_tps:,.0f}, {p.capacity_tps / most:.2f} times "
                 f"that; {p.cpu_pct:.0f}% CPU and {p.waiting_backends:.1f} backends waiting"
             )
 

@@ -66,6 +66,7 @@ void make_endless(QueryGroup& group) {
 /// The rarest queries are those that the rows can least tell from endless ones.
 void raise_endless_share(Workload& workload, double share) {
   std::vector<QueryGroup*> rarest_first;
+  rarest_first.reserve(workload.groups.size());
   for (QueryGroup& group : workload.groups) rarest_first.push_back(&group);
   std::ranges::sort(rarest_first, {}, [](const QueryGroup* group) {
     return group->calls_per_transaction / static_cast<double>(group->keys);

@@ -22,7 +22,7 @@ using RowCounts = std::unordered_map<std::uint32_t, double>;
 
 /// The place among kVersionsWithNewIds of the rules that `version` has, if they are any of those.
 std::optional<std::size_t> era_of(int version) {
-  const auto later = std::ranges::upper_bound(kVersionsWithNewIds, version);
+  const auto* const later = std::ranges::upper_bound(kVersionsWithNewIds, version);
   if (later == kVersionsWithNewIds.begin()) return std::nullopt;
   return later - kVersionsWithNewIds.begin() - 1;
 }

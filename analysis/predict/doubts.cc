@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "analysis/predict/full_load.h"
 #include "models/postgres/parameters.h"
@@ -23,8 +24,8 @@ Interval of_other_reading(double work_scale, const Scenario& scenario, const Con
 /// The ends of what an export allows, by the analytic model.
 class ExportRange {
  public:
-  ExportRange(const Anchor& anchor, const Scenario& scenario, const Context& context)
-      : anchor_(anchor), scenario_(scenario), context_(context) {
+  ExportRange(const Anchor& anchor, Scenario scenario, const Context& context)
+      : anchor_(anchor), scenario_(std::move(scenario)), context_(context) {
     scenario_.set("model", "analytic");
     scenario_.unset("statements");
   }

@@ -73,14 +73,16 @@ MIXES = {
     "row_lists": (
         "in_lists",
         lambda draw: [
-            f"SELECT c{draw.randrange(100)} FROM wide WHERE (c1, c2) IN ({_list(draw, '(1, 2)', 26)})"
+            f"SELECT c{draw.randrange(100)} FROM wide WHERE (c1,c2) IN ({_list(draw, '(1,2)', 26)})"
         ],
     ),
     "multi_row_values": (
         "multi_row_values",
         lambda draw: [
-            f"INSERT INTO t{draw.randrange(TENANTS)}.own (c1) SELECT * FROM "
-            f"(VALUES {_list(draw, '(1)', 50)}) v WHERE false"
+            (
+                f"INSERT INTO t{draw.randrange(TENANTS)}.own (c1) SELECT * FROM "
+                f"(VALUES {_list(draw, '(1)', 50)}) v WHERE false"
+            )
         ],
     ),
     "savepoints": ("savepoints", _savepoint),

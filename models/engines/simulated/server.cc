@@ -82,6 +82,7 @@ sim::Task Server::serve(Backend& backend) {
   const Workload& workload = setup_.workload;
   const std::uint32_t steps = workload.statements_per_transaction();
   const auto pipeline = static_cast<std::uint64_t>(setup_.pipeline);
+  const bool is_answered = !workload.is_bulk_load();
   for (std::uint32_t step = 0; unsent_statements_ > 0; step = step + 1 == steps ? 0 : step + 1) {
     --unsent_statements_;
     const bool starts_round_trip = backend.statements++ % pipeline == 0;
@@ -109,12 +110,11 @@ sim::Task Server::serve(Backend& backend) {
       co_await run_nested(backend, count, size);
     }
     co_await routines_->run(Hook::kExecute, backend, statement);
-    if (!workload.is_bulk_load()) {
-      if (step + 1 == steps || workload.commits_each_statement) {
-        co_await routines_->run(Hook::kCommit, backend, statement);
-      }
-      if (backend.statements % pipeline == 0)
-        co_await routines_->run(Hook::kSocket, backend, statement);
+    if (is_answered && (step + 1 == steps || workload.commits_each_statement)) {
+      co_await routines_->run(Hook::kCommit, backend, statement);
+    }
+    if (is_answered && backend.statements % pipeline == 0) {
+      co_await routines_->run(Hook::kSocket, backend, statement);
     }
     co_await backend.run();
 

@@ -65,8 +65,8 @@ def exported(request, servers, tmp_path_factory):
     server.sql("SELECT pg_stat_statements_reset()")
     send(server, request.param, EXPORTED_STATEMENTS)
     files = {"workload": folder / "view.csv", "info": folder / "info.csv"}
-    for name, query in zip(files, ("* FROM pg_stat_statements", "* FROM pg_stat_statements_info")):
-        files[name].write_text(server.sql(f"COPY (SELECT {query}) TO STDOUT CSV HEADER"))
+    for name, view in (("workload", "pg_stat_statements"), ("info", "pg_stat_statements_info")):
+        files[name].write_text(server.sql(f"COPY (TABLE {view}) TO STDOUT CSV HEADER"))
     return request.param, {**files, "export_max": MAX, "cores": 2, "model": "analytic"}
 
 

@@ -35,9 +35,7 @@ def test_a_comment_is_no_work_and_a_column_is(tmp_path):
 def test_planning_time_comes_from_an_export_that_has_it(tmp_path):
     def own_work_us(plan_ms):
         view = tmp_path / "view.csv"
-        view.write_text(
-            f"query,calls,total_exec_time,total_plan_time\nSELECT a FROM t,1000,20,{1000 * plan_ms}\n"
-        )
+        view.write_text(f"query,calls,total_exec_time,total_plan_time\nTABLE t,1,0.02,{plan_ms}\n")
         return pgstatsim.predict(workload=view, **ONE_CLIENT).time_us["own_work"]
 
     assert own_work_us(3) - own_work_us(1) == pytest.approx(2000, rel=0.01)

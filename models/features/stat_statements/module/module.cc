@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <utility>
 
 #include "models/features/stat_statements/module/parameters.h"
 
@@ -39,7 +40,7 @@ Path utility_path(const QueryGroup& group, const Setup& setup, const Tracking& t
   const VersionRules& rules = setup.rules;
   // The parse hook does not ask track_utility, and leaves a sticky entry that is never counted.
   Path path{.stores_at_parse = setup.parses(group) && group.has_constants &&
-                               rules.major >= group.noted_from_version,
+                               std::cmp_greater_equal(rules.major, group.noted_from_version),
             .entry_misses = {}};
   if (!tracking.utility) return path;
   const bool is_prepared = !setup.parses(group) && !group.is_nested;

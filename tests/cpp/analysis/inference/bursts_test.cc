@@ -27,7 +27,9 @@ TEST(Bursts, PoissonCountsAreNot) {
     ViewExport rows;
     for (int key = 0; key < 3000; ++key) {
       double calls = 0;
-      for (double time = random.exponential(1); time < mean_calls; time += random.exponential(1)) {
+      double time = random.exponential(1);
+      while (time < mean_calls) {
+        time += random.exponential(1);
         ++calls;
       }
       if (calls > 0) rows.push_back({.calls = calls});

@@ -94,7 +94,7 @@ def test_any_start_of_a_statement_is_described(data):
     query = data.draw(
         st.sampled_from(
             [
-                "SELECT 'é' AS \"naïve\", CASE WHEN a THEN ARRAY[$1, $2] END FROM s.t /* x */ LIMIT $3",
+                "SELECT 'é' AS \"né\", CASE WHEN a THEN ARRAY[$1, $2] END FROM s.t /*x*/ LIMIT $3",
                 "UPDATE t SET a = E'\\'' || $x$ y $x$ WHERE (a, b) IN (($1, $2), ($3, $4))",
             ]
         )
