@@ -83,7 +83,7 @@ sim::Task Server::serve(Backend& backend) {
   const std::uint32_t steps = workload.statements_per_transaction();
   const auto pipeline = static_cast<std::uint64_t>(setup_.pipeline);
   const bool is_answered = !workload.is_bulk_load();
-  for (std::uint32_t step = 0; unsent_statements_ > 0; step = step + 1 == steps ? 0 : step + 1) {
+  for (std::uint32_t step = 0; unsent_statements_ > 0; step = (step + 1) % steps) {
     --unsent_statements_;
     const bool starts_round_trip = backend.statements++ % pipeline == 0;
     const Statement statement =

@@ -60,10 +60,20 @@ def test_an_upgrade_ends_the_misses_from_the_version_that_merges(tmp_path, text,
         assert miss_ratio == pytest.approx(0 if is_merged else 0.1, abs=0.01), version
 
 
-def test_an_export_of_unknown_version_is_taken_as_it_is_and_says_so(tmp_path):
-    answer = pgstatsim.predict(**flooded(tmp_path, "SAVEPOINT s{}"), **QUICK, pg_version=18)
-    assert answer.miss_ratio == pytest.approx(0.1, abs=0.01)
+@pytest.mark.parametrize(("asked", "miss_ratio"), [({}, 0.1), ({"pg_version": 18}, 0)])
+def test_an_export_of_unknown_version_gets_new_ids_only_when_asked(tmp_path, asked, miss_ratio):
+    server = {**flooded(tmp_path, "SAVEPOINT s{}"), **QUICK, **asked}
+    answer = pgstatsim.predict(**server)
+    assert answer.miss_ratio == pytest.approx(miss_ratio, abs=0.01)
     assert any("give export_version" in warning for warning in answer.warnings)
+    assert pgstatsim.advise(**server).now.miss_ratio == pytest.approx(0.1, abs=0.01)
+
+
+def test_texts_that_are_not_sql_get_a_warning(tmp_path):
+    rows = [(f"SELECT\u00a0c{at}\u00a0FROM\u00a0t", 100) for at in range(9)]
+    for extra, is_named in ((rows, True), (rows[:1], False)):
+        view = write_export(tmp_path / "view.csv", [*recurring(30, 100), *extra])
+        assert any("not SQL" in warning for warning in pgstatsim.read(view).warnings) == is_named
 
 
 def test_what_a_later_version_has_merged_cannot_be_taken_apart(tmp_path):

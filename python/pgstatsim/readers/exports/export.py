@@ -20,6 +20,7 @@ from pgstatsim.readers.text.file import Source, open_text
 
 MAX_ENTRIES = 5_000_000
 
+_NOTABLE_SHARE = 0.05
 _HOW_TO_EXPORT = 'psql --csv -c "SELECT * FROM pg_stat_statements"'
 _TOTAL_TIME_COLUMNS = (
     *("total_exec_time", "total_exec_time_ms", "total_exec_ms"),
@@ -138,6 +139,7 @@ class _ExportBuilder:
         self._is_toplevel: list[bool] = []
         self._textless_positions = array("q")
         self._hidden_count = 0
+        self._guessed_count = 0
         self._keys = EntryKeys(columns)
         self._collector = StatementCollector()
         self._local_indexes = [
@@ -167,6 +169,7 @@ class _ExportBuilder:
             else statements.UNKNOWN
         )
         self._is_utility.append(statement.is_utility)
+        self._guessed_count += statement.is_guessed
         self._collector.add(
             statement, len(query), query_id=query_id, owner=owner, is_local=is_local
         )
@@ -270,6 +273,11 @@ class _ExportBuilder:
             yield (
                 f"{self._hidden_count:,} of {entries:,} rows of {self._name} show {_HIDDEN_TEXT}, "
                 f"so {assumption}; export as a superuser or a member of pg_read_all_stats"
+            )
+        if self._guessed_count > _NOTABLE_SHARE * entries:
+            yield (
+                f"{self._guessed_count:,} of {entries:,} texts of {self._name} are not SQL that "
+                "PostgreSQL can parse, so their shapes are guessed; export them unchanged"
             )
         if absent_count:
             yield (

@@ -43,6 +43,8 @@ class Statement:
     is_prepared: bool = False
     #: Its text did not parse as it was.
     is_mended: bool = False
+    #: The parser made nothing of its text.
+    is_guessed: bool = False
     #: Of its raw parse tree; 0 if unknown.
     nodes: float = 0
     constants: float = 1
@@ -102,7 +104,7 @@ def describe(query: str, *, question_marks: bool) -> Statement:
 def _describe(query: str, question_marks: bool) -> Statement:
     parsed = parse(query, question_marks=question_marks)
     if parsed.tree is None:
-        return _by_tokens(parsed.tokens)
+        return replace(_by_tokens(parsed.tokens), is_guessed=True)
     tree = parsed.tree
     is_prepared = "PrepareStmt" in tree
     if is_prepared:
