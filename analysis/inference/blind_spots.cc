@@ -1,7 +1,6 @@
 #include "analysis/inference/blind_spots.h"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include "analysis/inference/later_ids.h"
@@ -124,13 +123,19 @@ void name_versions(ExportedWorkload& exported, const ViewExport& seen, const Occ
                                 " keeps apart, so its misses are unknown and the interval " +
                                 "covers many; export a server of that version");
   }
-  if (occasion.is_version_known || !seems_older(seen, occasion.version)) return;
-  exported.warnings.push_back("version " + version + " would have merged rows of " + occasion.name +
-                              ", so it seems to be from an older one, and is " +
-                              (occasion.export_version < occasion.version
-                                   ? "given the ids of " + version
-                                   : "taken as it is") +
-                              "; give export_version");
+  if (occasion.is_version_known) return;
+  for (const Family family :
+       {Family::kInLists, Family::kSavepoints, Family::kSet, Family::kCalls, Family::kPreparedNames,
+        Family::kComments, Family::kSchemas, Family::kTemporaryTables}) {
+    const auto rows = static_cast<double>(std::ranges::count(seen, family, &ExportedEntry::family));
+    if (rows < kNotableShare * static_cast<double>(seen.size())) continue;
+    const std::optional<int> merging = version_that_merges(seen, family);
+    if (!merging || *merging > occasion.version) continue;
+    exported.warnings.push_back("version " + version + " would have merged rows of " +
+                                occasion.name + ", so it seems to be from an older one, and is " +
+                                "taken as it is; to see an upgrade, give export_version");
+    return;
+  }
 }
 
 void name_tracking(ExportedWorkload& exported, const ViewExport& seen, const Occasion& occasion) {
@@ -159,17 +164,6 @@ void name_tracking(ExportedWorkload& exported, const ViewExport& seen, const Occ
 }
 
 }  // namespace
-
-bool seems_older(const ViewExport& seen, int version) {
-  constexpr std::array kMergedSomeTime{Family::kInLists, Family::kSavepoints,     Family::kSet,
-                                       Family::kCalls,   Family::kPreparedNames,  Family::kComments,
-                                       Family::kSchemas, Family::kTemporaryTables};
-  return std::ranges::any_of(kMergedSomeTime, [&](Family family) {
-    const auto rows = static_cast<double>(std::ranges::count(seen, family, &ExportedEntry::family));
-    return rows >= kNotableShare * static_cast<double>(seen.size()) &&
-           version_that_merges(seen, family).value_or(version + 1) <= version;
-  });
-}
 
 void guess_shapes(ViewExport& entries, const Occasion& occasion, Guess guess) {
   for (ExportedEntry& entry : entries) {

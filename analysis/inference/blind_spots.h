@@ -12,15 +12,12 @@ struct Occasion {
   std::string name;  ///< Of the export.
   int export_version = 0;
   int version = 0;
-  bool is_version_known = false;  ///< Else `export_version` is a guess.
+  bool is_version_known = false;  ///< Else the export is only taken to be of the one asked about.
   std::optional<double> list_length;
   bool asks_for_nested = false;  ///< Under track=all, of an export that may be from under top.
   bool asks_for_utilities = false;
   bool drops_utilities = false;
 };
-
-/// Whether `version` would have merged many of the rows, and so cannot have written them.
-bool seems_older(const ViewExport& seen, int version);
 
 /// Gives entries the lists that version 18 has squashed, and a shape where they have no text.
 void guess_shapes(ViewExport& entries, const Occasion& occasion, Guess guess);

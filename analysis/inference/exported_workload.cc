@@ -213,16 +213,10 @@ inference::Occasion occasion_of(const Scenario& scenario, const Context& context
                                 const ViewExport& entries) {
   const int version = version_rules(scenario.text(kPgVersion)).major;
   const bool is_version_known = scenario.has(kExportVersion);
-  // Only a version that was asked for is a question about an upgrade. The default is not.
-  int export_version = version;
-  if (is_version_known) {
-    export_version = version_rules(scenario.text(kExportVersion)).major;
-  } else if (scenario.has(kPgVersion) && inference::seems_older(entries, version)) {
-    export_version = kVersionsWithNewIds.front() - 1;
-  }
   const bool had_utilities = exported_setting(scenario, context, kTrackUtility) != "off";
   return {.name = scenario.text(kWorkload),
-          .export_version = export_version,
+          .export_version =
+              is_version_known ? version_rules(scenario.text(kExportVersion)).major : version,
           .version = version,
           .is_version_known = is_version_known,
           .list_length = scenario.given_number(kListLength),

@@ -27,11 +27,6 @@ constexpr Effort kEffortToRank{.target_error = 0.002};
 
 WhatIf::WhatIf(const Scenario& scenario, const Context& context)
     : context_(context), scenario_(with_settings(scenario, context)) {
-  // Advice is about the server as it is, so its version is the export's too.
-  if (has_export(scenario_, context) && scenario_.has(kPgVersion) &&
-      !scenario_.has(kExportVersion)) {
-    scenario_.set(kExportVersion.name, scenario_.text(kPgVersion));
-  }
   for (const Parameter* other : {&kAgainst, &kStatements}) {
     if (!scenario.has(*other)) continue;
     throw InputError("advice is for the steady state against a server without statistics; leave " +

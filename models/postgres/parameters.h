@@ -83,7 +83,7 @@ inline constexpr Parameter kExportMax{
 inline constexpr Parameter kExportVersion{
     .name = "export_version",
     .kind = kChoice,
-    .default_rule = "that of its settings, else of its columns, else what its rows allow",
+    .default_rule = "that of its settings, else of its columns, else pg_version",
     .choices = kPgVersion.choices,
     .help = "The version that the export came from. A later pg_version applies its own query ids."};
 inline constexpr Parameter kEarlierWorkload{

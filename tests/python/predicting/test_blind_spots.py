@@ -60,13 +60,10 @@ def test_an_upgrade_ends_the_misses_from_the_version_that_merges(tmp_path, text,
         assert miss_ratio == pytest.approx(0 if is_merged else 0.1, abs=0.01), version
 
 
-@pytest.mark.parametrize(("asked", "miss_ratio"), [({}, 0.1), ({"pg_version": 18}, 0)])
-def test_an_export_of_unknown_version_gets_new_ids_only_when_asked(tmp_path, asked, miss_ratio):
-    server = {**flooded(tmp_path, "SAVEPOINT s{}"), **QUICK, **asked}
-    answer = pgstatsim.predict(**server)
-    assert answer.miss_ratio == pytest.approx(miss_ratio, abs=0.01)
+def test_an_export_of_unknown_version_is_taken_as_it_is_and_says_so(tmp_path):
+    answer = pgstatsim.predict(**flooded(tmp_path, "SAVEPOINT s{}"), **QUICK, pg_version=18)
+    assert answer.miss_ratio == pytest.approx(0.1, abs=0.01)
     assert any("give export_version" in warning for warning in answer.warnings)
-    assert pgstatsim.advise(**server).now.miss_ratio == pytest.approx(0.1, abs=0.01)
 
 
 def test_texts_that_are_not_sql_get_a_warning(tmp_path):
