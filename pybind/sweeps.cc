@@ -11,7 +11,9 @@ namespace {
 namespace py = pybind11;
 
 /// Plain values, so that they can be sent to other processes.
-using AnchorValues = std::tuple<double, double, std::optional<double>, std::vector<std::string>>;
+using ReadingValues = std::pair<double, std::optional<double>>;
+using AnchorValues = std::tuple<double, double, std::optional<double>, std::optional<double>, bool,
+                                std::string, std::vector<std::string>, std::vector<ReadingValues>>;
 using PointValues =
     std::tuple<std::vector<double>, std::string, std::vector<std::string>, std::string>;
 
@@ -23,15 +25,32 @@ struct StopFlag {
 AnchorValues anchor_values(const Scenario& scenario, Context context) {
   context.check_interrupt = python_interrupt_check();
   const Anchor anchor = find_anchor(scenario, context);
-  return {anchor.work_scale, anchor.tps_factor, anchor.distinct_ratio, anchor.warnings};
+  // This names every field, so that a new one cannot be left behind.
+  const auto& [work_scale, tps_factor, outcome, distinct_ratio, wait_ms, is_measured,
+               other_readings, unknown, warnings] = anchor;
+  std::vector<ReadingValues> readings;
+  readings.reserve(other_readings.size());
+  for (const auto& [scale, tps_ratio] : other_readings) readings.emplace_back(scale, tps_ratio);
+  return {work_scale,  tps_factor, distinct_ratio, wait_ms,
+          is_measured, unknown,    warnings,       readings};
+}
+
+Anchor anchor_of(const AnchorValues& values) {
+  Anchor anchor;
+  std::vector<ReadingValues> readings;
+  std::tie(anchor.work_scale, anchor.tps_factor, anchor.distinct_ratio, anchor.wait_ms,
+           anchor.is_measured, anchor.unknown, anchor.warnings, readings) = values;
+  for (const auto& [scale, tps_ratio] : readings) {
+    anchor.other_readings.push_back({.work_scale = scale, .tps_ratio = tps_ratio});
+  }
+  return anchor;
 }
 
 std::vector<PointValues> point_values(const AnchorValues& values, const Scenario& scenario,
                                       const std::vector<Overrides>& changes,
                                       const std::vector<std::string>& figures, Context context,
                                       const StopFlag& stop) {
-  Anchor anchor;
-  std::tie(anchor.work_scale, anchor.tps_factor, anchor.distinct_ratio, anchor.warnings) = values;
+  const Anchor anchor = anchor_of(values);
   context.check_interrupt = [&stop] {
     if (stop.is_set) throw std::runtime_error("the sweep was stopped");
   };

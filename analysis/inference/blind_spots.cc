@@ -207,6 +207,10 @@ void name_blind_spots(ExportedWorkload& exported, const ViewExport& seen,
   name_versions(exported, seen, occasion);
   name_tracking(exported, seen, occasion);
   const auto hides_lists = [](const ExportedEntry& row) { return row.hidden_lists > 0; };
+  if (occasion.list_length && std::ranges::none_of(seen, hides_lists)) {
+    exported.warnings.push_back(
+        occasion.name + " has no squashed list, so list_length changes none of its queries");
+  }
   if (!occasion.list_length && share_of_calls(seen, hides_lists) > kNotableShare) {
     exported.warnings.push_back(
         occasion.name + " does not show the length of its IN lists, so each is taken to have " +

@@ -282,6 +282,11 @@ ExportedWorkload infer_workload(const Scenario& scenario, const Context& context
                                   entries, occasion.export_version, occasion.version);
     inference::guess_shapes(guessed, occasion, guess);
     ExportedWorkload exported = inferred->summary;
+    if (occasion.version > occasion.export_version) {
+      const double apart_share = inference::share_still_apart(guessed);
+      exported.endless_share_low = std::min(exported.endless_share_low, apart_share);
+      exported.endless_share_high = std::min(exported.endless_share_high, apart_share);
+    }
     exported.workload =
         workload_from_export(guessed, static_cast<std::uint32_t>(scenario.number(kTextBytes)));
     inference::guess_workload(exported, entries, occasion, guess);

@@ -143,6 +143,14 @@ ViewExport with_later_ids(const ViewExport& completed, const ViewExport& seen, i
   return Rekeying(completed, seen, *era).take();
 }
 
+double share_still_apart(const ViewExport& entries) {
+  double calls = 0;
+  for (const ExportedEntry& entry : entries) {
+    if (entry.is_inferred && entry.keys > kRowsOfARecurringName) calls += entry.keys * entry.calls;
+  }
+  return calls / top_level_calls(entries);
+}
+
 std::optional<int> version_that_merges(const ViewExport& seen, Family family) {
   ViewExport own;
   std::ranges::copy_if(seen, std::back_inserter(own),

@@ -41,7 +41,6 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context)
   }
   take_load_from_export();
   Anchor anchor = find_anchor(scenario_, context, kEffortToRank);
-  anchor.outcome.reset();
   anchor.warnings.insert(anchor.warnings.end(), anchor_.warnings.begin(), anchor_.warnings.end());
   anchor_ = std::move(anchor);
   scenario_ = with_solved(scenario_, anchor_);
@@ -76,8 +75,12 @@ void WhatIf::take_load_from_export() {
 }
 
 Prediction WhatIf::predicted(const Overrides& changes, const Context& context) const {
-  return predict_from(anchor_, scenario_.changed_by(changes), context, kEffortToRank,
-                      changes.empty() ? Doubts::kCovered : Doubts::kLeftOut);
+  if (changes.empty()) return predict_from(anchor_, scenario_, context, kEffortToRank);
+  // The anchor's own run is of the server as it is.
+  Anchor anchor = anchor_;
+  anchor.outcome.reset();
+  return predict_from(anchor, scenario_.changed_by(changes), context, kEffortToRank,
+                      Doubts::kLeftOut);
 }
 
 Prediction WhatIf::estimated(Overrides changes) const {

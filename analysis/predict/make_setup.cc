@@ -42,9 +42,10 @@ void choose_machine(const Scenario& scenario, const Context& context, Setup& set
 }
 
 /// Twice the cores would leave a server idle whose statements mostly wait, and hide the cost.
-void add_clients_for_waits(const Scenario& scenario, Setup& setup) {
+void add_clients_for_waits(const Scenario& scenario, bool is_export, Setup& setup) {
   // There the wait is solved for, and follows from the clients.
   if (scenario.has(kObservedTps) && scenario.has(kObservedCpuPct)) return;
+  if (scenario.has(kObservedTps) && scenario.has(kObservedWaitingPct) && !is_export) return;
   if (wait_range(setup.workload).most_ns == 0 && !scenario.has(kWaitMs)) return;
   const Phases mean = OwnWork(setup, 1).mean;
   setup.clients = static_cast<int>(
@@ -106,7 +107,7 @@ Setup make_setup(const Scenario& scenario, const Context& context, const Variati
   }
   choose_workload(scenario, context, variation.guess, setup);
   if (!scenario.has(kClients) && !scenario.has(kOwnStatements))
-    add_clients_for_waits(scenario, setup);
+    add_clients_for_waits(scenario, has_export(scenario, context), setup);
   setup.clients = variation.busy_connections.value_or(setup.clients);
   return setup;
 }

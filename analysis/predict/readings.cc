@@ -193,26 +193,30 @@ std::string in_words(double loss_pct) {
   return format_number(loss_pct < 1 ? std::round(10 * loss_pct) / 10 : std::round(loss_pct)) + "%";
 }
 
-void say_both(const Reading& mildest, const Reading& harshest, bool has_shares, Anchor& anchor) {
-  const std::string losses =
-      in_words(mildest.loss_pct) + " or as much as " + in_words(harshest.loss_pct);
-  if (has_shares || mildest.loss_pct > kHarmlessLossPct) {
+void say_both(const Reading& mildest, const Reading& harshest, const Observed& observed,
+              Anchor& anchor) {
+  const bool is_spinning = has_collapsed(harshest.outcome);
+  const bool has_deciding_share =
+      is_spinning ? observed.spin_delay_pct.has_value() : observed.lwlock_pct || observed.cpu_pct;
+  const std::string figure = "observed_tps " + format_number(observed.tps);
+  const std::string request =
+      is_spinning ? "give observed_spin_delay_pct from pg_stat_activity"
+                  : "give observed_lwlock_pct from pg_stat_activity, or observed_cpu_pct";
+  if (has_deciding_share || mildest.loss_pct > kHarmlessLossPct) {
     anchor.warnings.push_back(
-        "a lock caps the throughput at about observed_tps, which hides the statements' own work: "
-        "statistics may cost as little as " +
-        losses + ", and the interval covers that; " +
-        (has_shares ? "" : "give observed_lwlock_pct and observed_spin_delay_pct, or ") +
+        figure + " is about what a lock allows, which hides the statements' own work: statistics " +
+        "may cost as little as " + in_words(mildest.loss_pct) + " or as much as " +
+        in_words(harshest.loss_pct) + ", and the interval covers that; " +
+        (has_deciding_share ? "" : request + ", or ") +
         "give baseline_tps, or anchor at fewer clients");
     return;
   }
   anchor.unknown = "observed_tps fits both slow statements and a collapse on the module's locks";
-  anchor.warnings.push_back(
-      "observed_tps has two readings: slow statements, of which statistics cost " +
-      in_words(mildest.loss_pct) +
-      ", or quick ones that wait for the module's locks and lose up to " +
-      in_words(harshest.loss_pct) +
-      "; to decide, give observed_lwlock_pct and observed_spin_delay_pct from pg_stat_activity, "
-      "and observed_cpu_pct");
+  anchor.warnings.push_back(figure +
+                            " has two readings: slow statements, of which statistics cost " +
+                            in_words(mildest.loss_pct) +
+                            ", or quick ones that wait for the module's locks and lose up to " +
+                            in_words(harshest.loss_pct) + "; to decide, " + request);
 }
 
 }  // namespace
@@ -249,7 +253,7 @@ Anchor read_observation(const Configuration& server, const Observed& observed) {
         anchor.other_readings.emplace_back(OtherReading{.work_scale = std::exp(end->log_scale)});
     if (end->is_between_states) other.tps_ratio = 1 - (end->loss_pct / 100);
   }
-  say_both(*mildest, *harshest, search.has_shares(), anchor);
+  say_both(*mildest, *harshest, observed, anchor);
   return anchor;
 }
 

@@ -94,7 +94,7 @@ void choose_wait(const Scenario& scenario, Guess guess, Setup& setup) {
       "the export does not tell CPU time from waiting: a statement is taken to wait " +
       in_ms(range.likely_ns) + " ms, and may wait " + in_ms(range.least_ns) + " to " +
       in_ms(range.most_ns) +
-      ", so the capacity may be far off; give observed_cpu_pct or observed_waiting_pct");
+      ", so the capacity may be far off; give observed_waiting_pct, or observed_cpu_pct and rate");
 }
 
 void restyle(Workload& workload, const Scenario& scenario, const QueryGroup& shape) {

@@ -36,6 +36,7 @@ struct Load {
   double run_queue_ns = 0;      ///< What it waits otherwise.
   double cache_refill_ns = 0;   ///< After a sleep.
   bool has_spare_vcpu = false;  ///< For a background process.
+  bool has_fixed_rate = false;  ///< Else each client sends as soon as it has its answer.
 
   /// The chance that a line's last user, or a lock's holder, is not the asker's own vCPU.
   double other_share() const { return (vcpus - 1) / vcpus; }

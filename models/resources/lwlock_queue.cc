@@ -57,8 +57,8 @@ void add_pauses(const Load& load, const Resource& lock, Holds pauses, Demand& de
   const double running =
       std::min(load.clients - 1, load.statements_per_ns * demand.unpaused_factor(load) *
                                      load.clients * (load.statement_ns + load.away_ns));
-  const double sleepers =
-      std::min(running * -std::expm1(-pauses.ns / reach_ns), offered_ns / lead_ns);
+  double sleepers = std::min(running * -std::expm1(-pauses.ns / reach_ns), offered_ns / lead_ns);
+  if (load.has_fixed_rate) sleepers = std::min(sleepers, load.statements_per_ns * pauses.ns);
   const double waking_ns = mean_rest_ns(sleepers * post_ns(load, 1));
   demand.idle_ns += pauses.per_statement * std::max(0.0, offered_ns - (sleepers * lead_ns));
   Usage::Line& waits = demand.usage.line(causes::kLwLockWaits, &lock);

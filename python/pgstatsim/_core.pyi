@@ -329,11 +329,9 @@ class StopFlag:
     def __init__(self) -> None: ...
     def set(self) -> None: ...
 
-def find_anchor(
-    scenario: Scenario, context: Context, /
-) -> tuple[float, float, float | None, list[str]]: ...
+def find_anchor(scenario: Scenario, context: Context, /) -> tuple[object, ...]: ...
 def sweep_points(
-    anchor: tuple[float, float, float | None, list[str]],
+    anchor: tuple[object, ...],
     scenario: Scenario,
     changes: Sequence[Sequence[tuple[str, str]]],
     figures: Sequence[str],

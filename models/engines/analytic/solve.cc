@@ -70,7 +70,8 @@ double AnalyticModel::away_ns() const {
 }
 
 AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work_scale,
-                                             double statements_per_ns, double run_queue_ns) const {
+                                             double statements_per_ns, double run_queue_ns,
+                                             bool has_fixed_rate) const {
   const Costs& costs = pricing.costs;
   std::optional<Visits> at_this_rate;
   if (pricing.visits.depend_on_rate) {
@@ -88,7 +89,8 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
                        .transfer_ns = topology.mean_transfer_ns(pairs_),
                        .run_queue_ns = run_queue_ns,
                        .cache_refill_ns = costs.cache_refill_ns * crowded_share_,
-                       .has_spare_vcpu = setup_.clients < topology.vcpus}};
+                       .has_spare_vcpu = setup_.clients < topology.vcpus,
+                       .has_fixed_rate = has_fixed_rate}};
   Load& load = state.load;
   const double surplus_clients = setup_.clients - topology.vcpus;
   double busy = std::min(load.vcpus, statements_per_ns * own_ns * topology.smt_factor);
@@ -207,7 +209,7 @@ Outcome AnalyticModel::solve(const Drive& drive) const {
   const double statements = setup_.workload.statements_per_transaction();
   const double rate = drive.rate_tps ? *drive.rate_tps * statements / 1e9
                                      : solve_statements_per_ns(drive.work_scale);
-  const State plain = state_at(pricing_, drive.work_scale, rate);
+  const State plain = state_at(pricing_, drive.work_scale, rate, 0, drive.rate_tps.has_value());
   State state = drive.rate_tps ? plain : with_everyone_placed(plain, drive.work_scale);
 
   Usage& usage = state.demand.usage;

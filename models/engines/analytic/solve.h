@@ -67,7 +67,7 @@ class AnalyticModel {
   };
 
   State state_at(const Pricing& pricing, double work_scale, double statements_per_ns,
-                 double run_queue_ns = 0) const;
+                 double run_queue_ns = 0, bool has_fixed_rate = false) const;
   double solve_statements_per_ns(double work_scale) const;
   State with_everyone_placed(const State& full_load, double work_scale) const;
 

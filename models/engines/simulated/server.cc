@@ -105,7 +105,7 @@ sim::Task Server::serve(Backend& backend) {
     if (work.plan_ns > 0) spend_own_work(backend, size * work.plan_ns);
     if (setup_.plans(group)) co_await routines_->run(Hook::kPlan, backend, statement);
     spend_own_work(backend, size * work.execute_ns);
-    if (work.wait_ns > 0) co_await backend.sleep(sim::from_ns(size * work.wait_ns), own_wait_);
+    if (work.wait_ns > 0) co_await wait_on_own(backend, size * work.wait_ns, host_.costs.sleep_ns);
     if (const std::uint32_t count = source_.nested_count(backend.random)) {
       co_await run_nested(backend, count, size);
     }
@@ -190,16 +190,21 @@ sim::Task Server::do_rests(Backend& backend, double statements) {
   const sim::Time since = backend.now();
   spend_own_work(backend, statements * long_statements_.rest_cpu_ns);
   co_await backend.run();
-  // The real wait is one, so its many pieces must not each count a wait for a vCPU.
   const double wait_ns = statements * long_statements_.rest_wait_ns;
   host_.tally.usage.active_ns += sim::to_ns(backend.now() - since) + wait_ns;
-  if (wait_ns == 0) co_return;
-  host_.tally.usage[own_wait_].asleep_ns += wait_ns;
+  if (wait_ns > 0) co_await wait_on_own(backend, wait_ns, 0);
+}
+
+/// The wait for a vCPU that follows is no part of it, unlike that after a lock.
+sim::Task Server::wait_on_own(Backend& backend, double wait_ns, double cpu_ns) {
+  backend.spend(own_wait_, cpu_ns);
+  co_await backend.run();
   backend.leave();
   backend.wait = {Activity::State::kAsleep, own_wait_};
   co_await backend.delay(sim::from_ns(wait_ns));
-  co_await backend.run();
   backend.wait.reset();
+  host_.tally.usage[own_wait_].asleep_ns += wait_ns;
+  co_await backend.run();
 }
 
 sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size) {

@@ -52,6 +52,7 @@ class Server {
   sim::Task wait_for_client(Backend& backend, bool starts_transaction, bool starts_round_trip);
   sim::Task do_rests_if_due(Backend& backend);
   sim::Task do_rests(Backend& backend, double statements);
+  sim::Task wait_on_own(Backend& backend, double wait_ns, double cpu_ns);
   sim::Task run_nested(Backend& backend, std::uint32_t count, double size);
   void spend_own_work(Backend& backend, double work_ns);
   void end_statement(const Backend& backend);

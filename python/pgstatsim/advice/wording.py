@@ -5,6 +5,7 @@ from __future__ import annotations
 from pgstatsim.advice.fields import AdviceFields, Family, Finding
 from pgstatsim.display.numbers import count, fixed, number, size
 
+_NOTABLE_CAPACITY_PCT = 5
 _CAUSES = {
     "eviction": "Eviction: new queries keep pushing others out of the table",
     "compaction": "Compaction: rewriting the text file stops every statement",
@@ -20,6 +21,11 @@ def verdict(advice: AdviceFields) -> str:
             return (
                 "Not this module: no one cause does notable harm at this load, though the loss of "
                 "capacity is above your budget."
+            )
+        if advice.now.capacity_loss_pct > _NOTABLE_CAPACITY_PCT and not _is_flat_out(advice):
+            return (
+                "Not this module: pg_stat_statements does no notable harm at this load, though it "
+                f"would take {fixed(advice.now.capacity_loss_pct)}% of the throughput at full load."
             )
         return (
             "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
@@ -66,6 +72,8 @@ def state(advice: AdviceFields) -> str:
         f"(90% interval: {fixed(p.capacity_loss_pct_low)} to {fixed(p.capacity_loss_pct_high)}). "
         f"At {load}, {misses}."
     )
+    if p.unknown:
+        text += " The figures here are only one of the possible cases."
     if p.rare_query_life_s is not None:
         text += f" A query that runs once stays in the view for {number(p.rare_query_life_s, 2)} s."
     if p.rare_query_seen_pct is not None and p.scrape_ms is not None:

@@ -26,6 +26,9 @@ FIGURES = (
     "baseline_elapsed_s",
     "observed_tps",
     "observed_cpu_pct",
+    "observed_waiting_pct",
+    "observed_lwlock_pct",
+    "observed_spin_delay_pct",
     "observed_deallocs_per_s",
 )
 _OF_THE_ANCHOR = (*FIGURES, "model")

@@ -12,8 +12,8 @@ from pgstatsim.errors import InputError
 from pgstatsim.scenarios.scenario import Scenario, Value, to_core
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS
 
-#: The own work's scale, a factor on TPS, a solved distinct ratio, and warnings.
-Anchor: TypeAlias = tuple[float, float, float | None, list[str]]
+#: What the core has solved from the measured figures, as plain values.
+Anchor: TypeAlias = tuple[object, ...]
 #: The figures, the evidence, warnings, and an error.
 Result: TypeAlias = tuple[list[float], str, list[str], str]
 

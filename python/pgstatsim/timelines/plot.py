@@ -14,7 +14,7 @@ from pgstatsim.timelines.text import Doing, doing, headline
 _COLOURS = {
     Doing.QUEUED: "#ebebeb",
     Doing.OWN_WORK: COLOURS[5],
-    Doing.COMMIT: COLOURS[2],
+    Doing.OWN_WAIT: COLOURS[2],
     Doing.LWLOCK: "#f3cf80",
     Doing.SPIN_DELAY: "#ebc9dc",
     Doing.SPINNING: "#a8417b",

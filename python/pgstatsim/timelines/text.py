@@ -21,7 +21,7 @@ class Doing(StrEnum):
     LWLOCK = "waits for the LWLock"
     SPINNING = "spins"
     SPIN_DELAY = "sleeps on a spinlock"
-    COMMIT = "waits for a flush or row"
+    OWN_WAIT = "waits for disk, lock or sleep"
     QUEUED = "waits for a vCPU"
     IDLE = "idle"
 
@@ -33,7 +33,7 @@ _BY_STATE_AND_CAUSE = {
     ("running", "spinning"): Doing.SPINNING,
     ("asleep", "lwlock_waits"): Doing.LWLOCK,
     ("asleep", "spinning"): Doing.SPIN_DELAY,
-    ("asleep", "own_work"): Doing.COMMIT,
+    ("asleep", "own_work"): Doing.OWN_WAIT,
     ("queued", None): Doing.QUEUED,
     ("idle", None): Doing.IDLE,
 }

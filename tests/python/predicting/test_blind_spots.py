@@ -56,8 +56,10 @@ def test_an_upgrade_ends_the_misses_from_the_version_that_merges(tmp_path, text,
     server = {**flooded(tmp_path, text), **QUICK, "export_version": 15}
     for version in range(15, 20):
         is_merged = first_version is not None and version >= first_version
-        miss_ratio = pgstatsim.predict(**server, pg_version=version).miss_ratio
-        assert miss_ratio == pytest.approx(0 if is_merged else 0.1, abs=0.01), version
+        answer = pgstatsim.predict(**server, pg_version=version)
+        assert answer.miss_ratio == pytest.approx(0 if is_merged else 0.1, abs=0.01), version
+        inference = pgstatsim.advise(**server, pg_version=version).inference
+        assert (inference.endless_pct_high < 1) == is_merged, version
 
 
 def test_an_export_of_unknown_version_is_taken_as_it_is_and_says_so(tmp_path):

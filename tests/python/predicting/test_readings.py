@@ -54,7 +54,7 @@ def test_both_readings_are_said_and_the_shares_decide(cli):
     text = " ".join(cli("predict", *flags).out.split())
     assert text.startswith("The loss of TPS is unknown, because")
     assert "two readings" in text
-    assert "give observed_lwlock_pct and observed_spin_delay_pct" in text
+    assert "give observed_spin_delay_pct" in text
     both = cli("predict", *flags, "--json").json
     assert both["loss_pct_low"] < 1 < 100 * (1 - 484_338 / 1_015_425) < both["loss_pct_high"]
     assert cli("advise", *flags, "--json").json["diagnosis"] == "unknown"
@@ -65,6 +65,23 @@ def test_both_readings_are_said_and_the_shares_decide(cli):
     )
     assert calm["loss_pct"] < 2
     assert spinning["loss_pct_low"] > 20
+
+
+def test_a_share_that_both_readings_have_decides_nothing():
+    answer = pgstatsim.predict(**HOT_COLLAPSE, observed_tps=370_000, observed_lwlock_pct=0)
+    assert answer.unknown is not None
+
+
+def test_sweeps_and_advice_read_the_figure_as_predict_does():
+    server = {**HOT_COLLAPSE, "observed_tps": 370_000}
+    (row,) = pgstatsim.sweep(**{**server, "observed_tps": [370_000]}).itertuples()
+    assert row.loss_pct_low < 1 < 70 < row.loss_pct_high
+    calm, spinning = pgstatsim.sweep(**server, observed_spin_delay_pct=[0, 70])["loss_pct"]
+    assert calm < 2 < 50 < spinning
+    predicted, advised = (
+        ask(**server, observed_spin_delay_pct=70) for ask in (pgstatsim.predict, pgstatsim.advise)
+    )
+    assert advised.prediction.loss_pct_low == pytest.approx(predicted.loss_pct_low, abs=8)
 
 
 def test_a_small_server_has_one_reading():

@@ -21,6 +21,10 @@ def test_a_larger_statement_takes_longer_and_still_loses_little(machine, shape):
     assert 0 < larger.loss_pct < 7.4
 
 
+def test_a_squashed_list_is_no_lost_text():
+    assert pgstatsim.predict(list_length=1000, **ONE_CLIENT).lost_text_pct == 0
+
+
 def test_a_comment_is_no_work_and_a_column_is(tmp_path):
     def predicted(targets):
         rows = [(f"SELECT {targets} FROM t WHERE id = $1", 10**6), ("VACUUM", 1)]

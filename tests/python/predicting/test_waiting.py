@@ -47,6 +47,35 @@ def test_waiting_backends_obey_littles_law(model):
 
 
 @BOTH_MODELS
+def test_the_queue_for_a_vcpu_is_no_part_of_a_wait(model):
+    answer = pgstatsim.predict(wait_ms=5, model=model)
+    assert answer.waiting_backends == pytest.approx(answer.tps * 0.005, rel=0.02)
+
+
+@BOTH_MODELS
+def test_a_share_of_waiting_sessions_comes_back(model):
+    answer = pgstatsim.predict(observed_tps=20_000, observed_waiting_pct=80, model=model)
+    sessions = answer.waiting_backends + answer.active_backends
+    assert answer.waiting_backends / sessions == pytest.approx(0.8, abs=0.03)
+
+
+def test_a_sweep_over_that_share_agrees_with_predict():
+    server = {"rate": 5000, "model": "analytic"}
+    rows = pgstatsim.sweep(**server, observed_waiting_pct=[10, 90])
+    alone = [pgstatsim.predict(**server, observed_waiting_pct=pct) for pct in (10, 90)]
+    assert rows["waiting_backends"].tolist() == [one.waiting_backends for one in alone]
+
+
+def test_idle_connections_do_not_queue_behind_an_eviction():
+    server = {"rate": 20_000, "clients": 10_000, "distinct_ratio": 0.2}
+    simulated, analytic = (
+        pgstatsim.predict(**server, model=model).time_us["lwlock_waits"]
+        for model in ("sim", "analytic")
+    )
+    assert 0.5 < analytic / simulated < 2
+
+
+@BOTH_MODELS
 def test_sessions_in_row_locks_leave_the_processor_free(tmp_path, model):
     server = {**exported(tmp_path, QUICK, LOCKED), "clients": 154, "model": model}
     answer = pgstatsim.advise(**server).prediction

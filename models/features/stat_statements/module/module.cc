@@ -83,14 +83,14 @@ Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracki
   return path;
 }
 
+}  // namespace
+
 std::uint32_t stored_text_bytes(const QueryGroup& group, const VersionRules& rules) {
   constexpr double kShortestSquashedBytes = 60;
   const double bytes = group.text_bytes;
   const double left = bytes - (Shape::kBytesPerListedConstant * squashed_constants(group, rules));
   return static_cast<std::uint32_t>(std::max(left, std::min(bytes, kShortestSquashedBytes)));
 }
-
-}  // namespace
 
 Module::Module(const Scenario& scenario, const Setup& server_setup)
     : setup(server_setup),

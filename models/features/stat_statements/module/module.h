@@ -30,6 +30,9 @@ struct Path {
   int stores() const { return counts() + static_cast<int>(stores_at_parse); }
 };
 
+/// Version 18 squashes a text's lists.
+std::uint32_t stored_text_bytes(const QueryGroup& group, const VersionRules& rules);
+
 /// pg_stat_statements under one scenario's settings, version and workload.
 struct Module {
   Module(const Scenario& scenario, const Setup& server_setup);

@@ -34,7 +34,7 @@ void add_losses(const Module& module, const TableActivity& table, Report& report
   double counts_per_statement = 1e-300;
   for (std::size_t index = 0; const QueryGroup& group : module.setup.workload.groups) {
     const KeyTraffic& traffic = module.traffic.groups[index++];
-    sent_bytes += group.calls_per_transaction * group.text_bytes;
+    sent_bytes += group.calls_per_transaction * stored_text_bytes(group, module.setup.rules);
     kept_bytes += group.calls_per_transaction * traffic.text_bytes;
     counts_per_statement += traffic.calls_per_statement * traffic.counts_per_call;
   }
