@@ -1,8 +1,25 @@
 #include "analysis/predict/sweep.h"
 
+#include <algorithm>
 #include <limits>
 
+#include "models/postgres/parameters.h"
+
 namespace pgstatsim {
+namespace {
+
+/// Near a collapse, a new run need not find the state that was observed. The point at which it
+/// was observed is therefore solved again, which keeps that run.
+bool needs_the_observed_run(const Anchor& anchor, const Scenario& scenario, const Overrides& own) {
+  if (anchor.other_readings.empty() && !scenario.has(parameters::kObservedSpinDelayPct))
+    return false;
+  return std::ranges::all_of(own, [&](const auto& change) {
+    return change.first.starts_with("observed_") || change.first == parameters::kModel.name ||
+           scenario.changed_by(Overrides{change}).given() == scenario.given();
+  });
+}
+
+}  // namespace
 
 std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scenario,
                                      const std::vector<Overrides>& changes,
@@ -14,7 +31,10 @@ std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scena
     context.check_interrupt();
     SweptPoint& point = points.emplace_back();
     try {
-      Prediction prediction = predict_from(anchor, scenario.changed_by(own), context);
+      const Scenario changed = scenario.changed_by(own);
+      Prediction prediction = needs_the_observed_run(anchor, scenario, own)
+                                  ? predict_scenario(changed, context)
+                                  : predict_from(anchor, changed, context);
       for (const std::string& name : figures) {
         const auto found = prediction.figures.find(name);
         point.figures.push_back(found == prediction.figures.end()

@@ -76,12 +76,12 @@ def test_sweeps_and_advice_read_the_figure_as_predict_does():
     server = {**HOT_COLLAPSE, "observed_tps": 370_000}
     (row,) = pgstatsim.sweep(**{**server, "observed_tps": [370_000]}).itertuples()
     assert row.loss_pct_low < 1 < 70 < row.loss_pct_high
-    calm, spinning = pgstatsim.sweep(**server, observed_spin_delay_pct=[0, 70])["loss_pct"]
-    assert calm < 2 < 50 < spinning
-    predicted, advised = (
-        ask(**server, observed_spin_delay_pct=70) for ask in (pgstatsim.predict, pgstatsim.advise)
-    )
-    assert advised.prediction.loss_pct_low == pytest.approx(predicted.loss_pct_low, abs=8)
+    calm, spinning = pgstatsim.sweep(**server, observed_spin_delay_pct=[0, 70]).itertuples()
+    assert calm.loss_pct_high < 2 < 50 < spinning.loss_pct
+    advised = pgstatsim.advise(**server, observed_spin_delay_pct=70).prediction
+    predicted = pgstatsim.predict(**server, observed_spin_delay_pct=70)
+    assert spinning.loss_pct_low == predicted.loss_pct_low
+    assert advised.loss_pct_low == pytest.approx(predicted.loss_pct_low, abs=8)
 
 
 def test_a_small_server_has_one_reading():
