@@ -106,7 +106,8 @@ ViewExport entries_for_bursts(const ViewExport& bursts, const Stay& stay) {
   for (std::size_t calls = 2; calls < insertions.size(); ++calls) {
     later_calls += static_cast<double>(calls - 1) * insertions[calls];
   }
-  ViewExport entries{entries_like(bursts, kEndlessKeys, burst_insertions(bursts, stay))};
+  const double first_calls = std::reduce(insertions.begin(), insertions.end());
+  ViewExport entries{entries_like(bursts, kEndlessKeys, first_calls)};
   if (later_calls > 0) entries.push_back(entries_like(bursts, kKeysOfLaterCalls, later_calls));
   return entries;
 }

@@ -214,8 +214,9 @@ Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int 
     complete(stratum, survival, completed);
     std::ranges::copy(entries_for_bursts(stratum.bursts, stay),
                       std::back_inserter(completed.entries));
-    completed.endless_calls_low += burst_insertions(stratum.bursts, stay);
-    completed.endless_calls_high += burst_insertions(stratum.bursts, stay);
+    const double insertions = burst_insertions(stratum.bursts, stay);
+    completed.endless_calls_low += insertions;
+    completed.endless_calls_high += insertions;
   }
   widen_to_count(completed.entries, evicted, window, max);
   return completed;

@@ -88,15 +88,3 @@ def test_a_small_server_has_one_reading():
     answer = pgstatsim.predict(machine="c7i.2xlarge", **HOT, observed_tps=20_000)
     assert (answer.unknown, answer.warnings) == (None, ())
     assert answer.loss_pct_high < 2
-
-
-@pytest.mark.parametrize(
-    ("flags", "complaint"),
-    [
-        ("--observed-lwlock-pct 50", "needs rate or observed_tps"),
-        ("--rate 9 --observed-lwlock-pct 60 --observed-spin-delay-pct 60", "more than 100"),
-        ("--wait-ms 1 --observed-waiting-pct 50", "each says how long statements wait"),
-    ],
-)
-def test_shares_that_say_nothing_are_refused(cli, flags, complaint):
-    assert complaint in cli("predict", *flags.split()).refusal

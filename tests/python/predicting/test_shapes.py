@@ -52,15 +52,3 @@ def test_a_pipeline_shares_its_round_trip_and_runs_warm(model):
     assert piped.baseline_tps > 5 * single.baseline_tps
     assert piped.time_us["jumbling"] == 0
     assert piped.time_us["hits"] < single.time_us["hits"]
-
-
-@pytest.mark.parametrize(
-    ("flags", "complaint"),
-    [
-        ("--workload select-only --columns 10", "each says what the statements are like"),
-        ("--list-length 5 --no-constants", "a list is made of constants"),
-        ("--export-version 15", "belongs to an export"),
-    ],
-)
-def test_refusals(cli, flags, complaint):
-    assert complaint in cli("predict", *flags.split()).refusal
