@@ -43,6 +43,11 @@ std::string nearest_name(std::string_view word, const std::vector<std::string>& 
       candidates, {}, [word](const std::string& candidate) { return edit_cost(word, candidate); });
 }
 
+bool is_slip_for(std::string_view word, std::string_view meant) {
+  constexpr std::size_t kOneChange = 3;
+  return edit_cost(word, meant) <= kOneChange || (!word.empty() && meant.starts_with(word));
+}
+
 std::string quote(std::string_view text) {
   std::size_t length = std::min(text.size(), kLongestQuote);
   while (length < text.size() && continues_character(text[length])) ++length;

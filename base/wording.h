@@ -9,6 +9,9 @@ namespace pgstatsim {
 /// The candidate that is fewest typing slips away from `word`. There must be one.
 std::string nearest_name(std::string_view word, const std::vector<std::string>& candidates);
 
+/// Whether `word` is `meant` with one wrong letter, or cut short.
+bool is_slip_for(std::string_view word, std::string_view meant);
+
 /// A user's text in quotes, shortened and on one line.
 std::string quote(std::string_view text);
 

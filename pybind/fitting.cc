@@ -12,8 +12,8 @@ namespace py = pybind11;
 
 void bind_observations(py::module_& module) {
   py::class_<Observation>(module, "Observation")
-      .def(py::init<std::vector<Scenario>, std::string, std::string, double, double, double,
-                    bool>());
+      .def(py::init<std::vector<Scenario>, std::string, std::string, double, double, double, bool,
+                    std::vector<Scenario>>());
   py::class_<Expectation>(module, "Expectation")
       .def_readonly("value", &Expectation::value)
       .def_readonly("prediction", &Expectation::prediction);
@@ -27,25 +27,24 @@ void bind_observations(py::module_& module) {
 }
 
 void bind_cost_fit(py::module_& module) {
-  py::class_<Unknown>(module, "Unknown").def(py::init<std::vector<std::string>, double, double>());
+  py::class_<Unknown>(module, "Unknown").def(py::init<std::vector<std::string>, double>());
   py::class_<FittedCosts>(module, "FittedCosts")
       .def_readonly("factors", &FittedCosts::factors)
       .def_readonly("log_covariance", &FittedCosts::log_covariance)
+      .def_readonly("has_converged", &FittedCosts::has_converged)
       .def_readonly("predicted", &FittedCosts::predicted)
       .def_readonly("standard_errors", &FittedCosts::standard_errors);
   module.def(
       "fit_costs",
       [](std::string profile, std::vector<Unknown> unknowns, std::vector<Observation> observations,
-         std::vector<std::vector<std::size_t>> folds, int steps, int analytic_steps,
-         std::uint64_t statements, std::function<void(const std::string&)> report_progress,
-         Context context) {
+         std::vector<std::vector<std::size_t>> left_out, int most_rounds, std::uint64_t statements,
+         std::function<void(const std::string&)> report_progress, Context context) {
         context.check_interrupt = python_interrupt_check();
         return fit_costs({.profile = std::move(profile),
                           .unknowns = std::move(unknowns),
                           .observations = std::move(observations),
-                          .folds = std::move(folds),
-                          .steps = steps,
-                          .analytic_steps = analytic_steps,
+                          .left_out = std::move(left_out),
+                          .most_rounds = most_rounds,
                           .effort = {.max_statements = statements},
                           .report_progress = std::move(report_progress)},
                          context);

@@ -30,6 +30,9 @@ void bind_machines(py::module_& module) {
   module.def("find_machine", [](const Context& context, const std::string& name) {
     return context.machines.find(name);
   });
+  module.def("find_profile", [](const Context& context, const std::string& name) {
+    return context.machines.profile(name);
+  });
   module.def("shipped_machine_names", [] { return shipped_machines().shipped_names(); });
   module.def("shipped_machine_files", &shipped_machine_files);
 }

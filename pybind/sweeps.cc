@@ -11,9 +11,8 @@ namespace {
 namespace py = pybind11;
 
 /// Plain values, so that they can be sent to other processes.
-using ReadingValues = std::pair<double, std::optional<double>>;
 using AnchorValues = std::tuple<double, double, std::optional<double>, std::optional<double>, bool,
-                                std::string, std::vector<std::string>, std::vector<ReadingValues>>;
+                                bool, std::vector<double>, std::string, std::vector<std::string>>;
 using PointValues =
     std::tuple<std::vector<double>, std::string, std::vector<std::string>, std::string>;
 
@@ -27,22 +26,16 @@ AnchorValues anchor_values(const Scenario& scenario, Context context) {
   const Anchor anchor = find_anchor(scenario, context);
   // This names every field, so that a new one cannot be left behind.
   const auto& [work_scale, tps_factor, outcome, distinct_ratio, wait_ms, is_measured,
-               other_readings, unknown, warnings] = anchor;
-  std::vector<ReadingValues> readings;
-  readings.reserve(other_readings.size());
-  for (const auto& [scale, tps_ratio] : other_readings) readings.emplace_back(scale, tps_ratio);
-  return {work_scale,  tps_factor, distinct_ratio, wait_ms,
-          is_measured, unknown,    warnings,       readings};
+               is_state_known, other_work_scales, unknown, warnings] = anchor;
+  return {work_scale,     tps_factor,        distinct_ratio, wait_ms, is_measured,
+          is_state_known, other_work_scales, unknown,        warnings};
 }
 
 Anchor anchor_of(const AnchorValues& values) {
   Anchor anchor;
-  std::vector<ReadingValues> readings;
   std::tie(anchor.work_scale, anchor.tps_factor, anchor.distinct_ratio, anchor.wait_ms,
-           anchor.is_measured, anchor.unknown, anchor.warnings, readings) = values;
-  for (const auto& [scale, tps_ratio] : readings) {
-    anchor.other_readings.push_back({.work_scale = scale, .tps_ratio = tps_ratio});
-  }
+           anchor.is_measured, anchor.is_state_known, anchor.other_work_scales, anchor.unknown,
+           anchor.warnings) = values;
   return anchor;
 }
 

@@ -36,6 +36,8 @@ def refit(name: str, checkout: Path) -> None:
     if base := priors["profile"].get("based_on"):
         context.add_profile(base, (machines / f"{base}.json").read_text(encoding="utf-8"))
     fit = fit_profile(priors, rows, lambda step: print(f"{name}: {step}", file=sys.stderr), context)
+    if not fit.has_converged:
+        raise InputError.at(str(priors_path), "the fit did not converge; raise most_rounds")
     write_text(machines / f"{name}.json", profile_json(fit.profile))
     write_text(checkout / "validation" / "folds" / f"{name}.json", profile_json(fit.folds))
 

@@ -10,6 +10,8 @@ template <typename Item>
 class Ring {
  public:
   bool empty() const { return size_ == 0; }
+  std::size_t size() const { return size_; }
+  const Item& front() const { return items_[head_]; }
 
   void push(Item item) {
     if (size_ == items_.size()) grow();

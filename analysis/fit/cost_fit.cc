@@ -3,6 +3,7 @@
 #include <Eigen/Dense>
 #include <algorithm>
 #include <cmath>
+#include <map>
 
 #include "base/wording.h"
 
@@ -19,11 +20,13 @@ constexpr double kHuberThreshold = 2;
 /// Wide, so that the sampling noise of a run does not pass for a slope.
 constexpr double kLogDifferenceStep = 0.2;
 constexpr double kLongestLogStep = 0.7;
-constexpr int kStepsOfAFold = 8;
-constexpr double kSlowProgress = 0.995;
 
-/// The harmonic mean of differences in opposite directions, and 0 where their signs differ. A run
-/// that tips into a collapse by chance gives a huge slope in only one of them.
+/// A step or a round that leaves this share of the misfit has gained no more than sampling can.
+constexpr double kSlowStep = 0.99;
+constexpr double kSlowRound = 0.97;
+
+/// The harmonic mean of differences in opposite directions, and 0 where their signs differ. That
+/// takes out most slopes that are only sampling noise.
 MatrixXd agreed_slopes(const MatrixXd& first, const MatrixXd& second) {
   return first.binaryExpr(second, [](double one, double other) {
     return one * other > 0 ? 2 * one * other / (one + other) : 0.0;
@@ -51,47 +54,23 @@ class Fitter {
     }
   }
 
-  FittedCosts fit_all() {
-    const VectorXd included = VectorXd::Ones(std::ssize(plan_.observations));
-    VectorXd start(log_spreads_.size());
-    for (Index index = 0; const Unknown& unknown : plan_.unknowns) {
-      start[index++] = std::log(unknown.first_factor);
-    }
-    best_ = evaluate(bounded(start));
-    MatrixXd earlier = differentiate(-kLogDifferenceStep);
-    for (int step = 0; step < plan_.steps; ++step) {
-      MatrixXd latest = differentiate(step % 2 == 0 ? kLogDifferenceStep : -kLogDifferenceStep);
-      jacobian_ = agreed_slopes(earlier, latest);
-      earlier = std::move(latest);
-      descend(best_, included);
-      plan_.report_progress("step " + std::to_string(step + 1) + " of " +
-                            std::to_string(plan_.steps) + ": misfit " +
-                            format_number(misfit(best_, included)));
-    }
-    return summarize(best_, included);
-  }
-
-  /// From the priors, with fresh derivatives at every step. It suits the analytic model.
-  VectorXd search_without(const std::vector<std::size_t>& left_out) {
+  FittedCosts fit_without(const std::vector<std::size_t>& left_out) {
     const VectorXd included = all_but(left_out);
-    best_ = evaluate(VectorXd::Zero(log_spreads_.size()));
-    for (int step = 0; step < plan_.analytic_steps; ++step) {
-      jacobian_ = differentiate(step % 2 == 0 ? kLogDifferenceStep : -kLogDifferenceStep);
-      descend(best_, included);
-    }
-    return best_.log_factors;
-  }
-
-  FittedCosts fit_without(const std::vector<std::size_t>& left_out, const VectorXd& start) const {
-    const VectorXd included = all_but(left_out);
-    Point point = evaluate(start);
-    for (int step = 0; step < kStepsOfAFold; ++step) {
+    Point point = evaluate(VectorXd::Zero(log_spreads_.size()));
+    bool has_converged = false;
+    for (int round = 1; round <= plan_.most_rounds && !has_converged; ++round) {
       const double before = misfit(point, included);
-      if (!descend(point, included) || misfit(point, included) > kSlowProgress * before) break;
+      jacobian_ = agreed_slopes(differentiate(point, -kLogDifferenceStep),
+                                differentiate(point, kLogDifferenceStep));
+      for (bool is_gaining = true; is_gaining;) is_gaining = descend(point, included);
+      has_converged = misfit(point, included) >= kSlowRound * before;
+      plan_.report_progress("without " + std::to_string(left_out.size()) + " rows, round " +
+                            std::to_string(round) + ": misfit " +
+                            format_number(misfit(point, included)));
     }
-    plan_.report_progress("a fold: misfit " + format_number(misfit(point, included)) +
-                          ", where the full fit has " + format_number(misfit(best_, included)));
-    return summarize(point, included);
+    FittedCosts fit = summarize(point, included);
+    fit.has_converged = has_converged;
+    return fit;
   }
 
  private:
@@ -107,7 +86,14 @@ class Fitter {
     return included;
   }
 
-  Point evaluate(const VectorXd& log_factors) const {
+  /// The fits share their first runs, around the priors, which no measurement has steered.
+  const Point& evaluate(const VectorXd& log_factors) {
+    const auto [found, is_new] = points_.try_emplace({log_factors.begin(), log_factors.end()});
+    if (is_new) found->second = predict_at(log_factors);
+    return found->second;
+  }
+
+  Point predict_at(const VectorXd& log_factors) const {
     Machine machine = prior_;
     for (Index index = 0; const Unknown& unknown : plan_.unknowns) {
       for (const std::string& name : unknown.costs) {
@@ -129,26 +115,37 @@ class Fitter {
     return point;
   }
 
-  MatrixXd differentiate(double log_step) const {
-    MatrixXd slopes(best_.residuals.size(), log_spreads_.size());
+  MatrixXd differentiate(const Point& point, double log_step) {
+    MatrixXd slopes(point.residuals.size(), log_spreads_.size());
     for (Index index = 0; index < log_spreads_.size(); ++index) {
-      VectorXd moved = best_.log_factors;
+      VectorXd moved = point.log_factors;
       moved[index] += log_step;
-      slopes.col(index) = (evaluate(moved).residuals - best_.residuals) / log_step;
+      slopes.col(index) = (evaluate(moved).residuals - point.residuals) / log_step;
     }
     return slopes;
   }
 
   /// Levenberg's method: a step that fails is tried again with more damping, which holds back the
-  /// unknowns that the rows say least about. Returns whether `point` moved.
-  bool descend(Point& point, const VectorXd& included) const {
+  /// unknowns that the rows say least about. Returns whether that gained much.
+  bool descend(Point& point, const VectorXd& included) {
+    const double before = misfit(point, included);
     for (const double damping : {0.0, 30.0, 300.0, 3000.0}) {
-      Point trial = evaluate(bounded(point.log_factors + step_from(point, included, damping)));
-      if (misfit(trial, included) >= misfit(point, included)) continue;
-      point = std::move(trial);
-      return true;
+      const Point& trial =
+          evaluate(bounded(point.log_factors + step_from(point, included, damping)));
+      correct_slopes(point, trial);
+      if (misfit(trial, included) >= before) continue;
+      point = trial;
+      return misfit(point, included) < kSlowStep * before;
     }
     return false;
+  }
+
+  /// Broyden's update, where the step is long enough to tell a slope from noise.
+  void correct_slopes(const Point& from, const Point& to) {
+    const VectorXd step = to.log_factors - from.log_factors;
+    if (step.norm() < 2 * kLogDifferenceStep) return;
+    const VectorXd surprise = to.residuals - from.residuals - (jacobian_ * step);
+    jacobian_ += surprise * step.transpose() / step.squaredNorm();
   }
 
   static VectorXd weights_of(const Point& point, const VectorXd& included) {
@@ -173,7 +170,7 @@ class Fitter {
       if (nudged[index] == point.log_factors[index]) matrix(index, index) *= 1e9;
     }
     const VectorXd step = matrix.ldlt().solve(descent);
-    return step * std::min(1.0, kLongestLogStep / step.cwiseAbs().maxCoeff());
+    return step * kLongestLogStep / std::max(kLongestLogStep, step.cwiseAbs().maxCoeff());
   }
 
   VectorXd bounded(const VectorXd& log_factors) const {
@@ -211,29 +208,17 @@ class Fitter {
   Machine prior_;
   VectorXd log_spreads_;
   VectorXd upper_bounds_;
-  Point best_;
+  std::map<std::vector<double>, Point> points_;
   MatrixXd jacobian_;
 };
-
-FitPlan on_analytic_model(FitPlan plan) {
-  for (Observation& observation : plan.observations) {
-    for (Scenario& scenario : observation.scenarios) scenario.set("model", "analytic");
-  }
-  return plan;
-}
 
 }  // namespace
 
 std::vector<FittedCosts> fit_costs(const FitPlan& plan, const Context& context) {
   Fitter fitter(plan, context);
-  std::vector<FittedCosts> fits{fitter.fit_all()};
-  const FitPlan rough_plan = on_analytic_model(plan);
-  for (const std::vector<std::size_t>& left_out : plan.folds) {
-    // From the full fit a search would hardly move, and the rows left out would leak in.
-    VectorXd start = VectorXd::Zero(std::ssize(plan.unknowns));
-    if (plan.analytic_steps > 0) start = Fitter(rough_plan, context).search_without(left_out);
-    fits.push_back(fitter.fit_without(left_out, start));
-  }
+  std::vector<FittedCosts> fits;
+  fits.reserve(plan.left_out.size());
+  for (const auto& left_out : plan.left_out) fits.push_back(fitter.fit_without(left_out));
   return fits;
 }
 

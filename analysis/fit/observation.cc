@@ -4,9 +4,39 @@
 #include <cmath>
 #include <map>
 
+#include "analysis/predict/figures.h"
 #include "base/parallel.h"
+#include "models/postgres/parameters.h"
 
 namespace pgstatsim {
+namespace {
+
+using Given = std::map<std::string_view, Parameter::Value>;
+
+/// A scenario, and its reference if it has one.
+struct Question {
+  Question(const Observation& observation, std::size_t index)
+      : scenario(&observation.scenarios[index]),
+        reference(observation.references.empty() ? nullptr : &observation.references.at(index)) {}
+
+  std::pair<Given, Given> key() const {
+    return {scenario->given(), reference == nullptr ? Given{} : reference->given()};
+  }
+
+  Prediction answer(const Context& context, const Effort& effort) const {
+    if (reference == nullptr) return predict_scenario(*scenario, context, effort);
+    Scenario anchored = *scenario;
+    anchored.set_number(
+        parameters::kBaselineTps,
+        predict_scenario(*reference, context).figures.at(std::string(figures::kBaseTps.name)));
+    return predict_scenario(anchored, context, effort);
+  }
+
+  const Scenario* scenario;
+  const Scenario* reference;
+};
+
+}  // namespace
 
 double Observation::residual(double predicted) const {
   return is_relative ? std::log(std::max(predicted / measured, 1e-9)) : predicted - measured;
@@ -14,35 +44,38 @@ double Observation::residual(double predicted) const {
 
 std::vector<Expectation> expect_all(const std::vector<Observation>& observations,
                                     const Context& context, const Effort& effort) {
-  std::map<std::map<std::string_view, Parameter::Value>, std::size_t> index_of;
-  std::vector<const Scenario*> scenarios;
+  std::map<std::pair<Given, Given>, std::size_t> index_of;
+  std::vector<Question> questions;
   for (const Observation& observation : observations) {
-    for (const Scenario& scenario : observation.scenarios) {
-      if (index_of.try_emplace(scenario.given(), scenarios.size()).second)
-        scenarios.push_back(&scenario);
+    for (std::size_t index = 0; index < observation.scenarios.size(); ++index) {
+      const Question question(observation, index);
+      if (index_of.try_emplace(question.key(), questions.size()).second)
+        questions.push_back(question);
     }
   }
-  std::vector<Prediction> predictions(scenarios.size());
-  parallel_for(scenarios.size(), context.check_interrupt,
+  std::vector<Prediction> predictions(questions.size());
+  parallel_for(questions.size(), context.check_interrupt,
                [&](std::size_t index, const InterruptCheck& check_interrupt) {
                  Context own = context;
                  own.check_interrupt = check_interrupt;
-                 predictions[index] = predict_scenario(*scenarios[index], own, effort);
+                 predictions[index] = questions[index].answer(own, effort);
                });
 
   std::vector<Expectation> expectations;
   for (const Observation& observation : observations) {
+    const auto prediction = [&](std::size_t index) -> const Prediction& {
+      return predictions[index_of.at(Question(observation, index).key())];
+    };
     const auto sum = [&](const std::string& figure) {
       double total = 0;
-      for (const Scenario& scenario : observation.scenarios) {
-        total += predictions[index_of.at(scenario.given())].figures.at(figure);
+      for (std::size_t index = 0; index < observation.scenarios.size(); ++index) {
+        total += prediction(index).figures.at(figure);
       }
       return total;
     };
-    expectations.push_back(
-        {.value = observation.factor * sum(observation.figure) /
-                  (observation.per.empty() ? 1 : sum(observation.per)),
-         .prediction = predictions[index_of.at(observation.scenarios.at(0).given())]});
+    expectations.push_back({.value = observation.factor * sum(observation.figure) /
+                                     (observation.per.empty() ? 1 : sum(observation.per)),
+                            .prediction = prediction(0)});
   }
   return expectations;
 }

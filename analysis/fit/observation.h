@@ -18,6 +18,10 @@ struct Observation {
   double noise = 1;          ///< The standard error of the measurement.
   bool is_relative = false;  ///< Noise and residuals are then in logarithms.
 
+  /// For each scenario, or for none: the run that stands in for a server without statistics. Its
+  /// own statistics are taken out of it, and what is left is the scenario's baseline_tps.
+  std::vector<Scenario> references = {};
+
   double residual(double predicted) const;
 };
 

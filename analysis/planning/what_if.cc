@@ -79,6 +79,7 @@ Prediction WhatIf::predicted(const Overrides& changes, const Context& context) c
   // The anchor's own run is of the server as it is.
   Anchor anchor = anchor_;
   anchor.outcome.reset();
+  anchor.is_state_known = false;
   return predict_from(anchor, scenario_.changed_by(changes), context, kEffortToRank,
                       Doubts::kLeftOut);
 }

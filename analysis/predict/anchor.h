@@ -7,12 +7,6 @@
 
 namespace pgstatsim {
 
-/// Another own work that fits a measured figure.
-struct OtherReading {
-  double work_scale = 1;
-  std::optional<double> tps_ratio = std::nullopt;  ///< Where a run would not give it again.
-};
-
 /// The statements' own work, solved so that a server reproduces one measured throughput.
 struct Anchor {
   double work_scale = 1;  ///< Against the profile's figures for the workload.
@@ -21,9 +15,9 @@ struct Anchor {
   std::optional<double> distinct_ratio = std::nullopt;  ///< Where a dealloc rate sets it.
   std::optional<double> wait_ms = std::nullopt;         ///< Where an observation sets it.
   bool is_measured = false;                             ///< Else the work is the profile's.
-  std::vector<OtherReading> other_readings =
-      {};                    ///< The ends of the range that fits the figure too.
-  std::string unknown = {};  ///< As in Setup.
+  bool is_state_known = false;  ///< Wait shares have shown whether this very server has collapsed.
+  std::vector<double> other_work_scales = {};  ///< The ends of the range that fits the figure too.
+  std::string unknown = {};                    ///< As in Setup.
   std::vector<std::string> warnings = {};
 };
 

@@ -38,7 +38,8 @@ Drive Configuration::drive_for(double work_scale, std::optional<double> rate_tps
   return {.work_scale = work_scale,
           .rate_tps = rate_tps,
           .statement_limit = statement_limit_,
-          .feature_work_ns = analytic_.feature_work_ns(work_scale)};
+          .feature_work_ns = analytic_.feature_work_ns(work_scale),
+          .states = features_.empty() ? TwoStates{} : analytic_.long_run(work_scale).states()};
 }
 
 Outcome Configuration::run(double work_scale, std::optional<double> rate_tps,

@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "analysis/predict/full_load.h"
-#include "models/postgres/parameters.h"
 
 namespace pgstatsim {
 namespace {
@@ -74,12 +73,8 @@ Interval with_doubts(Interval interval, double tps_ratio, const Anchor& anchor,
     interval.low = tps_ratio * std::exp(-std::hypot(std::log(interval.low / tps_ratio),
                                                     std::min({mild, harsh, 0.0})));
   }
-  const bool is_as_measured =
-      anchor.outcome && !scenario.has(parameters::kAgainst) && !scenario.has(parameters::kRate);
-  for (const auto& [work_scale, measured_ratio] : anchor.other_readings) {
-    const Interval other = measured_ratio && is_as_measured
-                               ? Interval{.low = *measured_ratio, .high = *measured_ratio}
-                               : of_other_reading(work_scale, scenario, context);
+  for (const double work_scale : anchor.other_work_scales) {
+    const Interval other = of_other_reading(work_scale, scenario, context);
     interval.low = std::min(interval.low, other.low);
     interval.high = std::max(interval.high, other.high);
   }

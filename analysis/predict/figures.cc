@@ -21,6 +21,8 @@ const std::vector<const Figure*>& all() {
                                                    &kBusyConnections,
                                                    &kBaseCpuPct,
                                                    &kCpuPct,
+                                                   &kCollapsedTimePct,
+                                                   &kCollapseRiskPct,
                                                    &kBaseLatencies.p50,
                                                    &kBaseLatencies.p99,
                                                    &kBaseLatencies.p999,

@@ -58,6 +58,19 @@ inline constexpr Figure kBaseCpuPct =
 inline constexpr Figure kCpuPct =
     always("cpu_pct", Unit::kPercent, "How busy those of the scenario's server are.");
 
+inline constexpr Figure kCollapsedTimePct{
+    .name = "collapsed_time_pct",
+    .unit = Unit::kPercent,
+    .meaning =
+        "With all connections busy, the share of a long run in which a crowd spins for one "
+        "spinlock and slows it."};
+inline constexpr Figure kCollapseRiskPct{
+    .name = "collapse_risk_pct",
+    .unit = Unit::kPercent,
+    .meaning =
+        "The chance that this share is really over a half, given how well the lock's time is "
+        "known."};
+
 /// Percentiles of the time of a transaction.
 struct Latencies {
   Figure p50;

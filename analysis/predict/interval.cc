@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <vector>
 
 #include "analysis/predict/model_error.h"
-#include "models/features/stat_statements/module/costs.h"
+#include "base/roots.h"
 
 namespace pgstatsim {
 namespace {
@@ -25,8 +26,11 @@ constexpr double kAnalyticErrorSlope = 0.08;
 /// line between tells them apart.
 constexpr double kCollapsedSpinningPerOwnWork = 0.25;
 
-/// The costs that set where a collapse begins are known to about this factor.
-constexpr double kEdgeUncertainty = 2;
+/// No fit knows the time of a contended hand-over better than this, in its logarithm.
+constexpr double kLeastHandOverError = 0.1;
+
+/// The risk of a collapse is looked for within so many of those errors.
+constexpr double kFurthestErrors = 3.5;
 
 /// The variance of the log ratio that the costs' covariance implies, to first order.
 double cost_variance(const Configuration& base, const Configuration& candidate, double work_scale) {
@@ -48,10 +52,15 @@ double cost_variance(const Configuration& base, const Configuration& candidate, 
   return std::max(variance, 0.0);
 }
 
-Costs with_earlier_collapse(Costs costs) {
-  costs[pgss::kCounterTransfers] *= kEdgeUncertainty;
-  costs.spinner_transfers *= kEdgeUncertainty;
-  return costs;
+double extrapolation_factor(const Machine& machine) {
+  return machine.evidence == "extrapolated" ? kExtrapolationFactor : 1;
+}
+
+/// Where a lock takes nearly all the throughput, the model's error is that of the lock's time.
+double log_hand_over_error(const Configuration& server) {
+  const Machine& machine = server.setup().machine;
+  return extrapolation_factor(machine) *
+         std::max(machine.uncertainty.model_error_slope, kLeastHandOverError);
 }
 
 }  // namespace
@@ -64,14 +73,28 @@ bool has_collapsed(const Outcome& outcome) {
 
 double log_ratio_error(const Configuration& candidate, double tps_ratio) {
   const Machine& machine = candidate.setup().machine;
-  return (machine.evidence == "extrapolated" ? kExtrapolationFactor : 1) *
-         model_error(machine.uncertainty.model_error_floor, machine.uncertainty.model_error_slope,
-                     tps_ratio);
+  return extrapolation_factor(machine) * model_error(machine.uncertainty.model_error_floor,
+                                                     machine.uncertainty.model_error_slope,
+                                                     tps_ratio);
 }
 
-std::optional<double> tps_if_collapsed(const Configuration& server, double work_scale, double tps) {
-  return server.analytic().tps_after_collapse(with_earlier_collapse(server.setup().machine.costs),
-                                              work_scale, tps);
+double slowest_hand_over_factor(const Configuration& server) {
+  return std::exp(kNormalQuantile95 * log_hand_over_error(server));
+}
+
+Collapse collapse_of(const Configuration& server, double work_scale) {
+  const AnalyticModel::LongRun run = server.analytic().long_run(work_scale);
+  const auto excess = [&](double errors) {
+    return run.states(std::exp(errors * log_hand_over_error(server))).collapsed_share - 0.5;
+  };
+  Collapse collapse{.time_share = run.states().collapsed_share};
+  if (excess(kFurthestErrors) <= 0) return collapse;
+  collapse.risk = excess(-kFurthestErrors) >= 0
+                      ? 1
+                      : std::erfc(find_root(excess, -kFurthestErrors, kFurthestErrors, 1e-3) /
+                                  std::numbers::sqrt2) /
+                            2;
+  return collapse;
 }
 
 Interval tps_ratio_interval(const FullLoad& full, double work_scale) {
@@ -101,18 +124,16 @@ Interval tps_ratio_interval(const FullLoad& full, double work_scale) {
 }
 
 Interval interval_with_collapse(const FullLoad& full, double work_scale) {
-  const Configuration& base = *full.base.configuration;
-  const Configuration& candidate = *full.candidate.configuration;
-  const Outcome& base_outcome = full.base.outcome;
-  const Outcome& candidate_outcome = full.candidate.outcome;
   Interval interval = tps_ratio_interval(full, work_scale);
-  // A collapse is a jump, which no derivative sees coming. A base with statistics may jump too.
-  if (base.has_statistics() || has_collapsed(candidate_outcome)) return interval;
-  const std::optional<double> collapsed_tps =
-      tps_if_collapsed(candidate, work_scale, candidate_outcome.tps);
-  if (collapsed_tps && *collapsed_tps < interval.low * base_outcome.tps) {
-    interval.low = *collapsed_tps / base_outcome.tps;
-    interval.is_near_collapse = true;
+  const auto base = full.base.configuration->analytic().long_run(work_scale);
+  const auto candidate = full.candidate.configuration->analytic().long_run(work_scale);
+  const double slowest = slowest_hand_over_factor(*full.candidate.configuration);
+  // Near the edge of a collapse, no derivative tells what an error in the lock's time does.
+  for (const double factor : {1 / slowest, slowest}) {
+    const double ratio = full.tps_ratio() * (candidate.tps(factor) / candidate.tps()) /
+                         (base.tps(factor) / base.tps());
+    interval.low = std::min(interval.low, ratio);
+    interval.high = std::max(interval.high, std::min(ratio, std::max(1.0, full.tps_ratio())));
   }
   return interval;
 }

@@ -184,6 +184,8 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
     anchor.is_measured = true;
   }
   if (scenario.has(kAnchor)) anchor.outcome.reset();
+  anchor.is_state_known =
+      scenario.has(kObservedSpinDelayPct) && anchor.outcome && !scenario.has(kRate);
   if (!anchor.wait_ms) anchor.wait_ms = wait_ms;
   anchor.distinct_ratio = distinct_ratio;
   if (distinct_ratio > 0 && !scenario.has(kDistinctPool)) {

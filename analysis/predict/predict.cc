@@ -34,6 +34,9 @@ constexpr double kTippingShare = 0.85;
 /// An interval that is narrower than this tells enough, whatever is unknown.
 constexpr double kTellingWidthPoints = 0.2;
 
+/// As much as an end of the interval leaves out.
+constexpr double kNotableRisk = 0.05;
+
 constexpr double kUnexplainedSharePoints = 20;
 
 struct Pair {
@@ -84,6 +87,17 @@ void check_observed_shares(const Scenario& scenario, Report& report) {
         ", and statistics account for only " + format_number(std::round(report.of(*own))) +
         "; check the workload and the clients, or look for another lock");
   }
+}
+
+void add_collapse(Collapse collapse, bool is_state_known, Report& report) {
+  if (is_state_known) collapse.risk = collapse.time_share > 0.5 ? 1 : 0;
+  report[kCollapsedTimePct] = 100 * collapse.time_share;
+  report[kCollapseRiskPct] = 100 * collapse.risk;
+  if (std::min(collapse.risk, 1 - collapse.risk) < kNotableRisk) return;
+  report.warnings.push_back(
+      "with all connections busy, a hot spinlock is near the edge of a collapse, with a risk of " +
+      format_number(std::round(100 * collapse.risk)) +
+      "%; measure before you rely on this many cores");
 }
 
 void add_details(const Pair& shown, const Configuration& base, const Configuration& candidate,
@@ -231,11 +245,6 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
   const int best_busy = runs.capacity().candidate.configuration->setup().clients;
   report[kBusyConnections] = best_busy;
   add_capacity(capacity, report);
-  if (interval.is_near_collapse) {
-    report.warnings.emplace_back(
-        "a hot entry is close to collapsing on its spinlock, and where that begins is uncertain, "
-        "so the interval includes it; measure before you rely on this many cores");
-  }
   Throughput most = capacity;
   if (runs.is_tipped()) {
     most = {runs.connected(), tps_ratio_interval(runs.connected(), anchor.work_scale),
@@ -269,11 +278,8 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const Configuration& candidate = *runs.connected().candidate.configuration;
   const Setup& setup = candidate.setup();
   const Pair shown = runs.shown();
-  // Wait shares from this very server have shown on which side of a collapse it is.
-  const bool is_state_known =
-      scenario.has(kObservedSpinDelayPct) && anchor.outcome && !scenario.has(kRate);
-  Interval interval =
-      (is_state_known ? tps_ratio_interval : interval_with_collapse)(full, anchor.work_scale);
+  Interval interval = (anchor.is_state_known ? tps_ratio_interval : interval_with_collapse)(
+      full, anchor.work_scale);
   if (doubts == Doubts::kCovered) {
     interval = with_doubts(interval, full.tps_ratio(), anchor, scenario, context);
   }
@@ -285,6 +291,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   add_elapsed_time(base.setup(), kBaseTps, kBaseElapsedS, report);
   add_elapsed_time(setup, kTps, kElapsedS, report);
   add_details(shown, base, candidate, report);
+  add_collapse(collapse_of(candidate, anchor.work_scale), anchor.is_state_known, report);
   for (const auto* warnings : {&setup.warnings, &base.setup().warnings, &anchor.warnings,
                                &shown.candidate.report.warnings, &shown.base.report.warnings}) {
     add_warnings(*warnings, report);

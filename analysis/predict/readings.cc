@@ -5,6 +5,7 @@
 
 #include "analysis/predict/interval.h"
 #include "analysis/predict/shares.h"
+#include "base/roots.h"
 #include "base/wording.h"
 
 namespace pgstatsim {
@@ -41,14 +42,10 @@ constexpr double kTellingSharePoints = 1;
 constexpr double kLogScaleSpread = 1.2;
 constexpr double kLogScaleSpreadWithShares = 5;
 
-/// Readings between two states cost no run, and are less likely than one state by this misfit. The
-/// healthy state is taken from a load of this share of the collapsed one's.
-constexpr double kLogStepBetweenStates = 0.05;
-constexpr double kMisfitBetweenStates = 2;
-constexpr double kCalmShare = 0.3;
-
-/// A collapse lasts only while a crowd spins, and that leaves the own work at most this share.
-constexpr double kMostShareAfterCollapse = 0.5;
+/// The edge of a collapse is narrow, so the analytic model looks for it in such steps. Few servers
+/// sit just there, which makes a reading on it less likely by this misfit.
+constexpr double kLogStepToEdge = 0.05;
+constexpr double kMisfitOnEdge = 2;
 
 /// Readings whose losses differ by less are one and the same.
 constexpr double kDistinctPoints = 10;
@@ -62,7 +59,6 @@ struct Reading {
   double loss_pct = 0;
   double worst_errors = 0;  ///< Of its misses, in standard errors.
   double misfit = 0;        ///< Twice the negative logarithm of how likely it is.
-  bool is_between_states = false;
 };
 
 class Search {
@@ -106,12 +102,12 @@ class Search {
          ++index) {
       if (may_hide_a_reading(index * step)) try_at(index * step);
     }
+    try_on_edge(slowest);
     const bool is_worth_refining = has_shares_ && readings_.size() > 1;
     for (int refinement = 1; is_worth_refining && refinement <= kRefinements; ++refinement) {
       const double centre = best().log_scale;
       for (const double side : {-1.0, 1.0}) try_at(centre + std::ldexp(side * step, -refinement));
     }
-    add_between_states(slowest);
   }
 
   const Reading& first() const { return readings_.front(); }
@@ -138,49 +134,33 @@ class Search {
     add(log_scale, log_scale == 0 ? server_.run(scale) : server_.run_briefly(scale, kEffortToScan));
   }
 
-  /// Near its edge a hot entry collapses and recovers, so a server may show any throughput between
-  /// the two. The collapsed state hardly depends on the work, and one run of it serves all.
-  void add_between_states(double slowest_log_scale) {
-    std::optional<Outcome> collapsed;
-    for (const Reading& reading : readings_) {
-      if (!has_collapsed(reading.outcome)) continue;
-      if (!collapsed || reading.outcome.tps < collapsed->tps) collapsed = reading.outcome;
-    }
-    if (!collapsed || collapsed->tps >= observed_.tps) return;
-    for (int index = 0; kLogQuickestScale + (index * kLogStepBetweenStates) < slowest_log_scale;
-         ++index) {
-      const double log_scale = kLogQuickestScale + (index * kLogStepBetweenStates);
-      const double scale = std::exp(log_scale);
-      const double healthy_tps = server_.bare_tps(scale);
-      if (collapsed->tps > kMostShareAfterCollapse * healthy_tps ||
-          !tps_if_collapsed(server_, scale, healthy_tps)) {
-        continue;
-      }
-      const double collapsed_time = (healthy_tps - observed_.tps) / (healthy_tps - collapsed->tps);
-      const double collapsed_share = collapsed_time * collapsed->tps / observed_.tps;
-      Outcome mixed = *collapsed;
-      mixed.scale_throughput(observed_.tps / mixed.tps);
-      mixed.per_transaction.clear();
-      mixed.per_transaction.add(collapsed->per_transaction, collapsed_share);
-      mixed.per_transaction.add(
-          server_.estimate({.work_scale = scale, .rate_tps = kCalmShare * collapsed->tps})
-              .per_transaction,
-          1 - collapsed_share);
-      add(log_scale, std::move(mixed));
-      readings_.back().misfit += kMisfitBetweenStates;
-      readings_.back().is_between_states = true;
+  /// On the edge of a collapse, more work gives more throughput, and any between the two states'.
+  void try_on_edge(double slowest_log_scale) {
+    const auto excess = [&](double log_scale) {
+      return std::log(server_.analytic().tps(std::exp(log_scale)) / observed_.tps);
+    };
+    if (excess(kLogQuickestScale) >= 0) return;
+    for (int step = 1; kLogQuickestScale + (step * kLogStepToEdge) < slowest_log_scale; ++step) {
+      const double high = kLogQuickestScale + (step * kLogStepToEdge);
+      if (excess(high) < 0) continue;
+      const double log_scale = find_root(excess, high - kLogStepToEdge, high, 1e-4);
+      if (server_.analytic().long_run(std::exp(log_scale)).states().edge_spinners == 0) return;
+      try_at(log_scale);
+      readings_.back().misfit += kMisfitOnEdge;
+      return;
     }
   }
 
   bool may_hide_a_reading(double log_scale) const {
     const double scale = std::exp(log_scale);
-    const double tps = server_.analytic().tps(scale);
-    const std::optional<double> collapsed_tps = tps_if_collapsed(server_, scale, tps);
-    if (!collapsed_tps && sensitivity_to_work(server_.analytic(), scale) > kTellingSensitivity) {
+    const AnalyticModel::LongRun run = server_.analytic().long_run(scale);
+    const double slowest = slowest_hand_over_factor(server_);
+    if (run.states(slowest).edge_spinners == 0 &&
+        sensitivity_to_work(server_.analytic(), scale) > kTellingSensitivity) {
       return false;
     }
-    return collapsed_tps.value_or(tps) < kScreenFactor * observed_.tps &&
-           kScreenFactor * tps > observed_.tps;
+    return run.tps(slowest) < kScreenFactor * observed_.tps &&
+           kScreenFactor * run.tps() > observed_.tps;
   }
 
   const Configuration& server_;
@@ -242,16 +222,12 @@ Anchor read_observation(const Configuration& server, const Observed& observed) {
   if (&best == &search.first() && is_one_reading) return crossing.anchor;
 
   const double scale = std::exp(best.log_scale);
-  const bool has_run_in_full =
-      best.log_scale == 0 || best.is_between_states || &best == &search.first();
+  const bool has_run_in_full = best.log_scale == 0 || &best == &search.first();
   Anchor anchor{.work_scale = scale, .outcome = has_run_in_full ? best.outcome : server.run(scale)};
   anchor.tps_factor = observed.tps / anchor.outcome->tps;
   if (is_one_reading) return anchor;
   for (const Reading* end : {mildest, harshest}) {
-    if (end == &best) continue;
-    OtherReading& other =
-        anchor.other_readings.emplace_back(OtherReading{.work_scale = std::exp(end->log_scale)});
-    if (end->is_between_states) other.tps_ratio = 1 - (end->loss_pct / 100);
+    if (end != &best) anchor.other_work_scales.push_back(std::exp(end->log_scale));
   }
   say_both(*mildest, *harshest, observed, anchor);
   return anchor;

@@ -8,11 +8,10 @@
 namespace pgstatsim {
 namespace {
 
-/// Near a collapse, a new run need not find the state that was observed. The point at which it
-/// was observed is therefore solved again, which keeps that run.
-bool needs_the_observed_run(const Anchor& anchor, const Scenario& scenario, const Overrides& own) {
-  if (anchor.other_readings.empty() && !scenario.has(parameters::kObservedSpinDelayPct))
-    return false;
+/// Wait shares say on which side of a collapse a server is, but only at the point where they were
+/// seen.
+bool is_as_observed(const Scenario& scenario, const Overrides& own) {
+  if (scenario.has(parameters::kAnchor)) return false;
   return std::ranges::all_of(own, [&](const auto& change) {
     return change.first.starts_with("observed_") || change.first == parameters::kModel.name ||
            scenario.changed_by(Overrides{change}).given() == scenario.given();
@@ -32,9 +31,9 @@ std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scena
     SweptPoint& point = points.emplace_back();
     try {
       const Scenario changed = scenario.changed_by(own);
-      Prediction prediction = needs_the_observed_run(anchor, scenario, own)
-                                  ? predict_scenario(changed, context)
-                                  : predict_from(anchor, changed, context);
+      Anchor at_point = anchor;
+      at_point.is_state_known &= is_as_observed(scenario, own);
+      Prediction prediction = predict_from(at_point, changed, context);
       for (const std::string& name : figures) {
         const auto found = prediction.figures.find(name);
         point.figures.push_back(found == prediction.figures.end()

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "base/wording.h"
+#include "models/machine/cloud_names.h"
 #include "models/machine/profile_file.h"
 #include "pgstatsim/input_error.h"
 
@@ -46,8 +47,12 @@ std::string MachineCatalog::family_of_twin(const std::string& twin) const {
 }
 
 void MachineCatalog::refuse_unknown(const std::string& name) const {
-  throw InputError("unknown machine " + quote(name) + ", and no file of that name; did you mean " +
-                   nearest_name(name, shipped_names()) + "?");
+  const std::string nearest = nearest_name(instance_in(name), shipped_names());
+  throw InputError(
+      "unknown machine " + quote(name) + ", and no file of that name; " +
+      (is_slip_for(instance_in(name), nearest) ? "did you mean " + nearest + "? If not, " : "") +
+      "save the output of lscpu on that machine and give the file, or give a name "
+      "from pgstatsim machines with cores");
 }
 
 void MachineCatalog::add_file(const std::string& name, std::string_view json) {
@@ -62,15 +67,35 @@ Machine MachineCatalog::find(const std::string& name) const {
   const std::string instance = instance_in(name);
   const std::size_t dot = instance.find('.');
   const Machine* family = find_profile(family_of_twin(family_in(name)));
-  if (family == nullptr || dot == std::string::npos) refuse_unknown(name);
-  const auto size = family->sizes.find(instance.substr(dot + 1));
-  if (size == family->sizes.end()) refuse_unknown(name);
-
+  if (family == nullptr || dot == std::string::npos ||
+      !family->sizes.contains(instance.substr(dot + 1))) {
+    return find_by_rule(name);
+  }
   Machine member = *family;
   member.name = instance;
-  member.vcpus = size->second;
+  member.vcpus = family->sizes.at(instance.substr(dot + 1));
   if (family_in(name) != family->name) member.evidence = "extrapolated";
   return member;
+}
+
+Machine MachineCatalog::find_by_rule(const std::string& name) const {
+  const std::optional<CloudMachine> cloud = cloud_machine_named(name);
+  if (!cloud) refuse_unknown(name);
+  Machine machine = *find_profile(std::string(cloud->profile));
+  const auto with_own_threads = [&](int vcpus) {
+    return vcpus / machine.threads_per_core * cloud->threads_per_core;
+  };
+  const int per_socket =
+      cloud->vcpus_per_socket.value_or(with_own_threads(machine.vcpus_per_socket));
+  const bool is_mesh = machine.vcpus_per_complex == machine.vcpus_per_socket;
+  machine.vcpus_per_complex = is_mesh ? per_socket : with_own_threads(machine.vcpus_per_complex);
+  machine.vcpus_per_socket = per_socket;
+  machine.threads_per_core = cloud->threads_per_core;
+  machine.vcpus = cloud->vcpus;
+  machine.description = std::string(cloud->cloud) + ", with the costs of " + machine.name;
+  machine.name = instance_in(name);
+  machine.evidence = "extrapolated";
+  return machine;
 }
 
 const Machine& MachineCatalog::profile(const std::string& name) const {

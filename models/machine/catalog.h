@@ -23,7 +23,8 @@ class MachineCatalog {
   void add_file(const std::string& name, std::string_view json);
   void add(const std::string& name, Machine machine) { own_[name] = std::move(machine); }
 
-  /// A machine, or a member of a family such as c7i.4xlarge. Throws InputError.
+  /// A machine, a member of a family such as c7i.4xlarge, or a cloud's name for one. Throws
+  /// InputError.
   Machine find(const std::string& name) const;
 
   /// A machine or a whole family. Throws InputError.
@@ -37,6 +38,7 @@ class MachineCatalog {
 
   const Machine& parse_shipped(const std::string& name, Profiles& parsed) const;
   const Machine* find_profile(const std::string& name) const;
+  Machine find_by_rule(const std::string& name) const;
   std::string family_of_twin(const std::string& twin) const;
   [[noreturn]] void refuse_unknown(const std::string& name) const;
 

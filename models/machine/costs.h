@@ -59,14 +59,18 @@ struct Costs {
   double sleep_ns = 0;
   double wake_post_ns = 0;
   double idle_kick_ns = 0;
+  double wake_transfers = 0;
   double cache_refill_ns = 0;
+  double interruptions_per_s = 0;
+  double interruption_ns = 0;
 
   // Locks.
   double lock_acquire_transfers = 0;
   double wait_list_transfers = 0;
   double waiter_transfers = 0;
   double spinner_transfers = 0;
-  double racing_spinners = 0;
+  double try_wait_share = 0;
+  double hand_over_drift = 0;
 
   // Files and sockets.
   double file_open_ns = 0;
@@ -75,11 +79,15 @@ struct Costs {
   double file_write_ns_per_byte = 0;
   double file_write_transfers = 0;
   double file_page_transfers = 0;
+  double file_hand_overs = 0;
   double udp_send_ns = 0;
   double udp_receive_ns = 0;
   double udp_transfers = 0;
 
   std::vector<std::pair<const Cost*, double>> of_features = {};
+
+  /// What a waker pays for an idle vCPU, where a line takes `transfer_ns` to move.
+  double kick_ns(double transfer_ns) const { return idle_kick_ns + (wake_transfers * transfer_ns); }
 
   /// A feature's cost that was never set has its prior. O(costs of features).
   double operator[](const Cost& cost) const;

@@ -19,6 +19,9 @@ using Node = JsonNode;
 constexpr std::string_view kReferenceMachine = "lab-zen4";
 constexpr double kMostVcpus = 65'536;
 
+/// Profiles of the first release charge a hand-over for each spinner, up to about this many.
+constexpr std::string_view kRacingSpinners = "racing_spinners";
+
 /// Refuses, while the parser reads, what is valid JSON and yet no profile.
 class ProfileRules {
  public:
@@ -76,8 +79,16 @@ void read_hardware(const Node& hardware, Machine& machine) {
   }
 }
 
+/// Keeps what such a profile gave a hand-over with a spinner on each core of a large socket.
+void convert_racing_spinners(const Node& entry, Costs& costs) {
+  constexpr double kCores = 48;
+  const double racing = entry.at("value").number(0, kLargestCost);
+  costs.spinner_transfers *= racing / (racing + kCores);
+}
+
 void read_costs(const Node& node, const CostList& known_costs, Costs& costs) {
   for (const auto& [name, entry] : node.children()) {
+    if (name == kRacingSpinners) continue;
     const Cost& cost = find_cost(known_costs, name);
     entry.allow_only({"value", "unit", "source"});
     if (entry.at("unit").text() != cost.unit) {
@@ -86,6 +97,8 @@ void read_costs(const Node& node, const CostList& known_costs, Costs& costs) {
     }
     costs[cost] = entry.at("value").number(0, cost.max);
   }
+  const auto racing = node.find(std::string(kRacingSpinners));
+  if (racing && node.find("spinner_transfers")) convert_racing_spinners(*racing, costs);
 }
 
 /// How much slower than its base a calibration has found a machine, by the median of its CPU times.
@@ -113,7 +126,10 @@ void read_uncertainty(const Node& node, const CostList& known_costs, Uncertainty
   uncertainty.costs.clear();
   uncertainty.log_covariance.clear();
   for (const auto& [key, name] : costs->children()) {
-    uncertainty.costs.push_back(&find_cost(known_costs, name.text()));
+    // Both are now factors of the one cost.
+    const std::string own = name.text();
+    uncertainty.costs.push_back(
+        &find_cost(known_costs, own == kRacingSpinners ? "spinner_transfers" : own));
   }
   const auto one_for_each_cost = [&](const Node& list) {
     auto items = list.children();

@@ -68,8 +68,8 @@ Phases phases_of(const QueryGroup& group, const Setup& setup, double data_ns,
 OwnWork::OwnWork(const Setup& setup, double scale) {
   const Costs& costs = setup.machine.costs;
   const double data_ns = costs.data_lines * setup.caches().data_miss_shares({}).latency_ns(costs);
-  const double contention_ns = costs.transfers_per_busy_vcpu * (setup.busy_vcpus() - 1) *
-                               setup.topology.mean_transfer_ns(setup.busy_vcpus());
+  contention_ns = costs.transfers_per_busy_vcpu * (setup.busy_vcpus() - 1) *
+                  setup.topology.mean_transfer_ns(setup.busy_vcpus());
   double cpu_ns = 0;
   double timed_ns = 0;
   for (const QueryGroup& group : setup.workload.groups) {
@@ -85,6 +85,7 @@ OwnWork::OwnWork(const Setup& setup, double scale) {
     mean.wait_ns += share * phases.wait_ns;
     waiting_share += phases.wait_ns > 0 ? share : 0;
   }
+  contention_ns = Phases{.exchange_ns = contention_ns}.scaled(scale).exchange_ns;
   untimed_share = std::max(1 - (timed_ns / cpu_ns), 0.0);
 }
 

@@ -40,7 +40,15 @@ struct OwnWork {
   /// Of the CPU time. The rest is an export's, and has its cold caches in it already.
   double untimed_share = 1;
 
+  /// Of each exchange: what the other busy vCPUs add to it, outside statistics.
+  double contention_ns = 0;
+
   OwnWork(const Setup& setup, double scale);
+
+  /// How much longer it takes when other backends have pushed that share of its lines out of L2.
+  double cold_factor(const Costs& costs, double crowded_share) const {
+    return 1 + (costs.cold_backend_slowdown * untimed_share * crowded_share);
+  }
 };
 
 }  // namespace pgstatsim

@@ -9,11 +9,12 @@ namespace pgstatsim::parameters {
 
 using enum Parameter::Kind;
 
-inline constexpr Parameter kMachine{
-    .name = "machine",
-    .kind = kName,
-    .default_value = "c7i.4xlarge",
-    .help = "A shipped profile, a profile file, or a file with the output of lscpu."};
+inline constexpr Parameter kMachine{.name = "machine",
+                                    .kind = kName,
+                                    .default_value = "c7i.4xlarge",
+                                    .help =
+                                        "A cloud's instance type, a shipped profile, a profile "
+                                        "file, or a file with the output of lscpu."};
 inline constexpr Parameter kCores{
     .name = "cores",
     .kind = kInteger,

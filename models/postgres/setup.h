@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "models/machine/caches.h"
+#include "models/postgres/two_states.h"
 #include "models/postgres/versions.h"
 #include "workloads/workload.h"
 
@@ -62,6 +63,7 @@ struct Drive {
   std::optional<double> rate_tps = std::nullopt;  ///< Else each sends as soon as it has an answer.
   std::optional<std::uint64_t> statement_limit = std::nullopt;
   double feature_work_ns = 0;  ///< Roughly, for a statement. It only sets the finest time slice.
+  TwoStates states = {};       ///< At full load, for the simulator.
 };
 
 }  // namespace pgstatsim

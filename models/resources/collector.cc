@@ -40,7 +40,8 @@ sim::Task Collector::send(Worker& backend, double bytes) {
   buffered_bytes_ += bytes + kDatagramOverheadBytes;
   if (!std::exchange(is_asleep_, false)) co_return;
   backend.spend(account_, costs.wake_post_ns);
-  if (backend.cpu().has_idle_vcpu()) backend.spend_stalled(account_, costs.idle_kick_ns);
+  if (backend.cpu().has_idle_vcpu())
+    backend.spend_stalled(account_, costs.kick_ns(backend.host().mean_transfer_ns));
   co_await backend.run();
   co_await backend.wake(process_);
 }
@@ -73,9 +74,9 @@ void Collector::add_demand(const Load& load, const Receiver& receiver, double pe
   const double wakes =
       std::max(0.0, 1 - (messages_per_ns * receiving_ns)) / (1 + (messages_per_ns * waking_ns));
   const double turn_ns = costs.udp_transfers * load.any_transfer_ns();
-  const double sender_ns =
-      (load.slowdown * costs.udp_send_ns) + turn_ns +
-      (wakes * ((load.slowdown * costs.wake_post_ns) + (load.idle_chance * costs.idle_kick_ns)));
+  const double sender_ns = (load.slowdown * costs.udp_send_ns) + turn_ns +
+                           (wakes * ((load.slowdown * costs.wake_post_ns) +
+                                     (load.idle_chance * costs.kick_ns(load.transfer_ns))));
   const double collector_ns =
       (received_share * receiving_ns) +
       (wakes * ((kSwitchesPerWake * costs.context_switch_ns) + (load.slowdown * costs.sleep_ns)));

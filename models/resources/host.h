@@ -1,12 +1,23 @@
 #pragma once
 
 #include <cstdint>
+#include <vector>
 
 #include "models/accounts/tally.h"
 #include "models/machine/machine.h"
+#include "models/postgres/two_states.h"
+#include "models/resources/spinlock_fight.h"
 #include "sim/cpu.h"
 
 namespace pgstatsim {
+
+/// Keeps spinlocks in one of their two states, so that a short run can measure it.
+struct Steering {
+  enum class Towards : std::uint8_t { kNeither, kCalm, kCollapse };
+
+  Towards towards = Towards::kNeither;
+  TwoStates states = {};
+};
 
 /// The simulated machine that workers run on, and the tally that they all write to.
 struct Host {
@@ -17,6 +28,7 @@ struct Host {
        std::uint64_t seed)
       : costs(std::move(machine_costs)),
         mean_transfer_ns(topology.mean_transfer_ns(topology.vcpus)),
+        fight_ns(fight_ns_by_spinners(costs, topology, topology.vcpus)),
         lot_seed(sim::Random(seed, kFirstStream + 2)()),
         random(seed, kFirstStream),
         cpu(simulation, topology, scheduler, sim::Random(seed, kFirstStream + 1)) {}
@@ -31,6 +43,10 @@ struct Host {
   double cache_refill_ns = 0;     ///< After a sleep.
   bool has_atomic_lwlock = true;  ///< As from version 9.5.
   int sleepers = 0;               ///< On their semaphores.
+  int spinners = 0;
+  int spin_sleepers = 0;
+  std::vector<double> fight_ns;  ///< By the spinners at one lock.
+  Steering steering = {};
   std::uint64_t lot_seed;
   sim::Random random;
   sim::Simulation simulation;

@@ -48,6 +48,15 @@ struct Load {
   }
 };
 
+/// The one instance of a spinlock that is held the longest.
+struct HotLock {
+  const Resource* resource = nullptr;
+  double passes_per_statement = 0;
+  double hold_ns = 0;
+
+  double held_ns() const { return passes_per_statement * hold_ns; }
+};
+
 /// What a statement costs on average, summed over features.
 struct Demand {
   Usage usage;
@@ -58,6 +67,7 @@ struct Demand {
   /// The most time that a statement needs of any one resource, and where backends wait for it.
   double serial_ns = 0;
   Account serial_account = Account::kOwnWork;
+  HotLock hot_lock = {};
 
   void add_serial(double ns, const Cause& cause, const Resource& resource) {
     if (ns <= serial_ns) return;
@@ -76,6 +86,7 @@ struct Demand {
     counts = {};
     paused_ns = idle_ns = serial_ns = 0;
     serial_account = Account::kOwnWork;
+    hot_lock = {};
   }
 };
 

@@ -15,7 +15,8 @@ constexpr double kLeastFreeChance = 1e-9;
 constexpr double kVisitsOfAWaiter = 2;
 
 double post_ns(const Load& load, double idle_chance) {
-  return (load.slowdown * load.costs.wake_post_ns) + (idle_chance * load.costs.idle_kick_ns);
+  return (load.slowdown * load.costs.wake_post_ns) +
+         (idle_chance * load.costs.kick_ns(load.transfer_ns));
 }
 
 /// What a sleep costs the sleeper and its waker together.

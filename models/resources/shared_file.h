@@ -19,7 +19,8 @@ inline Work writing(const Costs& costs, double bytes, double calls = 1, double c
   return {
       .compute_ns =
           (cold_factor * calls * costs.file_write_ns) + (bytes * costs.file_write_ns_per_byte),
-      .transfers = costs.file_write_transfers + (costs.file_page_transfers * bytes / kPageBytes)};
+      .transfers = costs.file_write_transfers + (costs.file_page_transfers * bytes / kPageBytes),
+      .hand_overs = costs.file_hand_overs};
 }
 
 }  // namespace pgstatsim::shared_file

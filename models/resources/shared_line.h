@@ -1,7 +1,11 @@
 #pragma once
 
+#include <algorithm>
+#include <vector>
+
 #include "models/resources/load.h"
 #include "models/resources/worker.h"
+#include "sim/ring.h"
 
 namespace pgstatsim {
 
@@ -20,17 +24,27 @@ class SharedLine {
   }
 
   void take_turn(Worker& worker, const Work& work) {
-    take_turn(worker, (worker.sibling_slowdown() * work.compute_ns) + work.stall_ns,
+    const double fight_ns =
+        work.hand_overs == 0 ? 0 : work.hand_overs * fight_of_waiters_ns(worker);
+    take_turn(worker, (worker.sibling_slowdown() * work.compute_ns) + work.stall_ns + fight_ns,
               work.transfers);
+    if (work.hand_overs > 0) ends_of_turns_.push(worker.busy_until());
   }
 
   /// For a turn that counts as something else.
   sim::CacheLine& line() { return line_; }
 
  private:
+  double fight_of_waiters_ns(const Worker& worker) {
+    while (!ends_of_turns_.empty() && ends_of_turns_.front() <= worker.now()) ends_of_turns_.pop();
+    const std::vector<double>& fight_ns = worker.host().fight_ns;
+    return fight_ns[std::min(ends_of_turns_.size(), fight_ns.size() - 1)];
+  }
+
   Account use_;
   Account queue_;
   sim::CacheLine line_;
+  sim::Ring<sim::Time> ends_of_turns_;  // Of those that are fought for.
 };
 
 /// The same queue for the analytic model: turns of several lengths, by Pollaczek and Khinchine.

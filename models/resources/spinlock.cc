@@ -13,21 +13,21 @@ constexpr int kSpinsGainedWithoutSleep = 100;
 
 sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, Work section) {
   co_await worker.run();
-  if (lock.is_held) co_await contend(worker, lock, section);
+  if (lock.is_held) co_await contend(worker, lock);
   lock.is_held = true;
 
   const double transfer_ns = worker.cpu().transfer_ns(lock.last_vcpu, worker.vcpu());
   lock.last_vcpu = static_cast<std::int16_t>(worker.vcpu());
   worker.spend(use_, section.compute_ns + worker.costs().atomic_ns);
   worker.spend_stalled(cache_misses_, section.stall_ns + section.lines_ns(transfer_ns));
-  if (lock.crowd != 0) {
-    worker.spend_stalled(spinning_, fight_transfers(worker.costs(), spinners(lock)) *
-                                        worker.host().mean_transfer_ns);
-  }
+  const double fighting_ns = fight_ns(worker.host(), lock);
+  const double hold_ns = sim::to_ns(worker.busy_until() - worker.now()) + fighting_ns;
+  const double delay_ns = fighting_ns + disturbance_ns(worker.host(), hold_ns);
+  if (delay_ns > 0) worker.spend_stalled(spinning_, delay_ns);
   co_await worker.run();
 
   if (lock.crowd == 0) {
-    lock.is_held = false;
+    lock.is_held = lock.is_dispersing = false;
     co_return;
   }
   const std::vector<Spinner*>& crowd = crowds_[lock.crowd];
@@ -37,21 +37,29 @@ sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, Work section) {
   winner.worker->wake_at(worker.now());
 }
 
-sim::Task SpinLocks::contend(Worker& worker, SpinLock& lock, Work section) {
-  const Costs& costs = worker.costs();
-  const double transfer_ns = worker.host().mean_transfer_ns;
-  const double quiet_hold_ns =
-      section.compute_ns + costs.atomic_ns + (section.transfers * transfer_ns);
+/// Outside a lock, an interruption is just a part of the own work.
+double SpinLocks::disturbance_ns(Host& host, double hold_ns) {
+  const Steering& steering = host.steering;
+  if (steering.towards == Steering::Towards::kCollapse && host.spinners == 0) {
+    return steering.states.gathering_ns;
+  }
+  if (host.costs.interruptions_per_s == 0) return 0;
+  const bool is_first_hold = held_ns_until_interruption_ == 0;
+  held_ns_until_interruption_ -= hold_ns;
+  if (held_ns_until_interruption_ > 0) return 0;
+  held_ns_until_interruption_ = host.random.exponential(1e9 / host.costs.interruptions_per_s);
+  return is_first_hold ? 0 : host.random.exponential(host.costs.interruption_ns);
+}
+
+sim::Task SpinLocks::contend(Worker& worker, SpinLock& lock) {
   double sleep_ns = 0;
   Spinner spinner{.worker = &worker};
   while (lock.is_held) {
-    // While the crowd fights over the line, a spinner's reads wait and its count stands still.
-    const double fight_ns = fight_transfers(costs, spinners(lock)) * transfer_ns;
-    const double try_ns = costs.pause_ns * (1 + (fight_ns / std::max(quiet_hold_ns, 1.0)));
     const sim::Time since = worker.now();
     join(lock, spinner);
     worker.set_preemptible(false);  // A spin is short against a time slice.
-    worker.wake_at(since + sim::from_ns(worker.spins_per_delay * try_ns));
+    const double one_try_ns = try_ns(worker.costs(), fight_ns(worker.host(), lock));
+    worker.wake_at(since + sim::from_ns(worker.spins_per_delay * one_try_ns));
     worker.wait = {Activity::State::kRunning, spinning_};
     co_await worker.suspend();
     worker.wait.reset();
@@ -62,7 +70,9 @@ sim::Task SpinLocks::contend(Worker& worker, SpinLock& lock, Work section) {
     drop_out(lock, spinner);
     sleep_ns *= 1 + worker.host().random.uniform();
     if (sleep_ns == 0 || sleep_ns > kLongestSleepNs) sleep_ns = kFirstSleepNs;
+    ++worker.host().spin_sleepers;
     co_await worker.sleep(sim::from_ns(sleep_ns), spinning_);
+    --worker.host().spin_sleepers;
   }
   worker.spins_per_delay =
       std::clamp(worker.spins_per_delay + (sleep_ns == 0 ? kSpinsGainedWithoutSleep : -1),
@@ -80,6 +90,12 @@ void SpinLocks::join(SpinLock& lock, Spinner& spinner) {
   }
   spinner.index = crowds_[lock.crowd].size();
   crowds_[lock.crowd].push_back(&spinner);
+  Host& host = spinner.worker->host();
+  ++host.spinners;
+  if (host.steering.towards == Steering::Towards::kCalm &&
+      crowds_[lock.crowd].size() >= host.steering.states.edge_spinners) {
+    lock.is_dispersing = true;
+  }
 }
 
 void SpinLocks::drop_out(SpinLock& lock, const Spinner& spinner) {
@@ -87,6 +103,7 @@ void SpinLocks::drop_out(SpinLock& lock, const Spinner& spinner) {
   crowd.back()->index = spinner.index;
   crowd[spinner.index] = crowd.back();
   crowd.pop_back();
+  --spinner.worker->host().spinners;
   if (!crowd.empty()) return;
   unused_crowds_.push_back(lock.crowd);
   lock.crowd = 0;

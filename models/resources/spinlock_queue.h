@@ -2,7 +2,7 @@
 
 #include "models/resources/load.h"
 
-/// Spinlocks in the analytic model. docs/analytic.md derives it.
+/// Calm spinlocks in the analytic model. docs/analytic.md derives it.
 namespace pgstatsim::spinlock_queue {
 
 /// Of all instances together.
@@ -14,7 +14,7 @@ struct Use {
   double hottest_per_statement() const { return per_statement * spread.busiest; }
 };
 
-/// Adds the spinning. `demand` must hold the statement's other time on a vCPU already.
+/// Adds the spinning while no crowd has gathered, and notes the hottest lock for SpinLockCrowd.
 void add_waits(const Load& load, const Resource& lock, const Use& use, Demand& demand);
 
 /// The chance that one who will not wait finds its lock held.

@@ -25,7 +25,7 @@ sim::Task Worker::wait_for_post(Account account) {
 sim::Task Worker::post(Worker& other, Account account) {
   if (other.awaits_post_) {
     spend(account, costs().wake_post_ns);
-    if (cpu().has_idle_vcpu()) spend_stalled(account, costs().idle_kick_ns);
+    if (cpu().has_idle_vcpu()) spend_stalled(account, costs().kick_ns(host_.mean_transfer_ns));
     co_await run();
   }
   if (std::exchange(other.awaits_post_, false)) {

@@ -77,6 +77,7 @@ class Machine:
 
 def all_costs() -> list[Cost]: ...
 def find_machine(context: Context, name: str, /) -> Machine: ...
+def find_profile(context: Context, name: str, /) -> Machine: ...
 def shipped_machine_names() -> list[str]: ...
 def shipped_machine_files() -> dict[str, str]: ...
 
@@ -351,6 +352,7 @@ class Observation:
         measured: float,
         noise: float,
         is_relative: bool,
+        references: Sequence[Scenario],
         /,
     ) -> None: ...
 
@@ -363,11 +365,11 @@ class Expectation:
 def expect_all(observations: Sequence[Observation], context: Context, /) -> list[Expectation]: ...
 
 class Unknown:
-    def __init__(
-        self, costs: Sequence[str], prior_spread: float, first_factor: float, /
-    ) -> None: ...
+    def __init__(self, costs: Sequence[str], prior_spread: float, /) -> None: ...
 
 class FittedCosts:
+    @property
+    def has_converged(self) -> bool: ...
     @property
     def factors(self) -> list[float]: ...
     @property
@@ -381,9 +383,8 @@ def fit_costs(
     profile: str,
     unknowns: Sequence[Unknown],
     observations: Sequence[Observation],
-    folds: Sequence[Sequence[int]],
-    steps: int,
-    analytic_steps: int,
+    left_out: Sequence[Sequence[int]],
+    most_rounds: int,
     statements: int,
     report_progress: Callable[[str], None],
     context: Context,

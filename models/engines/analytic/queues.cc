@@ -21,7 +21,7 @@ double per_statement_of(const std::vector<Visit<Action>>& visits) {
 }
 
 /// The order matters: a pause slows every other queue, a hold lasts as long as all that is done
-/// under it, and spinning and row locks depend on the rest of the statement.
+/// under it, and row locks depend on the rest of the statement.
 class Queues {
  public:
   Queues(const Visits& visits, const Load& load, Demand& demand)

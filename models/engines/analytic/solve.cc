@@ -5,6 +5,7 @@
 
 #include "base/roots.h"
 #include "models/engines/analytic/queues.h"
+#include "models/resources/spinlock_fight.h"
 
 namespace pgstatsim {
 namespace {
@@ -22,6 +23,10 @@ constexpr double kLeastUtilizationSlope = 0.1;
 
 /// Sleep on LWLocks explains idle vCPUs once it is this much of the time away.
 constexpr double kNotableShareOfAway = 0.5;
+
+/// With this share of the clients asleep on LWLocks, woken ones queue for a vCPU before the next
+/// can be woken. Mean values miss how long such a convoy lasts.
+constexpr double kConvoyShareOfClients = 0.03;
 
 /// The search for the throughput goes down by a factor of e so many times at most.
 constexpr int kMostStepsDown = 60;
@@ -45,14 +50,9 @@ double AnalyticModel::State::utilization() const {
 }
 
 AnalyticModel::AnalyticModel(const Setup& setup, const Features& features)
-    : AnalyticModel(setup, features, OwnWork(setup, 1)) {}
-
-AnalyticModel::AnalyticModel(const Setup& setup, const Features& features, const OwnWork& work)
     : setup_(setup),
       features_(features),
-      work_(work.mean),
-      waiting_share_(work.waiting_share),
-      untimed_share_(work.untimed_share),
+      work_(setup, 1),
       pairs_(setup.topology.pair_shares(setup.busy_vcpus())),
       crowded_share_(setup.caches().crowded_share(setup.clients)),
       occasions_(setup),
@@ -66,7 +66,7 @@ AnalyticModel::Pricing::Pricing(const AnalyticModel& model, const Costs& own_cos
 double AnalyticModel::away_ns() const {
   const double network_ns =
       setup_.clients_are_remote ? setup_.machine.costs.network_round_trip_ns : 0;
-  return (network_ns * setup_.round_trips_per_statement()) + work_.wait_ns;
+  return (network_ns * setup_.round_trips_per_statement()) + work_.mean.wait_ns;
 }
 
 AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work_scale,
@@ -79,8 +79,7 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
   }
   sim::Topology topology = setup_.topology;
   apply_costs(costs, topology);
-  const double own_ns =
-      work_ns(work_scale) * (1 + (costs.cold_backend_slowdown * untimed_share_ * crowded_share_));
+  const double own_ns = work_ns(work_scale) * work_.cold_factor(costs, crowded_share_);
   State state{.load = {.costs = costs,
                        .clients = static_cast<double>(setup_.clients),
                        .vcpus = static_cast<double>(setup_.busy_vcpus()),
@@ -109,7 +108,7 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
         costs.sleep_ns + costs.context_switch_ns + (costs.idle_wake_ns * load.idle_chance);
     load.statement_ns = (own_ns * load.slowdown) +
                         (round_trip_ns * setup_.round_trips_per_statement()) +
-                        (sleep_ns * waiting_share_);
+                        (sleep_ns * work_.waiting_share);
     state.demand.clear();
     solve_queues(at_this_rate ? *at_this_rate : pricing.visits, load, state.demand);
     state.on_vcpu_ns = load.statement_ns + state.demand.usage.cpu_ns();
@@ -133,8 +132,41 @@ double AnalyticModel::solve_statements_per_ns(double work_scale) const {
   return std::exp(find_root(excess, high - 1, high, 1e-7));
 }
 
-double AnalyticModel::tps(double work_scale) const {
-  return 1e9 * solve_statements_per_ns(work_scale) / setup_.workload.statements_per_transaction();
+std::optional<SpinLockCrowd> AnalyticModel::crowd_at(const State& calm, double work_scale) const {
+  const Load& load = calm.load;
+  if (!SpinLockCrowd::may_gather(load, calm.demand.hot_lock)) return std::nullopt;
+  SpinLockCrowd::Surroundings surroundings{
+      .on_vcpu_ns = calm.on_vcpu_ns,
+      .contention_ns = work_.contention_ns * std::min(work_scale, 1.0) * load.slowdown *
+                       work_.cold_factor(load.costs, crowded_share_),
+      .preemptions_per_ns = load.costs.wake_preemption_chance * (1 - load.idle_chance) *
+                            load.statements_per_ns * setup_.round_trips_per_statement() /
+                            load.vcpus};
+  for (const Usage::Line& line : calm.demand.usage.lines()) {
+    if (line.waited_for != nullptr) surroundings.on_vcpu_ns -= line.cpu_ns;
+  }
+  return SpinLockCrowd(load, calm.demand.hot_lock, surroundings,
+                       fight_ns_by_spinners(load.costs, setup_.topology, setup_.busy_vcpus()));
+}
+
+AnalyticModel::LongRun AnalyticModel::long_run(double work_scale) const {
+  const double rate = solve_statements_per_ns(work_scale);
+  LongRun run;
+  run.statements_per_transaction_ = setup_.workload.statements_per_transaction();
+  run.calm_tps_ = 1e9 * rate / run.statements_per_transaction_;
+  if (auto crowd = crowd_at(state_at(pricing_, work_scale, rate), work_scale)) {
+    run.crowd_.emplace(std::move(*crowd));
+  }
+  return run;
+}
+
+double AnalyticModel::LongRun::tps(double time_factor) const {
+  if (!crowd_) return calm_tps_;
+  return 1e9 * crowd_->long_run(time_factor).statements_per_ns / statements_per_transaction_;
+}
+
+TwoStates AnalyticModel::LongRun::states(double time_factor) const {
+  return crowd_ ? crowd_->long_run(time_factor).states : TwoStates{};
 }
 
 double AnalyticModel::own_work_ns(double work_scale) const {
@@ -166,15 +198,23 @@ std::vector<double> AnalyticModel::log_tps_slopes(double work_scale, const CostL
   return slopes;
 }
 
-std::optional<double> AnalyticModel::tps_after_collapse(const Costs& costs, double work_scale,
-                                                        double tps) const {
-  State state = state_at(Pricing(*this, costs), work_scale,
-                         tps * setup_.workload.statements_per_transaction() / 1e9);
-  if (state.demand.usage[state.demand.serial_account].cause != &causes::kSpinning ||
-      state.serial_utilization() <= 1) {
-    return std::nullopt;
+/// While the hot lock has collapsed, too few statements come for the other locks to have queues.
+void AnalyticModel::add_crowd(const SpinLockCrowd::LongRun& crowd, State& state) {
+  if (crowd.states.edge_spinners == 0) return;
+  Usage& usage = state.demand.usage;
+  const double rate = crowd.statements_per_ns;
+  const double calm_share = 1 - crowd.states.collapsed_share;
+  const Usage calm = usage;
+  for (const Usage::Line& line : calm.lines()) {
+    if (line.waited_for == nullptr || line.cause == &causes::kOwnWork) continue;
+    usage.line(*line.cause, line.waited_for).cpu_ns *= calm_share;
+    usage.line(*line.cause, line.waited_for).asleep_ns *= calm_share;
   }
-  return tps / state.serial_utilization();
+  Usage::Line& waits = usage.line(causes::kSpinning, state.demand.hot_lock.resource);
+  waits.cpu_ns = std::max(waits.cpu_ns, crowd.spinners / rate);
+  waits.asleep_ns = crowd.sleepers / rate;
+  usage[Account::kOwnWork].cpu_ns -= crowd.spared_vcpus / rate;
+  state.load.statements_per_ns = rate;
 }
 
 /// Clients that neither run nor sleep on a lock queue for what limits the throughput.
@@ -205,37 +245,44 @@ AnalyticModel::State AnalyticModel::with_everyone_placed(const State& full_load,
   return state;
 }
 
+bool AnalyticModel::is_lock_bound(const State& plain, const State& placed) const {
+  const auto asleep_ns = [](const State& state) {
+    return state.demand.usage.asleep_ns(&causes::kLwLockWaits);
+  };
+  const bool has_convoy =
+      setup_.clients > setup_.topology.vcpus &&
+      placed.load.statements_per_ns * asleep_ns(placed) > kConvoyShareOfClients * setup_.clients;
+  return has_convoy || plain.serial_utilization() > kTrustedUtilization ||
+         plain.on_vcpu_ns < kTrustedUtilization * (plain.on_vcpu_ns + plain.demand.idle_ns) ||
+         (plain.cpu_utilization() < kTrustedUtilization &&
+          asleep_ns(plain) > kNotableShareOfAway * plain.load.away_ns);
+}
+
 Outcome AnalyticModel::solve(const Drive& drive) const {
   const double statements = setup_.workload.statements_per_transaction();
   const double rate = drive.rate_tps ? *drive.rate_tps * statements / 1e9
                                      : solve_statements_per_ns(drive.work_scale);
   const State plain = state_at(pricing_, drive.work_scale, rate, 0, drive.rate_tps.has_value());
   State state = drive.rate_tps ? plain : with_everyone_placed(plain, drive.work_scale);
+  Outcome outcome;
+  if (!drive.rate_tps) {
+    if (const auto crowd = crowd_at(plain, drive.work_scale)) add_crowd(crowd->long_run(), state);
+    if (!features_.empty() && is_lock_bound(plain, state)) {
+      outcome.report.warnings.emplace_back(
+          "a lock limits the throughput here, or nearly so, and there the analytic model can be "
+          "off by 10 points or more; check with model sim");
+    }
+  }
 
   Usage& usage = state.demand.usage;
-  if (work_.wait_ns > 0) usage.line(causes::kOwnWork, &kOwnWait).asleep_ns = work_.wait_ns;
-  const double exchange_share =
-      work_.scaled(drive.work_scale).exchange_ns / work_ns(drive.work_scale);
-  usage.active_ns =
-      usage.cpu_ns() + usage.asleep_ns() - (exchange_share * usage[Account::kOwnWork].cpu_ns);
-  Outcome outcome;
-  outcome.tps = 1e9 * rate / statements;
+  const Phases phases = mean_phases(drive.work_scale);
+  if (phases.wait_ns > 0) usage.line(causes::kOwnWork, &kOwnWait).asleep_ns = phases.wait_ns;
+  usage.active_ns = usage.cpu_ns() + usage.asleep_ns() -
+                    (usage[Account::kOwnWork].cpu_ns * phases.exchange_ns / phases.cpu_ns());
+  outcome.tps = 1e9 * state.load.statements_per_ns / statements;
   outcome.per_transaction.add(usage, statements);
   outcome.counts_per_transaction.add(state.demand.counts, statements);
   for (const auto& feature : features_) feature->report_on_average(outcome);
-
-  const bool is_lock_bound =
-      !features_.empty() && !drive.rate_tps &&
-      (plain.serial_utilization() > kTrustedUtilization ||
-       plain.on_vcpu_ns < kTrustedUtilization * (plain.on_vcpu_ns + plain.demand.idle_ns) ||
-       (plain.cpu_utilization() < kTrustedUtilization &&
-        plain.demand.usage.asleep_ns(&causes::kLwLockWaits) >
-            kNotableShareOfAway * plain.load.away_ns));
-  if (is_lock_bound) {
-    outcome.report.warnings.emplace_back(
-        "a lock limits the throughput here, or nearly so, and there the analytic model can be off "
-        "by 10 points or miss a collapse; check with model sim");
-  }
   return outcome;
 }
 

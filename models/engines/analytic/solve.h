@@ -6,6 +6,7 @@
 #include "models/engines/analytic/visits.h"
 #include "models/feature/feature.h"
 #include "models/postgres/own_work.h"
+#include "models/resources/spinlock_crowd.h"
 
 namespace pgstatsim {
 
@@ -25,23 +26,34 @@ class AnalyticModel {
   double away_ns() const;
 
   /// Without the features.
-  Phases mean_phases(double work_scale) const { return work_.scaled(work_scale); }
+  Phases mean_phases(double work_scale) const { return work_.mean.scaled(work_scale); }
 
   /// What the features add to a statement when nobody has to wait.
   double feature_work_ns(double work_scale) const;
 
-  /// At full load.
-  double tps(double work_scale) const;
+  /// The server at full load over a long run, in which its hottest spinlock may collapse.
+  class LongRun {
+   public:
+    /// Each is for hand-overs of that lock that take `time_factor` times as long.
+    double tps(double time_factor = 1) const;
+    TwoStates states(double time_factor = 1) const;
 
-  /// How log TPS at full load changes with the logarithm of each of `costs`, for the same own work.
+   private:
+    friend class AnalyticModel;
+
+    double calm_tps_ = 0;
+    double statements_per_transaction_ = 1;
+    std::optional<SpinLockCrowd> crowd_;
+  };
+
+  LongRun long_run(double work_scale) const;
+  double tps(double work_scale) const { return long_run(work_scale).tps(); }
+
+  /// How log TPS of the calm server changes with the logarithm of each of `costs`, for the same own
+  /// work.
   std::vector<double> log_tps_slopes(double work_scale, const CostList& costs) const;
 
-  /// What is left of `tps` if a spinlock would collapse on a machine with `costs`.
-  std::optional<double> tps_after_collapse(const Costs& costs, double work_scale, double tps) const;
-
  private:
-  AnalyticModel(const Setup& setup, const Features& features, const OwnWork& work);
-
   /// The features' steps at one set of costs.
   struct Pricing {
     Pricing(const AnalyticModel& model, const Costs& own_costs);
@@ -51,7 +63,7 @@ class AnalyticModel {
     Visits visits;  ///< At no load; most stay so under any.
   };
 
-  double work_ns(double work_scale) const { return work_.scaled(work_scale).cpu_ns(); }
+  double work_ns(double work_scale) const { return mean_phases(work_scale).cpu_ns(); }
 
   /// The server at one guess of its throughput.
   struct State {
@@ -70,12 +82,13 @@ class AnalyticModel {
                  double run_queue_ns = 0, bool has_fixed_rate = false) const;
   double solve_statements_per_ns(double work_scale) const;
   State with_everyone_placed(const State& full_load, double work_scale) const;
+  std::optional<SpinLockCrowd> crowd_at(const State& calm, double work_scale) const;
+  static void add_crowd(const SpinLockCrowd::LongRun& crowd, State& state);
+  bool is_lock_bound(const State& plain, const State& placed) const;
 
   const Setup& setup_;
   const Features& features_;
-  Phases work_;
-  double waiting_share_;
-  double untimed_share_;
+  OwnWork work_;
   sim::PairShares pairs_;
   double crowded_share_;
   Occasions occasions_;

@@ -6,6 +6,8 @@
 #include <stdexcept>
 #include <utility>
 
+#include "models/resources/spinlock.h"
+
 namespace pgstatsim {
 namespace {
 
@@ -63,17 +65,18 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
   const Caches caches = setup.caches();
   host_.cache_refill_ns = host_.costs.cache_refill_ns * caches.crowded_share(setup.clients);
   host_.any_transfer_ns = setup.topology.transfer_from_any_ns(setup.busy_vcpus());
+  host_.fight_ns = fight_ns_by_spinners(host_.costs, setup.topology, setup.busy_vcpus());
   host_.has_atomic_lwlock = setup.rules.has_atomic_lwlock;
   for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
-    slowdown_by_sleepers_.push_back(1 +
-                                    (host_.costs.cold_backend_slowdown * own_work_.untimed_share *
-                                     caches.crowded_share(setup.clients - sleepers)));
+    slowdown_by_sleepers_.push_back(
+        own_work_.cold_factor(host_.costs, caches.crowded_share(setup.clients - sleepers)));
   }
   if (own_work_.waiting_share > 0) own_wait_ = host_.tally.usage.open(causes::kOwnWork, &kOwnWait);
   routines_.emplace(features, host_, setup.clients);
   for (int client = 0; client < setup.clients; ++client) {
     Backend& backend = backends_.emplace_back(host_, client, setup.seed);
     if (long_statements_.has_rests()) backend.owed_pieces = host_.random.uniform();
+    if (!setup.starts_empty) backend.spins_per_delay = SpinLocks::kMostSpins;
     backend.life = serve(backend);
   }
 }
@@ -94,7 +97,7 @@ sim::Task Server::serve(Backend& backend) {
 
     co_await wait_for_client(backend, step == 0, starts_round_trip);
     const sim::Time idle_since = backend.now();
-    spend_own_work(backend, size * work.exchange_ns);
+    spend_own_work(backend, size * work.exchange_ns, size * spared_contention_ns());
     const sim::Duration idle_work = backend.busy_until() - idle_since;
 
     if (starts_round_trip) co_await routines_->run(Hook::kSocket, backend, statement);
@@ -215,9 +218,19 @@ sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size)
   }
 }
 
-void Server::spend_own_work(Backend& backend, double work_ns) {
+/// Backends that wait for a spinlock contend for nothing else.
+double Server::spared_contention_ns() const {
+  const int waiting = host_.spinners + host_.spin_sleepers;
+  if (waiting == 0) return 0;
+  const int busy = setup_.busy_vcpus();
+  const int working = std::min(busy - host_.spinners, setup_.clients - waiting);
+  return own_work_.contention_ns * (busy - std::max(working, 1)) / std::max(busy - 1, 1);
+}
+
+void Server::spend_own_work(Backend& backend, double work_ns, double spared_ns) {
   host_.tally.drawn_work_ns += work_ns;
-  backend.spend(Account::kOwnWork, work_ns * slowdown_by_sleepers_[host_.sleepers]);
+  backend.spend(Account::kOwnWork,
+                std::max(work_ns - spared_ns, 0.0) * slowdown_by_sleepers_[host_.sleepers]);
 }
 
 void Server::end_statement(const Backend& backend) {

@@ -28,6 +28,8 @@ class Server {
   Tally run(std::uint64_t statements, const Episode* boundary,
             const InterruptCheck& check_interrupt);
 
+  void steer(const Steering& steering) { host_.steering = steering; }
+
   const OwnWork& own_work() const { return own_work_; }
   sim::Simulation& simulation() { return host_.simulation; }
   Worker& backend(std::size_t client) { return backends_[client]; }
@@ -54,7 +56,8 @@ class Server {
   sim::Task do_rests(Backend& backend, double statements);
   sim::Task wait_on_own(Backend& backend, double wait_ns, double cpu_ns);
   sim::Task run_nested(Backend& backend, std::uint32_t count, double size);
-  void spend_own_work(Backend& backend, double work_ns);
+  void spend_own_work(Backend& backend, double work_ns, double spared_ns = 0);
+  double spared_contention_ns() const;
   void end_statement(const Backend& backend);
 
   const Setup& setup_;

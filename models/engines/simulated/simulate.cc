@@ -20,6 +20,9 @@ constexpr std::uint64_t kFewestTurnsInABatch = 3;
 constexpr std::uint64_t kShortestBatch = 4'000;
 constexpr std::uint64_t kLongestUsualBatch = 20'000;
 
+/// A state that takes less of the time than this is not worth a run.
+constexpr double kNegligibleStateShare = 0.002;
+
 /// The batches of one kind: quiet ones, or those that start with a staged episode.
 struct Stratum {
   Episode* episode = nullptr;
@@ -47,11 +50,10 @@ class SteadyRun {
       : server_(server), check_interrupt_(check_interrupt), batch_(batch_statements(setup)) {
     if (!drive.rate_tps) {
       const int busy = setup.busy_vcpus();
-      elapsed_per_work_ =
-          setup.topology.slowdown(busy) *
-          (1 + (setup.machine.costs.cold_backend_slowdown * server.own_work().untimed_share *
-                setup.caches().crowded_share(setup.clients))) /
-          busy;
+      elapsed_per_work_ = setup.topology.slowdown(busy) *
+                          server.own_work().cold_factor(
+                              setup.machine.costs, setup.caches().crowded_share(setup.clients)) /
+                          busy;
     }
     for (Episode* episode : server.routines().episodes()) {
       episode->is_staged =
@@ -133,6 +135,36 @@ class SteadyRun {
   double statements_ = 0;
 };
 
+/// As SteadyRun::measure, but with a run in each state of the spinlocks, weighed by their times.
+std::pair<Tally, double> measure_long_run(const Setup& setup, Server& server, const Drive& drive,
+                                          const Effort& effort,
+                                          const InterruptCheck& check_interrupt) {
+  using enum Steering::Towards;
+  if (drive.states.edge_spinners == 0) {
+    return SteadyRun(setup, server, drive, check_interrupt).measure(effort);
+  }
+  // A server that keeps up with its rate is calm.
+  const double collapsed_share = drive.rate_tps ? 0 : drive.states.collapsed_share;
+  Tally mean;
+  double elapsed_ns = 0;
+  double variance = 0;
+  for (const auto& [towards, share] :
+       {std::pair{kCalm, 1 - collapsed_share}, std::pair{kCollapse, collapsed_share}}) {
+    if (share < kNegligibleStateShare) continue;
+    server.steer({.towards = towards, .states = drive.states});
+    const auto statements = share * static_cast<double>(effort.max_statements);
+    const auto [tally, relative_error] =
+        SteadyRun(setup, server, drive, check_interrupt)
+            .measure({.target_error = effort.target_error / std::sqrt(share),
+                      .max_statements = static_cast<std::uint64_t>(statements)});
+    if (elapsed_ns == 0) elapsed_ns = tally.elapsed_ns / share;
+    const double weight = share * elapsed_ns / tally.elapsed_ns;
+    mean.add(tally, weight);
+    variance += std::pow(weight * tally.statements * relative_error, 2);
+  }
+  return {mean, std::sqrt(variance) / mean.statements};
+}
+
 }  // namespace
 
 std::uint64_t batch_statements(const Setup& setup) {
@@ -150,7 +182,7 @@ Outcome simulate(const Setup& setup, const Features& features, const Drive& driv
     tally = server.run(*drive.statement_limit, nullptr, check_interrupt);
   } else {
     std::tie(tally, outcome.relative_error) =
-        SteadyRun(setup, server, drive, check_interrupt).measure(effort);
+        measure_long_run(setup, server, drive, effort, check_interrupt);
   }
   const double transactions = tally.statements / setup.workload.statements_per_transaction();
   // A fixed rate is known exactly, and figures per second should not carry its sampling noise.

@@ -21,7 +21,8 @@ std::uint64_t batch_statements(const Setup& setup);
 ///
 /// The run is cut into batches, whose spread gives the sampling error. Frequent episodes just
 /// happen, and a batch holds whole cycles of them. A rare one is staged at the start of some
-/// batches, which then count by how often it really comes.
+/// batches, which then count by how often it really comes. Where a spinlock has two states, each
+/// has a run of its own, and counts by the drive's share of the time.
 Outcome simulate(const Setup& setup, const Features& features, const Drive& drive,
                  const Effort& effort, const InterruptCheck& check_interrupt);
 

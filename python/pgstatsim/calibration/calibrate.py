@@ -140,7 +140,7 @@ def _fitted_costs(fit: Fit) -> list[CalibratedCost]:
                 name=name,
                 value=cost["value"],
                 unit=cost["unit"],
-                method="fitted",
+                method="prior" if fit.is_prior(name) else "fitted",
                 low=cost["value"] / reach,
                 high=cost["value"] * reach,
             )

@@ -73,7 +73,7 @@ def freed_for_fit(priors: dict[str, Any], cores: int) -> dict[str, Any]:
     for name, spread in {**_OWN_WORK_SPREADS, **_MODULE_SPREADS, **contention}.items():
         costs[name] = {**costs[name], "spread": spread, "own_work": name in _OWN_WORK_SPREADS}
     return {
-        "steps": 3,
+        "most_rounds": 2,
         "statements_per_run": 20_000,
         "drift_share": 0.05,
         "profile": {**priors["profile"], "evidence": "calibrated", "measured_up_to_vcpus": cores},

@@ -6,6 +6,7 @@ import json
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeAlias
 
 from pgstatsim import _core
@@ -16,7 +17,12 @@ Profile: TypeAlias = dict[str, Any]
 Prior: TypeAlias = Mapping[str, Any]
 
 _SCALE = "cpu_time_scale"
-_OWN_WORK_STEPS = 6
+_MOST_ROUNDS = 8
+#: The data have moved a cost if they narrow its prior to this share, or shift it by so many spreads.
+_NARROWED_SHARE = 0.8
+_SHIFTED_SPREADS = 0.5
+#: How a cost's source begins when they have not.
+_UNMOVED = "prior"
 
 
 @dataclass(frozen=True)
@@ -28,6 +34,11 @@ class Fit:
     left_out: dict[MeasuredRow, float]
     #: By fitted cost: the standard error of its logarithm.
     log_errors: dict[str, float]
+    #: Whether the full fit and every fold ended because nothing more was to be gained.
+    has_converged: bool
+
+    def is_prior(self, cost: str) -> bool:
+        return str(self.profile["costs"][cost]["source"]).startswith(_UNMOVED)
 
 
 def fit_profile(
@@ -44,43 +55,47 @@ def fit_profile(
         free[_SCALE] = priors[_SCALE]
 
     own_work = {cost: prior for cost, prior in free.items() if prior.get("own_work")}
-    log_errors: dict[str, float] = {}
-    own_work_by_fold: dict[str, dict[str, float]] = {}
-    if own_work:
-        baselines = [row for row in rows if row.quantity == OWN_WORK_QUANTITY]
-        effort = {"steps": _OWN_WORK_STEPS, "statements_per_run": 0}
-        folds = _folds_of(baselines)
-        fit, *others = _fit(profile, own_work, baselines, folds, effort, report_progress, context)
-        for fold, other in zip(folds, others, strict=True):
-            own_work_by_fold[fold] = _values(_with_factors(profile, own_work, other), own_work)
-        profile = _with_factors(profile, own_work, fit)
-        log_errors = _log_errors(own_work, fit)
-
     unknowns = {cost: prior for cost, prior in free.items() if cost not in own_work}
+    baselines = [row for row in rows if row.quantity == OWN_WORK_QUANTITY]
     rows = [row for row in rows if row.quantity != OWN_WORK_QUANTITY]
-    folds = _folds_of(rows)
     weighted = [_with_drift(row, priors.get("drift_share", 0)) for row in rows]
-    full, *others = _fit(profile, unknowns, weighted, folds, priors, report_progress, context)
-    fold_fits = dict(zip(folds, others, strict=True))
-    residuals = {fold: _residuals(rows, fold, fit) for fold, fit in fold_fits.items()}
+    fit = partial(_fit, priors=priors, report_progress=report_progress, context=context)
 
-    def finished(fit: _core.FittedCosts, left_out: str | None) -> Profile:
+    # None stands for the full fit. A fold without baselines shares its own work.
+    folds = [None, *_folds_of(rows)]
+    own_fits = fit(profile, own_work, baselines, [None, *_folds_of(baselines)]) if own_work else {}
+    starts = {fold: _with_factors(profile, own_work, own) for fold, own in own_fits.items()}
+    starts.setdefault(None, profile)
+    unknowns = _with_inherited_priors(unknowns, starts[None], context)
+    starts = {
+        fold: {**start, "costs": start["costs"] | _as_costs(unknowns)}
+        for fold, start in starts.items()
+    }
+    fits: dict[str | None, _core.FittedCosts] = {}
+    for key, start in starts.items():
+        sharing = [fold for fold in folds if (fold if fold in starts else None) == key]
+        fits |= fit(start, unknowns, weighted, sharing)
+    residuals = {fold: _residuals(rows, fold, fits[fold]) for fold in folds if fold}
+
+    def finished(left_out: str | None) -> Profile:
         kept = [item for fold, items in residuals.items() if fold != left_out for item in items]
-        uncertainty = _uncertainty(list(unknowns), fit, kept)
-        return {**_with_factors(profile, unknowns, fit), "uncertainty": uncertainty}
+        changed = _with_factors(starts.get(left_out, starts[None]), unknowns, fits[left_out])
+        return {**changed, "uncertainty": _uncertainty(list(unknowns), fits[left_out], kept)}
 
     def changes_of(fold: str) -> Profile:
-        changed = finished(fold_fits[fold], fold)
-        values = {**own_work_by_fold.get(fold, {}), **_values(changed, unknowns)}
-        return {"values": values, "uncertainty": changed["uncertainty"]}
+        changed = finished(fold)
+        own = free if fold in starts else unknowns
+        return {"values": _values(changed, own), "uncertainty": changed["uncertainty"]}
 
     return Fit(
-        profile=finished(full, None),
-        folds={fold: changes_of(fold) for fold in folds},
-        left_out={
-            row: fold_fits[row.fold].predicted[index] for index, row in enumerate(rows) if row.fold
+        profile=finished(None),
+        folds={fold: changes_of(fold) for fold in folds if fold},
+        left_out={row: fits[row.fold].predicted[at] for at, row in enumerate(rows) if row.fold},
+        log_errors={
+            **(_log_errors(own_work, own_fits[None]) if own_work else {}),
+            **_log_errors(unknowns, fits[None]),
         },
-        log_errors={**log_errors, **_log_errors(unknowns, full)},
+        has_converged=all(one.has_converged for one in (*own_fits.values(), *fits.values())),
     )
 
 
@@ -89,7 +104,9 @@ def _folds_of(rows: Iterable[MeasuredRow]) -> list[str]:
 
 
 def _with_declared_priors(priors: Mapping[str, Any]) -> dict[str, Any]:
-    """A feature's cost that is listed without a value has the one it was declared with."""
+    """Without a base, a feature's cost that is given no value has the one it was declared with."""
+    if "based_on" in priors["profile"]:
+        return dict(priors)
     declared = {cost.name: cost.prior for cost in _core.all_costs()}
     costs = {}
     for name, prior in priors.get("costs", {}).items():
@@ -98,23 +115,46 @@ def _with_declared_priors(priors: Mapping[str, Any]) -> dict[str, Any]:
     return {**priors, "costs": costs}
 
 
+def _with_inherited_priors(
+    unknowns: Mapping[str, Prior], profile: Profile, context: _core.Context
+) -> dict[str, Prior]:
+    """With a base, such a cost has the base's, at this profile's speed."""
+    context.add_profile(profile["name"], json.dumps(profile))
+    machine = _core.find_profile(context, profile["name"])
+    return {
+        name: prior
+        if "value" in prior
+        else {
+            **prior,
+            "value": rounded(machine.cost(name)),
+            "source": f"from {profile['based_on']}",
+        }
+        for name, prior in unknowns.items()
+    }
+
+
 def prior_profile(priors: Mapping[str, Any]) -> Profile:
     profile: Profile = {**stamp("machine"), **priors["profile"]}
     if _SCALE in priors:
         profile[_SCALE] = {"value": priors[_SCALE]["value"], "source": _source(priors[_SCALE])}
+    return {**profile, "costs": _as_costs(priors.get("costs", {}))}
+
+
+def _as_costs(priors: Mapping[str, Prior]) -> dict[str, dict[str, Any]]:
     units = {cost.name: cost.unit for cost in _core.all_costs()}
-    profile["costs"] = {
+    return {
         name: {"value": prior["value"], "unit": units[name], "source": _source(prior)}
-        for name, prior in priors.get("costs", {}).items()
+        for name, prior in priors.items()
+        if name != _SCALE and "value" in prior
     }
-    return profile
 
 
-def _source(prior: Mapping[str, Any]) -> str:
+def _source(prior: Mapping[str, Any], *, is_moved: bool = False) -> str:
     if "spread" not in prior:
         return str(prior["source"])
     origin = f" ({prior['source']})" if "source" in prior else ""
-    return f"fitted; prior {prior['value']}{origin}, within a factor of {prior['spread']}"
+    belief = f"{_UNMOVED} {prior['value']}{origin}, within a factor of {prior['spread']}"
+    return f"fitted; {belief}" if is_moved else f"{belief}; the data hardly moved it"
 
 
 def _with_drift(row: MeasuredRow, drift_share: float) -> MeasuredRow:
@@ -129,38 +169,51 @@ def _fit(
     profile: Profile,
     unknowns: Mapping[str, Prior],
     rows: Sequence[MeasuredRow],
-    folds: Sequence[str],
-    effort: Mapping[str, Any],
+    folds: Sequence[str | None],
+    *,
+    priors: Mapping[str, Any],
     report_progress: Callable[[str], None],
     context: _core.Context,
-) -> list[_core.FittedCosts]:
+) -> dict[str | None, _core.FittedCosts]:
     context.add_profile(profile["name"], json.dumps(profile))
-    cpu_times = [cost.name for cost in _core.all_costs() if cost.is_cpu_time]
-    return _core.fit_costs(
+    inherited_cpu_times = [
+        cost.name
+        for cost in _core.all_costs()
+        if cost.is_cpu_time and cost.name not in profile["costs"]
+    ]
+    fits = _core.fit_costs(
         profile["name"],
         [
-            _core.Unknown(
-                cpu_times if cost == _SCALE else [cost],
-                prior["spread"],
-                prior.get("start", prior["value"]) / prior["value"],
-            )
+            _core.Unknown(inherited_cpu_times if cost == _SCALE else [cost], prior["spread"])
             for cost, prior in unknowns.items()
         ],
         [row.to_core() for row in rows],
-        [[index for index, row in enumerate(rows) if row.fold == fold] for fold in folds],
-        effort["steps"],
-        effort.get("analytic_steps", 0),
-        effort["statements_per_run"],
+        [[at for at, row in enumerate(rows) if fold and row.fold == fold] for fold in folds],
+        priors.get("most_rounds", _MOST_ROUNDS),
+        priors["statements_per_run"],
         report_progress,
         context,
     )
+    return dict(zip(folds, fits, strict=True))
 
 
-def _with_factors(profile: Profile, names: Iterable[str], fit: _core.FittedCosts) -> Profile:
+def _with_factors(
+    profile: Profile, unknowns: Mapping[str, Prior], fit: _core.FittedCosts
+) -> Profile:
     changed = {**profile, "costs": dict(profile["costs"])}
-    for name, factor in zip(names, fit.factors, strict=True):
+    log_errors = _log_errors(unknowns, fit)
+    for (name, prior), factor in zip(unknowns.items(), fit.factors, strict=True):
+        log_spread = math.log(prior["spread"])
+        is_moved = (
+            log_errors[name] < _NARROWED_SHARE * log_spread
+            or abs(math.log(factor)) > _SHIFTED_SPREADS * log_spread
+        )
         holder = changed if name == _SCALE else changed["costs"]
-        holder[name] = {**holder[name], "value": rounded(holder[name]["value"] * factor)}
+        holder[name] = {
+            **holder[name],
+            "value": rounded(holder[name]["value"] * factor),
+            "source": _source(prior, is_moved=is_moved),
+        }
     return changed
 
 
@@ -183,7 +236,7 @@ def _residuals(
             error = math.log(predicted_kept / kept)
             residuals.append(_core.Residual(error, noise / 100 / kept, predicted_kept))
         elif row.figure == "tps":
-            ratio = predicted / float(row.scenarios[0]["baseline_tps"])
+            ratio = predicted / row.baseline_tps
             residuals.append(_core.Residual(math.log(predicted / row.measured), noise, ratio))
     return residuals
 

@@ -21,6 +21,7 @@ OWN_WORK_QUANTITY = "unanchored_baseline_tps"
 
 # A row that names an info view has its workload in a file too.
 _FILES = ("workload", "info")
+_MODULE_SETTINGS = ("baseline_tps", "max", "preload", "track", "track_planning")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,6 +45,15 @@ class MeasuredRow:
     use: str
     #: Rivals are fitted to the rows of one variant.
     variant: str
+    #: For each scenario, or for none: the run that stood in for a server without statistics.
+    references: tuple[Scenario, ...] = ()
+
+    @property
+    def baseline_tps(self) -> float:
+        """As it was measured, on a reference or without statistics."""
+        if self.references:
+            return float(self.references[0]["observed_tps"])
+        return float(self.scenarios[0]["baseline_tps"])
 
     def to_core(self) -> _core.Observation:
         return _core.Observation(
@@ -54,6 +64,7 @@ class MeasuredRow:
             self.measured,
             self.noise,
             self.is_relative,
+            [to_core(reference) for reference in self.references],
         )
 
 
@@ -97,21 +108,46 @@ def _row_settings(row: Mapping[str, str]) -> dict[str, str]:
     return {key: cell for key, cell in row.items() if key in names}
 
 
-def _scenarios(
+def _runs(
     path: Path, description: Mapping[str, Any], row: Mapping[str, str]
-) -> tuple[Scenario, ...]:
+) -> list[tuple[Scenario, Scenario | None]]:
+    """The row's scenarios, each with its reference."""
     if "summed_over" in description:
         other = path.with_stem(description["summed_over"])
         of_other = tomllib.loads(other.read_text(encoding="utf-8"))
-        return tuple(
-            _scenarios(other, of_other, run)[0]
+        return [
+            _runs(other, of_other, run)[0]
             for run in _rows(other)
-            if all(run[key] == row[key] for key in ("machine", "variant"))
-        )
+            if all(run[key] == row[key] for key in ("machine", "variant", "clients") if key in row)
+        ]
     variant = description.get("variants", {}).get(row.get("variant"), {})
     files = {name: path.parent / row[name] for name in _FILES if "info" in row}
     given = {**description.get("settings", {}), **variant, **_row_settings(row), **files}
-    return (Scenario(**given),)
+    scenario = Scenario(**given)
+    if "reference_tps" not in row:
+        return [(scenario, None)]
+    reference = scenario.replace(
+        **description["references"][row["variant"]],
+        observed_tps=row["reference_tps"],
+        model="analytic",
+    )
+    if "reference_waiting_pct" in row:
+        # Clients that waited for another lock did no work, and must not pass for slow statements.
+        working = int(row["clients"]) * (1 - float(row["reference_waiting_pct"]) / 100)
+        reference = reference.replace(anchor={"clients": round(working)})
+    return [(scenario, reference)]
+
+
+def _unanchored(scenario: Scenario, reference: Scenario | None) -> Scenario:
+    """The server whose throughput was the baseline, from the profile alone."""
+    if reference is not None:
+        return reference.replace(**reference.get("anchor", {})).replace(
+            observed_tps=None, anchor=None
+        )
+    # Rows that differ only in the module's settings share one baseline.
+    return scenario.replace(**dict.fromkeys(_MODULE_SETTINGS)).replace(
+        preload=False, model="analytic"
+    )
 
 
 def _label(row: Mapping[str, str], hidden: tuple[str, ...]) -> str:
@@ -132,16 +168,14 @@ def _measurements(path: Path, description: Mapping[str, Any]) -> Iterator[Measur
 def _measurement(
     path: Path, description: Mapping[str, Any], quantity: Mapping[str, Any], row: Mapping[str, str]
 ) -> MeasuredRow:
-    scenarios = _scenarios(path, description, row)
+    runs = _runs(path, description, row)
     figure = quantity.get("figure", quantity["name"])
-    hidden: tuple[str, ...] = ("machine", "baseline_tps", "observed_tps")
+    hidden: tuple[str, ...] = ("machine", "baseline_tps", "observed_tps", "anchor")
     hidden += _FILES if "info" in row else ()
     is_own_work = quantity["name"] == OWN_WORK_QUANTITY
     if is_own_work:
-        # Rows that differ only in the module's settings share one baseline.
-        dropped = dict.fromkeys(("baseline_tps", "max", "preload", "track", "track_planning"))
-        scenarios = (scenarios[0].replace(**dropped).replace(preload=False, model="analytic"),)
-        figure, hidden = "baseline_tps", (*hidden, *dropped)
+        figure = "baseline_tps" if runs[0][1] is None else "capacity_tps"
+        runs, hidden = [(_unanchored(*runs[0]), None)], (*hidden, *_MODULE_SETTINGS)
 
     measured = float(row[quantity.get("column", quantity["name"])])
     if "per_column" in quantity:
@@ -152,7 +186,8 @@ def _measurement(
         source=path.stem,
         quantity=quantity["name"],
         label=_label(row, hidden),
-        scenarios=scenarios,
+        scenarios=tuple(scenario for scenario, _ in runs),
+        references=tuple(reference for _, reference in runs if reference is not None),
         figure=figure,
         per=quantity.get("per", ""),
         factor=quantity.get("factor", 1),

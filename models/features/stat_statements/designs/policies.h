@@ -22,6 +22,9 @@ std::unique_ptr<const Store> skipping_store();
 std::unique_ptr<const Store> with_local_counters(const Module& module,
                                                  std::unique_ptr<const Store> shared);
 
+/// Takes no shared lock for a hit, and none for a pass.
+std::unique_ptr<const Store> redesigned_store(const Module& module);
+
 std::unique_ptr<const EntryGuard> lwlock_guard();
 std::unique_ptr<const EntryGuard> atomics_guard();
 

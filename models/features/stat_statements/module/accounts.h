@@ -29,6 +29,10 @@ inline constexpr Resource kEntrySpinLock{.name = "entry_spinlock",
                                          .wait_event = Resource::WaitEvent::kSpinDelay};
 inline constexpr Resource kTextFile{
     .name = "text_file", .words = "the text file", .cause = &kTextWrites};
+inline constexpr Resource kEvictionPass{.name = "eviction_pass",
+                                        .words = "an eviction pass that cannot keep up",
+                                        .cause = &kEviction,
+                                        .wait_event = Resource::WaitEvent::kLwLock};
 
 inline constexpr Counter kInsertedEntries{"insertions"};
 inline constexpr Counter kLostCounts{"counts that reached no entry"};

@@ -16,11 +16,17 @@ Design::Design(const Scenario& scenario) {
   const auto is_on = [&](std::string_view word, const Parameter& own) {
     return scenario.has(kDesign) ? has(word) : scenario.has(own);
   };
+  is_redesign = has("pg20");
+  for (const char* other : {"partitions", "entry_lwlock", "atomics", "skip_when_busy"}) {
+    if (!is_redesign || !has(other)) continue;
+    throw InputError("the design pg20 replaces the locks that " + std::string(other) +
+                     " changes; give one of them");
+  }
   if (is_on("sampling", kSampleRate)) sample_rate = scenario.number(kSampleRate);
   if (is_on("partitions", kLockPartitions)) {
     partitions = static_cast<std::uint32_t>(scenario.number(kLockPartitions));
   }
-  if (is_on("local_counters", kCounterFlushIntervalMs)) {
+  if (is_redesign || is_on("local_counters", kCounterFlushIntervalMs)) {
     flush_interval_ns = 1e6 * scenario.number(kCounterFlushIntervalMs);
   }
   if (is_on("text_limit", kTextLimitBytes)) {
@@ -32,8 +38,9 @@ Design::Design(const Scenario& scenario) {
   if (has("entry_lwlock")) entry_lock = EntryLock::kLwLock;
   if (has("atomics")) entry_lock = EntryLock::kAtomics;
   skips_when_busy = has("skip_when_busy");
-  is_stock = sample_rate == 1 && partitions == 1 && entry_lock == EntryLock::kSpinLock &&
-             !skips_when_busy && flush_interval_ns == 0 && !text_limit_bytes;
+  is_stock = !is_redesign && sample_rate == 1 && partitions == 1 &&
+             entry_lock == EntryLock::kSpinLock && !skips_when_busy && flush_interval_ns == 0 &&
+             !text_limit_bytes;
 }
 
 }  // namespace pgstatsim::pgss

@@ -15,6 +15,7 @@ struct Design {
   explicit Design(const Scenario& scenario);
 
   bool is_stock = true;
+  bool is_redesign = false;  ///< The one for version 20.
   double sample_rate = 1;
   std::uint32_t partitions = 1;
   EntryLock entry_lock = EntryLock::kSpinLock;

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "models/features/stat_statements/module/parameters.h"
+#include "pgstatsim/input_error.h"
 
 namespace pgstatsim::pgss {
 namespace {
@@ -83,6 +84,23 @@ Path path_of(const QueryGroup& group, const Setup& setup, const Tracking& tracki
   return path;
 }
 
+TextStorage text_storage_of(const Scenario& scenario, const VersionRules& rules,
+                            const Design& design) {
+  using enum TextStorage;
+  if (!scenario.has(kTextStorage)) {
+    if (design.is_redesign) return kMemory;
+    return rules.has_text_file ? kFile : kInline;
+  }
+  const std::string name = scenario.text(kTextStorage);
+  if (name == "file") return kFile;
+  if ((name == "memory") != design.is_redesign) {
+    throw InputError(design.is_redesign
+                         ? "design pg20 has no inline texts; give text_storage memory or file"
+                         : "text_storage memory needs design pg20");
+  }
+  return design.is_redesign ? kMemory : kInline;
+}
+
 }  // namespace
 
 std::uint32_t stored_text_bytes(const QueryGroup& group, const VersionRules& rules) {
@@ -100,10 +118,9 @@ Module::Module(const Scenario& scenario, const Setup& server_setup)
             .capture_ratio = scenario.number(kPlanCaptureRatio)},
       max(static_cast<int>(scenario.given_number(kMax).value_or(
           setup.export_max.value_or(setup.rules.default_max)))),
-      has_text_file(scenario.has(kTextStorage) ? scenario.text(kTextStorage) == "file"
-                                               : setup.rules.has_text_file),
+      text_storage(text_storage_of(scenario, setup.rules, design)),
       entry_bytes(setup.rules.entry_bytes + (plans.per_entry * kPlanPointerBytes) +
-                  (has_text_file ? 0 : kInlineTextBytes - kFilePointerBytes)),
+                  (has_inline_texts ? kInlineTextBytes - kFilePointerBytes : 0)),
       traffic{.max = max, .groups = {}} {
   const Tracking tracking(scenario);
   double visits_per_statement = 0;
@@ -118,7 +135,7 @@ Module::Module(const Scenario& scenario, const Setup& server_setup)
          .calls_per_statement = calls,
          .counts_per_call = static_cast<double>(path.counts()),
          .text_bytes = static_cast<double>(
-             has_text_file ? text_bytes : std::min(text_bytes, kInlineTextBytes - 1))});
+             has_inline_texts ? std::min(text_bytes, kInlineTextBytes - 1) : text_bytes)});
     visits_per_statement += calls;
   }
 

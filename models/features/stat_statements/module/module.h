@@ -33,6 +33,8 @@ struct Path {
 /// Version 18 squashes a text's lists.
 std::uint32_t stored_text_bytes(const QueryGroup& group, const VersionRules& rules);
 
+enum class TextStorage : std::uint8_t { kFile, kInline, kMemory };
+
 /// pg_stat_statements under one scenario's settings, version and workload.
 struct Module {
   Module(const Scenario& scenario, const Setup& server_setup);
@@ -58,7 +60,9 @@ struct Module {
   Design design;
   Plans plans;
   int max;
-  bool has_text_file;
+  TextStorage text_storage;
+  bool has_text_file = text_storage == TextStorage::kFile;
+  bool has_inline_texts = text_storage == TextStorage::kInline;
   double entry_bytes;
   std::vector<Path> paths;  ///< By group.
   Traffic traffic;

@@ -31,9 +31,9 @@ inline constexpr Parameter kTrackUtility{.name = "track_utility",
 inline constexpr Parameter kTextStorage{
     .name = "text_storage",
     .kind = Parameter::Kind::kChoice,
-    .default_rule = "inline in 9.3, else file",
-    .choices = "file|inline",
-    .help = "Where query texts are kept. It overrides the version's design."};
+    .default_rule = "inline in 9.3, memory with design pg20, else file",
+    .choices = "file|inline|memory",
+    .help = "Where query texts are kept, if not as the version does. Only design pg20 has memory."};
 inline constexpr Parameter kScrapeIntervalS{.name = "scrape_interval_s",
                                             .unit = "s",
                                             .default_rule = "nobody reads it",
@@ -63,8 +63,10 @@ inline constexpr Parameter kDesign{
     .kind = Parameter::Kind::kWords,
     .default_value = "stock",
     .choices =
-        "stock|sampling|partitions|entry_lwlock|atomics|skip_when_busy|local_counters|text_limit",
-    .help = "Proposed changes to the module, such as partitions+atomics. None is validated."};
+        "stock|sampling|partitions|entry_lwlock|atomics|skip_when_busy|local_counters|text_limit|"
+        "pg20",
+    .help =
+        "Proposed changes to the module, such as partitions+atomics. Only pg20 has been measured."};
 inline constexpr Parameter kSampleRate{.name = "sample_rate",
                                        .unit = "share",
                                        .default_value = "0.1",
@@ -83,7 +85,7 @@ inline constexpr Parameter kCounterFlushIntervalMs{
     .unit = "ms",
     .default_value = "1000",
     .max = 1e6,
-    .help = "With local_counters, how long a backend keeps them."};
+    .help = "With local_counters or pg20, how long a backend keeps them."};
 inline constexpr Parameter kTextLimitBytes{.name = "text_limit_bytes",
                                            .kind = Parameter::Kind::kInteger,
                                            .unit = "bytes",

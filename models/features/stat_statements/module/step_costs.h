@@ -30,6 +30,12 @@ class StepCosts {
   /// In a table of the backend's own.
   Work counting_locally() const { return {.compute_ns = lookup.compute_ns + count_ns_}; }
 
+  /// In the backend's own counters, with a try at the entry's lock to add to its usage.
+  Work counting_for_later() const {
+    return {.compute_ns = count_ns_ + (2 * costs_->atomic_ns),
+            .transfers = costs_->lock_acquire_transfers};
+  }
+
   Work normalizing(double texts, double text_bytes, double further_constants) const {
     return {.compute_ns =
                 (cold_ * ((texts * normalize_ns_) + (text_bytes * normalize_ns_per_byte_))) +

@@ -71,7 +71,8 @@ Scrapes::Read Scrapes::read_of(const Report& table, double misses_per_ns) const 
       (text_bytes * costs[kScrapeTextNsPerByte]) + (temp_bytes * costs[kSpillWriteNsPerByte]);
   return {.total_ns =
               costs[kScrapeStartNs] + load_ns + hold_ns + (temp_bytes * costs[kSpillReadNsPerByte]),
-          .hold_ns = hold_ns,
+          // The redesign has no lock that a reader holds throughout.
+          .hold_ns = module_.design.is_redesign ? 0 : hold_ns,
           .temp_bytes = temp_bytes,
           .memory_bytes = peak_bytes + std::min(tuple_bytes, work_mem_bytes_)};
 }

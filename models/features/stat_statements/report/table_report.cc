@@ -18,14 +18,26 @@ constexpr double kOldDumpEntryBytes = 19;
 /// From version 14 the dump ends with the two figures of the info view.
 constexpr double kInfoViewBytes = 16;
 
+constexpr double kTextMemoryBytes = 64 << 20;
+
 double dump_file_bytes(const Module& module, double entries, double record_bytes) {
   const VersionRules& rules = module.setup.rules;
-  if (!module.has_text_file) {
+  if (module.has_inline_texts) {
     return kOldDumpHeaderBytes + (entries * (rules.counter_bytes + kOldDumpEntryBytes)) +
            record_bytes;
   }
   return kDumpHeaderBytes + (entries * module.entry_bytes) + record_bytes +
          (rules.jumbles_in_core ? kInfoViewBytes : 0);
+}
+
+void warn_of_redesign(const Module& module, const TableActivity& table, Report& report) {
+  report.warnings.emplace_back(
+      "design pg20 follows a patch that may still change, and only eight of its runs have checked "
+      "it; the interval is the stock module's, so measure the patch before you quote it");
+  if (module.text_storage != TextStorage::kMemory || table.record_bytes <= kTextMemoryBytes) return;
+  report.warnings.emplace_back(
+      "the texts need more than the 64 MB of query_text_memory, beyond which new queries go "
+      "unrecorded; the figures hold only if you raise it");
 }
 
 void add_losses(const Module& module, const TableActivity& table, Report& report) {
@@ -45,6 +57,10 @@ void add_losses(const Module& module, const TableActivity& table, Report& report
   report[figures::kLostTextPct] = 100 * (1 - (kept_bytes / sent_bytes));
   report[figures::kStatsDelayMs] = design.flush_interval_ns / 1e6;
   if (design.is_stock) return;
+  if (design.is_redesign) {
+    warn_of_redesign(module, table, report);
+    return;
+  }
   report.warnings.emplace_back(
       "this design is unvalidated, since no run of it was measured; the interval is the stock "
       "module's, so measure the patch before you quote it");
@@ -67,7 +83,9 @@ void add_figures(const Module& module, const TableActivity& table, Report& repor
   report[figures::kTextFileGrowthBytesPerS] =
       table.appended_bytes_per_statement * table.statements_per_s;
   report[figures::kDumpFileBytes] = dump_file_bytes(module, table.entries, table.record_bytes);
-  report[figures::kSharedMemoryBytes] = module.shared_memory_bytes();
+  report[figures::kSharedMemoryBytes] =
+      module.shared_memory_bytes() +
+      (module.text_storage == TextStorage::kMemory ? table.record_bytes : 0);
   add_losses(module, table, report);
 }
 

@@ -23,8 +23,17 @@ SharedTable::SharedTable(const Module& module, const SettledTable& start, const 
       file_(module.max),
       file_inode_(resources.of<SharedLine>(kTextFile)),
       guards_(guard.start(resources, static_cast<std::size_t>(
-                                         std::min<double>(module.max, module.traffic.keys())))) {
+                                         std::min<double>(module.max, module.traffic.keys())))),
+      pass_lock_(resources.of<LwLock>(kEvictionPass)) {
   rewrite_file();
+}
+
+void SharedTable::count_for_later(Worker& backend, const StoreCall& call, double merged_share) {
+  if (const Slot slot = find(call); slot != EntryTable::kAbsent) table_.count(slot, call.calls);
+  backend.spend(hits_, steps_.counting_for_later());
+  if (backend.host().random.chance(merged_share)) {
+    backend.spend(hits_, steps_.counting(line_ns(backend, call)));
+  }
 }
 
 void SharedTable::normalize(Worker& backend, const StoreCall& call) const {
@@ -74,14 +83,37 @@ sim::Task SharedTable::append_text(Worker& backend, Statement statement, std::ui
   co_await lock.release(backend);
 }
 
+std::optional<Work> SharedTable::make_room() {
+  if (!table_.is_full()) return std::nullopt;
+  const EntryTable::Pass pass = table_.evict();
+  file_.set_mean_record_bytes(pass.mean_record_bytes + steady_.plan_bytes_per_entry);
+  return steps_.eviction(pass.repeated_share);
+}
+
+sim::Task SharedTable::do_pass_beside_others(Worker& backend, Work pass) {
+  // The pass that is running takes the excess too.
+  if (eviction_.is_staged || ++fills_in_pass_ > 1) co_return;
+  co_await backend.run();
+  co_await pass_lock_.acquire(backend, LockMode::kExclusive);
+  charge(backend, eviction_, kEvictionPasses, pass);
+  co_await backend.run();
+  fills_in_pass_ = 0;
+  ++eviction_.occurrences;
+  co_await pass_lock_.release(backend);
+}
+
+sim::Task SharedTable::wait_for_room(Worker& backend) {
+  if (fills_in_pass_ <= 1) co_return;
+  co_await pass_lock_.acquire(backend, LockMode::kShared);
+  co_await backend.run();
+  co_await pass_lock_.release(backend);
+  co_await backend.run();
+}
+
 sim::Task SharedTable::evict(Worker& backend, std::uint64_t key) {
   co_await lock_.widen(backend, key);
-  if (table_.is_full()) {
-    const EntryTable::Pass pass = table_.evict();
-    file_.set_mean_record_bytes(pass.mean_record_bytes + steady_.plan_bytes_per_entry);
-    if (!eviction_.is_staged) {
-      charge(backend, eviction_, kEvictionPasses, steps_.eviction(pass.repeated_share));
-    }
+  if (const std::optional<Work> pass = make_room()) {
+    if (!eviction_.is_staged) charge(backend, eviction_, kEvictionPasses, *pass);
     co_await backend.run();
     ++eviction_.occurrences;
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "models/feature/mechanism.h"
@@ -58,6 +59,10 @@ class SharedTable : public Mechanism {
   }
 
   void count_locally(Worker& backend) const { backend.spend(hits_, steps_.counting_locally()); }
+
+  /// Adds to the entry's usage now, and to its counters in `merged_share` of the calls.
+  void count_for_later(Worker& backend, const StoreCall& call, double merged_share);
+
   void normalize(Worker& backend, const StoreCall& call) const;
   sim::Task write_text(Worker& backend, std::uint32_t text_bytes);
   sim::Task write_text(Worker& backend, const StoreCall& call) {
@@ -69,6 +74,12 @@ class SharedTable : public Mechanism {
   sim::Task compact_if_needed(Worker& backend, std::uint64_t key) {
     return file_.needs_compaction() ? compact(backend, key) : sim::Task{};
   }
+
+  /// For a design whose passes stop nobody. The first removes the victims of a full table, and
+  /// returns the work that the second then does. If the table fills again meanwhile, misses wait.
+  std::optional<Work> make_room();
+  sim::Task do_pass_beside_others(Worker& backend, Work pass);
+  sim::Task wait_for_room(Worker& backend);
 
   /// For another feature: adds a text to the statement's entry, and compacts the file if need be.
   sim::Task append_text(Worker& backend, Statement statement, std::uint32_t text_bytes);
@@ -110,6 +121,8 @@ class SharedTable : public Mechanism {
   TextFile file_;
   SharedLine& file_inode_;
   std::unique_ptr<EntryGuard::Guards> guards_;
+  LwLock& pass_lock_;
+  int fills_in_pass_ = 0;
   Episode eviction_{&kEviction};
   Episode compaction_{&kCompaction};
 };

@@ -34,6 +34,7 @@ FitPlan plan_for_a_known_machine() {
 
 TEST(CostFit, RecoversKnownCostsAndLeavesAnUnseenOneAtItsPrior) {
   const FittedCosts fit = fit_costs(plan_for_a_known_machine(), {}).front();
+  EXPECT_TRUE(fit.has_converged);
   EXPECT_NEAR(fit.factors[0], 2, 0.02);
   EXPECT_NEAR(fit.factors[1], 0.5, 0.01);
   EXPECT_NEAR(fit.factors[2], 1, 1e-6);
@@ -45,7 +46,7 @@ TEST(CostFit, AFoldForgetsTheRowsThatItLeavesOut) {
   FitPlan plan = plan_for_a_known_machine();
   const double true_loss = plan.observations[3].measured;
   plan.observations[3].measured += 5;
-  plan.folds = {{3}};
+  plan.left_out = {{}, {3}};
   const std::vector<FittedCosts> fits = fit_costs(plan, {});
   EXPECT_GT(fits[0].predicted[3], true_loss + 0.5);
   EXPECT_NEAR(fits[1].predicted[3], true_loss, 0.15);
