@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from pgstatsim import _core
+from pgstatsim.display.numbers import count
 from pgstatsim.errors import InputError
 from pgstatsim.readers.host.lscpu import Lscpu
 from pgstatsim.storage.formats import stamp
@@ -31,9 +32,12 @@ def nearest_machine(host: Lscpu, file_name: str) -> tuple[str, str]:
     nearest = json.loads(_core.shipped_machine_files()[family])
     known = nearest["hardware"]
     threads = min(host.threads_per_core or 1, host.cpus, 8)
-    per_socket = max(host.cpus // (host.sockets or 1), threads)
+    # A hypervisor's default, which says nothing of the sockets and caches beneath.
+    is_socket_for_each_core = 1 < host.cpus // threads <= (host.sockets or 1)
+    sockets = (host.numa_nodes if is_socket_for_each_core else host.sockets) or 1
+    per_socket = max(host.cpus // sockets, threads)
     cores_per_complex = known["vcpus_per_complex"] // known["threads_per_core"]
-    if host.l3_instances:
+    if host.l3_instances and not is_socket_for_each_core:
         per_complex = host.cpus // host.l3_instances
     else:
         per_complex = cores_per_complex * threads if _is_amd(host) else per_socket
@@ -56,6 +60,11 @@ def nearest_machine(host: Lscpu, file_name: str) -> tuple[str, str]:
         f"its topology is used with the costs of the nearest profile, {family} "
         f"({nearest['description']}); give baseline_tps or observed_tps to tie it to your server"
     )
+    if is_socket_for_each_core:
+        remark += (
+            f"; it shows a socket for each core, as guests do, so it is taken to have "
+            f"{count(sockets, 'socket')}, one for each NUMA node"
+        )
     return json.dumps(profile), remark
 
 

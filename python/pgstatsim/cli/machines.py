@@ -11,9 +11,15 @@ from pgstatsim.cli.parser import print_json
 from pgstatsim.display.terminal import paragraph
 from pgstatsim.storage.formats import stamp
 
+_OTHER_MACHINES = (
+    "--machine also takes other instance types of AWS, Google Cloud and Azure, such as "
+    "db.r6gd.xlarge, n2-highmem-16 or Standard_E16ds_v5. It takes a profile file too, or the saved "
+    "output of lscpu."
+)
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.epilog = "--machine also takes a profile file, or the saved output of lscpu."
+    parser.epilog = _OTHER_MACHINES
 
 
 def run(options: argparse.Namespace) -> int:
@@ -22,6 +28,7 @@ def run(options: argparse.Namespace) -> int:
         return 0
     for _, members in groupby(machines(), key=lambda machine: machine.name.partition(".")[0]):
         print(_describe_family(list(members)))
+    print(f"\n{paragraph(_OTHER_MACHINES)}")
     return 0
 
 

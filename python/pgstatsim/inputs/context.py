@@ -62,7 +62,11 @@ def _is_meant_as_file(name: str) -> bool:
 
 
 def _is_machine_name(name: str) -> bool:
-    return name.removeprefix("db.") in _core.shipped_machine_names()
+    try:
+        _core.find_machine(_core.Context(), name)
+    except InputError:
+        return False
+    return True
 
 
 def _add_local_machine(files: Files) -> None:

@@ -10,6 +10,7 @@ from pgstatsim.predicting.figure_rows import feature_rows
 from pgstatsim.scenarios.scenario import as_words
 
 _LEAST_SHOWN_US = 0.005
+_LEAST_SHOWN_COLLAPSE_PCT = 0.5
 _CAUSE_LABELS = {cause.name: cause.label for cause in _core.all_causes() if cause.label}
 _RESOURCE_WORDS = {resource.name: resource.words for resource in _core.all_resources()}
 _EVIDENCE = {
@@ -117,4 +118,11 @@ def _activity(p: PredictionFields) -> Table:
     if p.waiting_backends:
         own_waits = f"; {number(p.waiting_backends)} more wait for the disk, a lock or a sleep"
         active = (active[0], active[1] + own_waits)
-    return Table([active, *feature_rows(p)], text_columns=2, has_heading=False)
+    rows = [active]
+    if max(p.collapsed_time_pct, p.collapse_risk_pct) >= _LEAST_SHOWN_COLLAPSE_PCT:
+        collapse = (
+            f"{p.collapsed_time_pct:.0f}% of the time at full load; "
+            f"the risk that it is most of the time is {p.collapse_risk_pct:.0f}%"
+        )
+        rows.append(("Spinlock collapsed", collapse))
+    return Table([*rows, *feature_rows(p)], text_columns=2, has_heading=False)

@@ -26,6 +26,7 @@ _LABELS = {
         *("kerneprosocket", "nucleosporsocket"),
     ),
     "sockets": ("sockets", "cpusockets", "sockel"),
+    "numa_nodes": ("numanodes", "noeudsnuma", "numaknoten", "modosnuma", "nodosnuma"),
     "architecture": ("architecture", "architektur", "arquitectura"),
     "vendor": ("vendorid", "identifiantconstructeur", "anbieterkennung", "iddefabricante"),
     "model_name": ("modelname", "nomdemodele", "modellname", "nombredelmodelo"),
@@ -64,6 +65,7 @@ class Lscpu:
     l2_bytes_per_core: int | None
     l3_bytes_per_instance: int | None
     l3_instances: int | None
+    numa_nodes: int | None = None
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,7 @@ def parse_lscpu(text: str, name: str) -> Lscpu:
         l2_bytes_per_core=_share_l2(fields.cache("l2"), cores),
         l3_bytes_per_instance=l3_bytes_per_instance,
         l3_instances=l3_instances,
+        numa_nodes=fields.code("numa_nodes") or None,
     )
 
 
