@@ -2,6 +2,7 @@
 
 import dataclasses
 import inspect
+import json
 import textwrap
 import typing
 from collections import defaultdict
@@ -93,6 +94,7 @@ def _data():
     yield "workloads", _core.built_in_workloads()
     yield "machines", _core.shipped_machine_names()
     yield "costs", [cost.name for cost in _core.all_costs()]
+    yield "costs", _costs_that_still_open(_STORED / "machine.json")
     yield (
         "given columns",
         (column_of(one.name) for one in _core.all_parameters() if column_of(one.name) != one.name),
@@ -106,6 +108,12 @@ def _data():
     for name in ("capture/workload.csv", "capture/info.csv", "machine.json", "sweep.csv"):
         reading = pgstatsim.read(_STORED / name)
         yield f"inspect {reading.kind}", reading.contents
+
+
+def _costs_that_still_open(profile):
+    """A cost's name is public as a key of a profile, and an old one is converted when it is read."""
+    pgstatsim.predict(machine=profile, model="analytic")
+    return json.loads(profile.read_text())["costs"]
 
 
 if __name__ == "__main__":

@@ -73,6 +73,25 @@ def test_each_collapse_has_its_own_cure():
     assert churn.tps.idxmax() in designs[-2:]
 
 
+@MODELS
+def test_the_redesign_has_no_hot_entry_and_its_texts_need_no_file(model):
+    assert pgstatsim.predict(HOT, design="pg20", model=model).loss_pct < 10
+    in_memory, in_file, stock = (
+        pgstatsim.predict(CHURN, model=model, **own)
+        for own in ({"design": "pg20"}, {"design": "pg20", "text_storage": "file"}, {})
+    )
+    assert in_memory.tps > 1.5 * in_file.tps > 1.5 * stock.tps
+    assert (in_memory.text_file_peak_bytes, in_memory.stats_delay_ms) == (0, 1000)
+    assert in_memory.miss_ratio == pytest.approx(stock.miss_ratio, rel=0.05)
+
+
+def test_the_redesign_warns_of_texts_beyond_its_memory():
+    answer = pgstatsim.predict(SMALL, design="pg20", text_bytes=100_000, model="analytic")
+    assert any("query_text_memory" in warning for warning in answer.warnings)
+
+
 def test_refusals(cli):
+    assert "give one" in cli("predict", "--design", "pg20+atomics").refusal
+    assert "pg20" in cli("predict", "--text-storage", "memory").refusal
     assert "did you mean partitions?" in cli("predict", "--design", "partitons").refusal
     assert "give one" in cli("predict", "--design", "atomics+entry-lwlock").refusal

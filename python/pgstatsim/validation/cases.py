@@ -78,9 +78,9 @@ def _with_fold(context: _core.Context, name: str | None, fold: str | None) -> _c
         return context
     profile = json.loads(_core.shipped_machine_files()[name])
     changes = json.loads((DATA_FOLDER / "folds" / f"{name}.json").read_bytes())[fold]
-    for cost, value in changes["values"].items():
+    for cost, value in changes.pop("values").items():
         (profile if cost in profile else profile["costs"])[cost]["value"] = value
-    context.add_profile(name, json.dumps({**profile, "uncertainty": changes["uncertainty"]}))
+    context.add_profile(name, json.dumps(profile | changes))
     return context
 
 

@@ -80,12 +80,15 @@ def fit_profile(
     def finished(left_out: str | None) -> Profile:
         kept = [item for fold, items in residuals.items() if fold != left_out for item in items]
         changed = _with_factors(starts.get(left_out, starts[None]), unknowns, fits[left_out])
+        if priors.get("keeps_base_uncertainty"):
+            return changed
         return {**changed, "uncertainty": _uncertainty(list(unknowns), fits[left_out], kept)}
 
     def changes_of(fold: str) -> Profile:
         changed = finished(fold)
         own = free if fold in starts else unknowns
-        return {"values": _values(changed, own), "uncertainty": changed["uncertainty"]}
+        uncertainty = {key: changed[key] for key in changed.keys() & {"uncertainty"}}
+        return {"values": _values(changed, own), **uncertainty}
 
     return Fit(
         profile=finished(None),

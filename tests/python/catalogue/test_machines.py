@@ -1,4 +1,5 @@
 import json
+from itertools import combinations
 
 import pytest
 
@@ -113,3 +114,82 @@ def test_a_profile_may_be_based_on_a_twin(tmp_path, base):
         return pgstatsim.predict(machine=tmp_path / "own.json", model="analytic").tps
 
     assert tps_on(base) == tps_on("c7i") != tps_on("lab-zen4")
+
+
+@pytest.mark.parametrize(
+    ("name", "vcpus", "profile"),
+    [
+        ("db.r6gd.4xlarge", 16, "c6g"),
+        ("db.t4g.medium", 2, "c6g"),
+        ("t3.2xlarge", 8, "c5"),
+        ("db.x2iedn.8xlarge", 32, "c6i"),
+        ("db.m5d.large", 2, "c5"),
+        ("m7i.metal-24xl", 96, "c7i"),
+        ("n2-highmem-32", 32, "c5"),
+        ("n2d-standard-48", 48, "c6a"),
+        ("c3-standard-176", 176, "c7i"),
+        ("c3d-standard-180", 180, "c7a"),
+        ("db-custom-8-32768", 8, "c5"),
+        ("Standard_E16ds_v5", 16, "c6i"),
+        ("GP_Standard_D8ads_v5", 8, "c6a"),
+        ("Standard_E32-8ds_v4", 8, "c5"),
+        ("Standard_D4ps_v5", 4, "c6g"),
+        ("Standard_B2ms", 2, "c5"),
+    ],
+)
+def test_a_cloud_name_gives_its_size_and_processor(name, vcpus, profile):
+    answer = pgstatsim.predict(machine=name, model="analytic")
+    assert (answer.cores, answer.evidence) == (vcpus, "extrapolated")
+    alone, as_profile = (
+        pgstatsim.predict(machine=machine, cores=1, clients=1, model="analytic").tps
+        for machine in (name, profile)
+    )
+    assert alone == pytest.approx(as_profile, rel=0.01)
+
+
+@pytest.mark.parametrize(
+    "name", ["p5.48xlarge", "t3.48xlarge", "n2-standard-999", "Standard_NC6s_v3", "our-server"]
+)
+def test_an_unknown_name_is_told_how_to_describe_the_machine(cli, name):
+    refusal = cli("predict", "--machine", name).refusal
+    assert "save the output of lscpu" in refusal
+    assert "did you mean" not in refusal
+
+
+def test_a_slip_in_a_name_gets_its_neighbour(cli):
+    assert "did you mean c7i.4xlarge?" in cli("predict", "--machine", "c7i.4xlarg").refusal
+
+
+@pytest.mark.parametrize("numa_nodes", [1, 2])
+def test_a_guest_with_a_socket_for_each_vcpu_has_one_for_each_numa_node(tmp_path, numa_nodes):
+    def predict(sockets):
+        host = {"vendor": "GenuineIntel", "family": 6, "model": 143, "name": "Xeon"}
+        text = LSCPU.format(architecture="x86_64", threads=1, **host)
+        text = text.replace("Socket(s):           2", f"Socket(s):           {sockets}")
+        (tmp_path / "lscpu").write_text(f"{text}NUMA node(s):        {numa_nodes}\n")
+        return pgstatsim.predict(machine=tmp_path / "lscpu", distinct_ratio=0.1, model="analytic")
+
+    guest, honest = predict(64), predict(numa_nodes)
+    assert guest.tps == honest.tps
+    assert "one for each NUMA node" in guest.warnings[0]
+
+
+def test_the_default_machine_charges_a_hit_what_was_measured():
+    """The lab found 3 to 4%, and the mail of 2019 about as much."""
+    assert 2.5 <= pgstatsim.predict(workload="select-only").loss_pct <= 5
+
+
+def test_what_one_core_can_measure_follows_the_speed_of_the_processor():
+    context = _core.Context()
+    cpu_times = [cost.name for cost in _core.all_costs() if cost.is_cpu_time]
+    machines = [_core.find_profile(context, name) for name in _core.shipped_machine_files()]
+
+    def select_ns(machine):
+        steps = ("client_ns", "socket_ns", "parse_ns", "plan_ns", "execute_ns")
+        return sum(map(machine.cost, steps))
+
+    for one, other in combinations(machines, 2):
+        slower = select_ns(one) / select_ns(other)
+        bound = 3 * max(slower, 1 / slower)
+        for cost in cpu_times:
+            assert 1 / bound <= one.cost(cost) / other.cost(cost) <= bound, (one.name, other.name, cost)

@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include "analysis/inputs/declarations.h"
+
 namespace pgstatsim {
 namespace {
 
@@ -49,6 +51,19 @@ TEST(ProfileFile, AFewCostsOrAGuessSayNothingOfTheOthers) {
   EXPECT_EQ(costs_of_profile(R"("evidence": "calibrated",
                                 "costs": {"first_ns": {"value": 900, "unit": "ns"}})")[kLater],
             50);
+}
+
+TEST(ProfileFile, TheRacingSpinnersOfTheFirstReleaseKeepTheirHandOver) {
+  const std::string json = R"({
+      "format": "pgstatsim-machine", "format_version": 1, "name": "own", "evidence": "calibrated",
+      "hardware": {"vcpus": 1, "threads_per_core": 1, "vcpus_per_complex": 1,
+                   "vcpus_per_socket": 1, "l2_bytes": 1024, "l3_bytes": 0},
+      "costs": {"spinner_transfers": {"value": 0.6, "unit": "line transfers"},
+                "racing_spinners": {"value": 24, "unit": "spinners"}}})";
+  const Machine machine =
+      parse_machine(json, "own.json", all_costs(), [](const std::string&) { return Machine{}; });
+  // Of 48 spinners, that release charged for 48 * 24 / (48 + 24).
+  EXPECT_DOUBLE_EQ(48 * machine.costs.spinner_transfers, 16 * 0.6);
 }
 
 }  // namespace
