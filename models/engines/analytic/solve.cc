@@ -204,6 +204,8 @@ void AnalyticModel::add_crowd(const SpinLockCrowd::LongRun& crowd, State& state)
   Usage& usage = state.demand.usage;
   const double rate = crowd.statements_per_ns;
   const double calm_share = 1 - crowd.states.collapsed_share;
+  const double calm_waiters = usage.line(causes::kSpinning, state.demand.hot_lock.resource).cpu_ns *
+                              state.load.statements_per_ns;
   const Usage calm = usage;
   for (const Usage::Line& line : calm.lines()) {
     if (line.waited_for == nullptr || line.cause == &causes::kOwnWork) continue;
@@ -211,7 +213,8 @@ void AnalyticModel::add_crowd(const SpinLockCrowd::LongRun& crowd, State& state)
     usage.line(*line.cause, line.waited_for).asleep_ns *= calm_share;
   }
   Usage::Line& waits = usage.line(causes::kSpinning, state.demand.hot_lock.resource);
-  waits.cpu_ns = std::max(waits.cpu_ns, crowd.spinners / rate);
+  // A lock that is saturated even without a fight has all spare clients waiting for it.
+  waits.cpu_ns = std::max(calm_waiters - crowd.sleepers, crowd.spinners) / rate;
   waits.asleep_ns = crowd.sleepers / rate;
   usage[Account::kOwnWork].cpu_ns -= crowd.spared_vcpus / rate;
   state.load.statements_per_ns = rate;

@@ -192,4 +192,8 @@ def test_what_one_core_can_measure_follows_the_speed_of_the_processor():
         slower = select_ns(one) / select_ns(other)
         bound = 3 * max(slower, 1 / slower)
         for cost in cpu_times:
-            assert 1 / bound <= one.cost(cost) / other.cost(cost) <= bound, (one.name, other.name, cost)
+            assert 1 / bound <= one.cost(cost) / other.cost(cost) <= bound, (
+                one.name,
+                other.name,
+                cost,
+            )

@@ -43,6 +43,7 @@ TEST(SpinLockFight, AComplexAsksOnceForAllItsCores) {
 
 /// A client for each vCPU, who passes a lock once between two pieces of work.
 struct HotServer {
+  int vcpus = kVcpus;
   double work_ns;
   double hold_ns;
   double fight_ns_per_spinner;
@@ -50,10 +51,12 @@ struct HotServer {
   SpinLockCrowd::LongRun long_run(double preemptions_per_ns = 0) const {
     const Costs costs = fighting_costs();
     std::vector<double> fight_ns;
-    for (int spinners = 0; spinners <= kVcpus; ++spinners)
+    for (int spinners = 0; spinners <= vcpus; ++spinners)
       fight_ns.push_back(fight_ns_per_spinner * spinners);
-    const Load calm{
-        .costs = costs, .clients = kVcpus, .vcpus = kVcpus, .statements_per_ns = calm_per_ns()};
+    const Load calm{.costs = costs,
+                    .clients = 1.0 * vcpus,
+                    .vcpus = 1.0 * vcpus,
+                    .statements_per_ns = calm_per_ns()};
     return SpinLockCrowd(
                calm, {.passes_per_statement = 1, .hold_ns = hold_ns},
                {.on_vcpu_ns = work_ns + hold_ns, .preemptions_per_ns = preemptions_per_ns},
@@ -61,23 +64,23 @@ struct HotServer {
         .long_run();
   }
 
-  double calm_per_ns() const { return kVcpus / (work_ns + hold_ns); }
+  double calm_per_ns() const { return vcpus / (work_ns + hold_ns); }
 
   /// The same server, one hand-over after another, with no chain.
   double simulated_per_ns() const {
-    constexpr int kPasses = 400'000;
+    constexpr int kPasses = 1'000'000;
     sim::Random random(1, 0);
     double elapsed_ns = 0;
     int waiting = 0;
     for (int pass = 0; pass < kPasses; ++pass) {
       if (waiting == 0) {
-        elapsed_ns += random.exponential(work_ns / kVcpus);
+        elapsed_ns += random.exponential(work_ns / vcpus);
         waiting = 1;
       }
       const double turn_ns = hold_ns + (fight_ns_per_spinner * (waiting - 1));
-      double at_ns = random.exponential(work_ns / (kVcpus - waiting));
-      while (at_ns < turn_ns && ++waiting < kVcpus)
-        at_ns += random.exponential(work_ns / (kVcpus - waiting));
+      double at_ns = random.exponential(work_ns / (vcpus - waiting));
+      while (at_ns < turn_ns && ++waiting < vcpus)
+        at_ns += random.exponential(work_ns / (vcpus - waiting));
       elapsed_ns += turn_ns;
       --waiting;
     }
@@ -85,11 +88,19 @@ struct HotServer {
   }
 };
 
-TEST(SpinLockCrowd, GivesTheThroughputOfALongRunOnBothSidesOfTheEdge) {
-  for (const double work_ns : {20'000, 40'000, 60'000, 80'000, 120'000}) {
-    const HotServer server{.work_ns = work_ns, .hold_ns = 300, .fight_ns_per_spinner = 25};
-    EXPECT_NEAR(server.long_run().statements_per_ns / server.simulated_per_ns(), 1, 0.05)
-        << work_ns;
+/// The bound is the least error that intervals allow for in a hand-over's time.
+TEST(SpinLockCrowd, IsWithinATenthOfAHandOverOfALongRun) {
+  for (const double work_ns : {10'000, 14'000, 18'000, 20'000}) {
+    const auto with_hand_overs_times = [&](double factor) {
+      // On so few vCPUs, a run of a second goes back and forth between the states many times.
+      return HotServer{.vcpus = 32,
+                       .work_ns = work_ns,
+                       .hold_ns = factor * 300,
+                       .fight_ns_per_spinner = factor * 70};
+    };
+    const double simulated_per_ns = with_hand_overs_times(1).simulated_per_ns();
+    EXPECT_LT(with_hand_overs_times(1.1).long_run().statements_per_ns, simulated_per_ns) << work_ns;
+    EXPECT_GT(with_hand_overs_times(0.9).long_run().statements_per_ns, simulated_per_ns) << work_ns;
   }
 }
 
