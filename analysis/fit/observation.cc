@@ -13,6 +13,16 @@ namespace {
 
 using Given = std::map<std::string_view, Parameter::Value>;
 
+/// From a run with statistics, given as its own base. The model's queues are left out: they may
+/// not carry a throughput that the real server did.
+double tps_without_own_statistics(const Prediction& reference) {
+  const double loss_pct = reference.figures.at(std::string(figures::kLossPct.name));
+  double working_points = loss_pct;
+  for (const auto& wait : reference.waits) working_points -= wait.loss_points;
+  return reference.figures.at(std::string(figures::kBaseTps.name)) /
+         (1 - (working_points / (100 - loss_pct)));
+}
+
 /// A scenario, and its reference if it has one.
 struct Question {
   Question(const Observation& observation, std::size_t index)
@@ -26,9 +36,8 @@ struct Question {
   Prediction answer(const Context& context, const Effort& effort) const {
     if (reference == nullptr) return predict_scenario(*scenario, context, effort);
     Scenario anchored = *scenario;
-    anchored.set_number(
-        parameters::kBaselineTps,
-        predict_scenario(*reference, context).figures.at(std::string(figures::kBaseTps.name)));
+    anchored.set_number(parameters::kBaselineTps,
+                        tps_without_own_statistics(predict_scenario(*reference, context)));
     return predict_scenario(anchored, context, effort);
   }
 

@@ -18,8 +18,8 @@ struct Observation {
   double noise = 1;          ///< The standard error of the measurement.
   bool is_relative = false;  ///< Noise and residuals are then in logarithms.
 
-  /// For each scenario, or for none: the run that stands in for a server without statistics. Its
-  /// own statistics are taken out of it, and what is left is the scenario's baseline_tps.
+  /// For each scenario, or for none: the run that stands in for a server without statistics, with
+  /// its TPS as baseline_tps. The CPU time of its own statistics is taken out of that.
   std::vector<Scenario> references = {};
 
   double residual(double predicted) const;

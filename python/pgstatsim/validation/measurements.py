@@ -52,7 +52,7 @@ class MeasuredRow:
     def baseline_tps(self) -> float:
         """As it was measured, on a reference or without statistics."""
         if self.references:
-            return float(self.references[0]["observed_tps"])
+            return float(self.references[0]["baseline_tps"])
         return float(self.scenarios[0]["baseline_tps"])
 
     def to_core(self) -> _core.Observation:
@@ -128,7 +128,7 @@ def _runs(
         return [(scenario, None)]
     reference = scenario.replace(
         **description["references"][row["variant"]],
-        observed_tps=row["reference_tps"],
+        baseline_tps=row["reference_tps"],
         model="analytic",
     )
     if "reference_waiting_pct" in row:
@@ -142,7 +142,7 @@ def _unanchored(scenario: Scenario, reference: Scenario | None) -> Scenario:
     """The server whose throughput was the baseline, from the profile alone."""
     if reference is not None:
         return reference.replace(**reference.get("anchor", {})).replace(
-            observed_tps=None, anchor=None
+            baseline_tps=None, anchor=None
         )
     # Rows that differ only in the module's settings share one baseline.
     return scenario.replace(**dict.fromkeys(_MODULE_SETTINGS)).replace(

@@ -17,7 +17,7 @@ sim::Task insert_beside_hits(SharedTable& table, Worker& backend, StoreCall call
 
   LwLock& lock = table.lock_of(call);
   co_await lock.acquire(backend, LockMode::kExclusive);
-  const std::optional<Work> pass = table.make_room();
+  const auto pass = table.make_room();
   co_await table.make_entry(backend, call);
   if (table.has_text_file()) co_await table.compact_if_needed(backend, call.statement.key);
   co_await backend.run();
@@ -60,10 +60,10 @@ class Redesign : public Store {
                  }}},
                  repeat(steady.miss_ratio, std::move(miss))));
     if (steady.evictions_per_statement > 0) {
-      steps.push_back(
-          repeat(steady.evictions_per_statement,
-                 steps_of(take_turn(kEvictionPass, costs.eviction(steady.repeated_share),
-                                    Spread::evenly_over(kFillsPerSaturatedPass)))));
+      steps.push_back(repeat(
+          steady.evictions_per_statement,
+          steps_of(take_turn(kEvictionPass, costs.eviction_beside_hits(steady.repeated_share),
+                             Spread::evenly_over(kFillsPerSaturatedPass)))));
     }
     if (steady.compactions_per_statement > 0) {
       const Work compaction = costs.compaction(steady.file_peak_bytes, steady.live_bytes);

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "models/features/stat_statements/module/costs.h"
+#include "models/features/stat_statements/table/entry_table.h"
 #include "models/resources/shared_file.h"
 
 namespace pgstatsim::pgss {
@@ -57,6 +58,18 @@ Work StepCosts::eviction(double repeated_share) const {
   const double comparisons = std::lerp(std::log2(kCohorts), std::log2(max_), repeated_share);
   return pass_over_entries(
       max_ * (costs()[kEvictionScanNs] + (comparisons * costs()[kEvictionCompareNs])));
+}
+
+Work StepCosts::eviction_beside_hits(double repeated_share) const {
+  constexpr double kItemLines = 1;    // The hashtable holds only a pointer to the entry.
+  constexpr double kAllocations = 2;  // Freeing the item or the entry costs as an insertion does.
+  const double victims = victims_per_pass(static_cast<int>(max_));
+  Work pass = eviction(repeated_share);
+  pass.compute_ns +=
+      (entries_ * 2 * costs().atomic_ns) + (victims * kAllocations * costs()[kInsertNs]);
+  pass.transfers += (entries_ * (kItemLines + costs().lock_acquire_transfers)) +
+                    (victims * kAllocations * insertion.transfers);
+  return pass;
 }
 
 Work StepCosts::compaction(double extent_bytes, double live_bytes) const {

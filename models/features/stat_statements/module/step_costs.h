@@ -50,6 +50,9 @@ class StepCosts {
   Work eviction(double repeated_share) const;
   Work compaction(double extent_bytes, double live_bytes) const;
 
+  /// A pass of the redesign, which locks each entry that it visits, and frees each victim.
+  Work eviction_beside_hits(double repeated_share) const;
+
   const Costs& costs() const { return *costs_; }
 
  private:

@@ -83,19 +83,19 @@ sim::Task SharedTable::append_text(Worker& backend, Statement statement, std::ui
   co_await lock.release(backend);
 }
 
-std::optional<Work> SharedTable::make_room() {
+std::optional<EntryTable::Pass> SharedTable::make_room() {
   if (!table_.is_full()) return std::nullopt;
   const EntryTable::Pass pass = table_.evict();
   file_.set_mean_record_bytes(pass.mean_record_bytes + steady_.plan_bytes_per_entry);
-  return steps_.eviction(pass.repeated_share);
+  return pass;
 }
 
-sim::Task SharedTable::do_pass_beside_others(Worker& backend, Work pass) {
+sim::Task SharedTable::do_pass_beside_others(Worker& backend, EntryTable::Pass pass) {
   // The pass that is running takes the excess too.
   if (eviction_.is_staged || ++fills_in_pass_ > 1) co_return;
   co_await backend.run();
   co_await pass_lock_.acquire(backend, LockMode::kExclusive);
-  charge(backend, eviction_, kEvictionPasses, pass);
+  charge(backend, eviction_, kEvictionPasses, steps_.eviction_beside_hits(pass.repeated_share));
   co_await backend.run();
   fills_in_pass_ = 0;
   ++eviction_.occurrences;
@@ -112,8 +112,10 @@ sim::Task SharedTable::wait_for_room(Worker& backend) {
 
 sim::Task SharedTable::evict(Worker& backend, std::uint64_t key) {
   co_await lock_.widen(backend, key);
-  if (const std::optional<Work> pass = make_room()) {
-    if (!eviction_.is_staged) charge(backend, eviction_, kEvictionPasses, *pass);
+  if (const auto pass = make_room()) {
+    if (!eviction_.is_staged) {
+      charge(backend, eviction_, kEvictionPasses, steps_.eviction(pass->repeated_share));
+    }
     co_await backend.run();
     ++eviction_.occurrences;
   }

@@ -76,9 +76,9 @@ class SharedTable : public Mechanism {
   }
 
   /// For a design whose passes stop nobody. The first removes the victims of a full table, and
-  /// returns the work that the second then does. If the table fills again meanwhile, misses wait.
-  std::optional<Work> make_room();
-  sim::Task do_pass_beside_others(Worker& backend, Work pass);
+  /// the second then spends the time for it. If the table fills again meanwhile, misses wait.
+  std::optional<EntryTable::Pass> make_room();
+  sim::Task do_pass_beside_others(Worker& backend, EntryTable::Pass pass);
   sim::Task wait_for_room(Worker& backend);
 
   /// For another feature: adds a text to the statement's entry, and compacts the file if need be.
