@@ -187,12 +187,30 @@ def test_the_deallocs_of_clients_with_statements_of_their_own(cases_of, model):
 
 def test_one_socket(cases_of):
     cases = [case for case in cases_of("c7i_throughput", "tps") if "48xlarge" not in case.label]
-    assert mean_error(cases) <= 7
+    assert mean_error(cases) <= 5
 
 
-@missed("without its rows, the fit puts the collapse of a hot entry too late")
 def test_two_sockets(cases_of):
-    assert mean_error(cases_of("c7i_throughput", "tps", "c7i.48xlarge")) <= 15
+    assert mean_error(cases_of("c7i_throughput", "tps", "c7i.48xlarge")) <= 12
+
+
+def test_core_complexes(cases_of):
+    cases = cases_of("gcp_throughput", "tps")
+    assert {case.role for case in cases} == {"cross-validated"}
+    assert mean_error(cases) <= 12
+
+
+def test_the_redesign_under_churn(cases_of):
+    for case in cases_of("c7i_redesign", "tps_texts_in_memory"):
+        assert case.role == "unfitted"
+        assert abs(case.error) <= 25
+
+
+@pytest.mark.parametrize("machine", ["c7i.24xlarge", "c7i.48xlarge"])
+@pytest.mark.parametrize("workload", ["cold_100m", "cold_1500", "select_only"])
+def test_what_the_text_file_costs_the_redesign(cases_of, machine, workload):
+    for case in cases_of("c7i_redesign", "loss_pct", f"{machine} {workload}"):
+        assert abs(case.error) <= 15
 
 
 def test_the_typical_row_of_two_sockets(cases_of):
@@ -242,7 +260,7 @@ def test_deallocs_per_transaction_up_to_64_clients(validation):
     assert max(errors) <= 5
 
 
-@pytest.mark.parametrize(("prefix", "widest_points"), [("lab", 6), ("c7i", 20)])
+@pytest.mark.parametrize(("prefix", "widest_points"), [("lab", 6), (("c7i", "gcp"), 15)])
 def test_intervals_hold_most_measurements(validation, prefix, widest_points):
     cases = [
         case
