@@ -57,8 +57,8 @@ void bind_scoring(py::module_& module) {
   module.def("predict_by_constant_cost", &predict_by_constant_cost);
   module.def("predict_by_scalability_law", &predict_by_scalability_law);
   py::class_<Residual>(module, "Residual").def(py::init<double, double, double>());
-  module.def("estimate_model_error", [](const std::vector<Residual>& residuals) {
-    const ModelError error = estimate_model_error(residuals);
+  module.def("estimate_model_error", [](const std::vector<Residual>& residuals, bool has_outliers) {
+    const ModelError error = estimate_model_error(residuals, has_outliers);
     return std::pair{error.floor, error.slope};
   });
 }

@@ -21,6 +21,9 @@ struct ModelError {
 };
 
 /// The most likely size of the model's own error, once the noise is set aside.
-ModelError estimate_model_error(const std::vector<Residual>& residuals);
+///
+/// With `has_outliers`, errors follow Student's t with four degrees of freedom, so that a few far
+/// misses do not widen every interval. The result is the normal error with the same 90% interval.
+ModelError estimate_model_error(const std::vector<Residual>& residuals, bool has_outliers = false);
 
 }  // namespace pgstatsim

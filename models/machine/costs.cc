@@ -100,6 +100,9 @@ constexpr std::array kDeclarations{
           "Moves of the kernel's data about the sleeper and its run queue that this takes too."),
     other("cache_refill_ns", &Costs::cache_refill_ns, "ns",
           "Refilling the caches after a sleep, if other backends have emptied them."),
+    other("cross_socket_wake_ns", &Costs::cross_socket_wake_ns, "ns",
+          "What a wake-up takes longer from another socket, where the kernel hands it over by an "
+          "interrupt."),
     other("interruptions_per_s", &Costs::interruptions_per_s, "a second",
           "How often the kernel or the hypervisor stops a busy vCPU, mostly for a timer.", 1e5),
     other("interruption_ns", &Costs::interruption_ns, "ns", "The mean length of such a stop."),

@@ -61,6 +61,7 @@ struct Costs {
   double idle_kick_ns = 0;
   double wake_transfers = 0;
   double cache_refill_ns = 0;
+  double cross_socket_wake_ns = 0;
   double interruptions_per_s = 0;
   double interruption_ns = 0;
 
@@ -88,6 +89,11 @@ struct Costs {
 
   /// What a waker pays for an idle vCPU, where a line takes `transfer_ns` to move.
   double kick_ns(double transfer_ns) const { return idle_kick_ns + (wake_transfers * transfer_ns); }
+
+  /// What one who slept on a lock pays before it can try again.
+  double resume_ns(double crowded_share, double other_socket_share) const {
+    return (crowded_share * cache_refill_ns) + (other_socket_share * cross_socket_wake_ns);
+  }
 
   /// A feature's cost that was never set has its prior. O(costs of features).
   double operator[](const Cost& cost) const;

@@ -40,7 +40,7 @@ struct Host {
   Costs costs;
   double mean_transfer_ns;        ///< Between any two vCPUs.
   double any_transfer_ns = 0;     ///< Of a line that any backend may have used last.
-  double cache_refill_ns = 0;     ///< After a sleep.
+  double resume_ns = 0;           ///< After a sleep.
   bool has_atomic_lwlock = true;  ///< As from version 9.5.
   int sleepers = 0;               ///< On their semaphores.
   int spinners = 0;

@@ -34,7 +34,7 @@ struct Load {
   double transfer_ns = 0;       ///< To get a line from another busy vCPU.
   double idle_chance = 1;       ///< That a woken process finds an idle vCPU.
   double run_queue_ns = 0;      ///< What it waits otherwise.
-  double cache_refill_ns = 0;   ///< After a sleep.
+  double resume_ns = 0;         ///< After a sleep.
   bool has_spare_vcpu = false;  ///< For a background process.
   bool has_fixed_rate = false;  ///< Else each client sends as soon as it has its answer.
 

@@ -26,7 +26,7 @@ double sleep_cpu_ns(const Load& load) {
       (kVisitsOfAWaiter * (costs.lock_acquire_transfers + costs.wait_list_transfers)) + 1 +
       costs.waiter_transfers;
   return (transfers * load.transfer_ns) + (load.slowdown * costs.sleep_ns) +
-         post_ns(load, load.idle_chance) + costs.context_switch_ns + load.cache_refill_ns;
+         post_ns(load, load.idle_chance) + costs.context_switch_ns + load.resume_ns;
 }
 
 /// From a release until the woken waiter tries the lock.
@@ -35,7 +35,7 @@ double wake_latency_ns(const Load& load, double idle_ns) {
   return ((costs.wait_list_transfers + costs.waiter_transfers + 1) * load.transfer_ns) +
          post_ns(load, 1) + costs.idle_wake_ns +
          (costs.deep_idle_wake_ns * idle_ns / (idle_ns + costs.deep_idle_after_ns + 1)) +
-         costs.context_switch_ns + load.cache_refill_ns +
+         costs.context_switch_ns + load.resume_ns +
          ((1 - costs.lock_wake_preemption_chance) * load.run_queue_ns);
 }
 

@@ -18,7 +18,7 @@ sim::Task Worker::wait_for_post(Account account) {
   wait.reset();
   --host_.sleepers;
   host_.tally.usage[account].asleep_ns += sim::to_ns(now() - since);
-  spend_stalled(account, host_.cache_refill_ns);
+  spend_stalled(account, host_.resume_ns);
   co_await run();
 }
 

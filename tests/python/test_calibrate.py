@@ -60,13 +60,13 @@ def test_quick_needs_no_server_and_becomes_machine_local(cli, monkeypatch):
 def test_a_short_calibration_and_a_live_check(cli):
     calibration = pgstatsim.calibrate(seconds=12, cores=1, bindir=find_bindir())
     assert len(calibration.runs) == 5
-    assert {cost.method for cost in calibration.costs} == {"probed", "fitted"}
+    assert {cost.method for cost in calibration.costs} - {"prior"} == {"probed", "fitted"}
     assert all(cost.low <= cost.value <= cost.high for cost in calibration.costs)
     assert "cross-validated" in str(calibration)
     profile = json.loads(local_profile_path().read_text())
     assert (profile["format_version"], profile["evidence"]) == (1, "calibrated")
 
-    fitted = {cost.name: cost.value for cost in calibration.costs if cost.method == "fitted"}
+    fitted = {cost.name: cost.value for cost in calibration.costs if cost.method != "probed"}
     assert fitted.keys() >= {*OWN_WORK, *HOOKS, *TEXT_WRITE}
     assert fitted == {name: profile["costs"][name]["value"] for name in fitted}
     assert all(0 < value < math.inf for value in fitted.values())
@@ -74,7 +74,9 @@ def test_a_short_calibration_and_a_live_check(cli):
     moved = {name for name in fitted if fitted[name] != prior_of(profile, name)}
     assert moved & set(OWN_WORK)
     # These runs have one core and the simple protocol.
-    assert not moved & {"extended_protocol_ns", "smt_slowdown"}
+    unseen = {"extended_protocol_ns", "smt_slowdown"}
+    assert not moved & unseen
+    assert {cost.method for cost in calibration.costs if cost.name in unseen} == {"prior"}
 
     live = ("--live", "--scenarios", 1, "--seconds", 2, "--seed", 3, "--bindir", find_bindir())
     answer = cli("validate", *live, "--json").json

@@ -87,7 +87,7 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
                        .away_ns = away_ns(),
                        .transfer_ns = topology.mean_transfer_ns(pairs_),
                        .run_queue_ns = run_queue_ns,
-                       .cache_refill_ns = costs.cache_refill_ns * crowded_share_,
+                       .resume_ns = costs.resume_ns(crowded_share_, pairs_.nothing),
                        .has_spare_vcpu = setup_.clients < topology.vcpus,
                        .has_fixed_rate = has_fixed_rate}};
   Load& load = state.load;

@@ -63,7 +63,8 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
   check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) * statement_ns /
                    setup.busy_vcpus());
   const Caches caches = setup.caches();
-  host_.cache_refill_ns = host_.costs.cache_refill_ns * caches.crowded_share(setup.clients);
+  host_.resume_ns = host_.costs.resume_ns(caches.crowded_share(setup.clients),
+                                          setup.topology.pair_shares(setup.busy_vcpus()).nothing);
   host_.any_transfer_ns = setup.topology.transfer_from_any_ns(setup.busy_vcpus());
   host_.fight_ns = fight_ns_by_spinners(host_.costs, setup.topology, setup.busy_vcpus());
   host_.has_atomic_lwlock = setup.rules.has_atomic_lwlock;

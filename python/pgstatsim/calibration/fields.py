@@ -10,7 +10,7 @@ class CalibratedCost:
     name: str
     value: float
     unit: str
-    #: "fitted" with its 90% interval, or "probed" with the range of the tries.
+    #: "fitted" or "prior" with its 90% interval, or "probed" with the range of the tries.
     method: str
     low: float
     high: float

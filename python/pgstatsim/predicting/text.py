@@ -119,7 +119,7 @@ def _activity(p: PredictionFields) -> Table:
         own_waits = f"; {number(p.waiting_backends)} more wait for the disk, a lock or a sleep"
         active = (active[0], active[1] + own_waits)
     rows = [active]
-    if max(p.collapsed_time_pct, p.collapse_risk_pct) >= _LEAST_SHOWN_COLLAPSE_PCT:
+    if max(p.collapsed_time_pct or 0, p.collapse_risk_pct or 0) >= _LEAST_SHOWN_COLLAPSE_PCT:
         collapse = (
             f"{p.collapsed_time_pct:.0f}% of the time at full load; "
             f"the risk that it is most of the time is {p.collapse_risk_pct:.0f}%"

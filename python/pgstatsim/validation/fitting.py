@@ -82,7 +82,8 @@ def fit_profile(
         changed = _with_factors(starts.get(left_out, starts[None]), unknowns, fits[left_out])
         if priors.get("keeps_base_uncertainty"):
             return changed
-        return {**changed, "uncertainty": _uncertainty(list(unknowns), fits[left_out], kept)}
+        error = _model_error(kept, has_outliers=priors.get("has_outliers", False))
+        return {**changed, "uncertainty": error | _covariance(list(unknowns), fits[left_out])}
 
     def changes_of(fold: str) -> Profile:
         changed = finished(fold)
@@ -244,23 +245,22 @@ def _residuals(
     return residuals
 
 
-def _uncertainty(
-    costs: list[str], fit: _core.FittedCosts, residuals: list[_core.Residual]
-) -> dict[str, Any]:
-    floor, slope = _core.estimate_model_error(residuals)
-    uncertainty: dict[str, Any] = {
+def _model_error(residuals: list[_core.Residual], *, has_outliers: bool) -> dict[str, Any]:
+    floor, slope = _core.estimate_model_error(residuals, has_outliers)
+    return {
         "source": f"the fit, and {len(residuals)} cross-validated rows",
         "model_error_floor": rounded(floor),
         "model_error_slope": rounded(slope),
     }
-    # A scaled profile keeps its base's covariance.
-    if costs != [_SCALE]:
-        cells = [round(cell, 5) + 0.0 for cell in fit.log_covariance]
-        uncertainty["costs"] = costs
-        uncertainty["log_covariance"] = [
-            cells[start : start + len(costs)] for start in range(0, len(cells), len(costs))
-        ]
-    return uncertainty
+
+
+def _covariance(costs: list[str], fit: _core.FittedCosts) -> dict[str, Any]:
+    # A scaled profile keeps its base's.
+    if costs == [_SCALE]:
+        return {}
+    cells = [round(cell, 5) + 0.0 for cell in fit.log_covariance]
+    rows = [cells[start : start + len(costs)] for start in range(0, len(cells), len(costs))]
+    return {"costs": costs, "log_covariance": rows}
 
 
 def _values(profile: Profile, names: Iterable[str]) -> dict[str, float]:

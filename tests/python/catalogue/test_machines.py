@@ -142,7 +142,7 @@ def test_a_cloud_name_gives_its_size_and_processor(name, vcpus, profile):
     assert (answer.cores, answer.evidence) == (vcpus, "extrapolated")
     alone, as_profile = (
         pgstatsim.predict(machine=machine, cores=1, clients=1, model="analytic").tps
-        for machine in (name, profile)
+        for machine in (name, f"{profile}.large")
     )
     assert alone == pytest.approx(as_profile, rel=0.01)
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <boost/math/distributions/students_t.hpp>
 #include <cmath>
 #include <numbers>
 
@@ -23,6 +24,15 @@ TEST(ModelError, IsWhatTheNoiseDoesNotExplain) {
   }
   EXPECT_NEAR(estimate_model_error(residuals).floor, 0.02, 0.003);
   EXPECT_NEAR(estimate_model_error(residuals).slope, 0.15, 0.02);
+}
+
+TEST(ModelError, WithOutliersItsIntervalStillHoldsNineInTen) {
+  const boost::math::students_t errors(4);
+  std::vector<Residual> residuals;
+  for (int row = 0; row < 500; ++row)
+    residuals.push_back({.error = 0.05 * quantile(errors, (row + 0.5) / 500)});
+  EXPECT_NEAR(1.6449 * estimate_model_error(residuals, true).floor, 0.05 * quantile(errors, 0.95),
+              0.006);
 }
 
 }  // namespace
