@@ -14,10 +14,11 @@ constexpr double kOwnWorkFactor = 1.5;
 
 constexpr Effort kEffortOfABound{.target_error = 0.005, .max_statements = 200'000};
 
-Interval of_other_reading(double work_scale, const Scenario& scenario, const Context& context) {
+Interval of_other_reading(double work_scale, bool is_state_known, const Scenario& scenario,
+                          const Context& context) {
   FullLoad full = at_capacity(scenario, context, kEffortOfABound, work_scale);
   full.run(work_scale);
-  return interval_with_collapse(full, work_scale);
+  return (is_state_known ? tps_ratio_interval : interval_with_collapse)(full, work_scale);
 }
 
 /// The ends of what an export allows, by the analytic model.
@@ -74,7 +75,7 @@ Interval with_doubts(Interval interval, double tps_ratio, const Anchor& anchor,
                                                     std::min({mild, harsh, 0.0})));
   }
   for (const double work_scale : anchor.other_work_scales) {
-    const Interval other = of_other_reading(work_scale, scenario, context);
+    const Interval other = of_other_reading(work_scale, anchor.is_state_known, scenario, context);
     interval.low = std::min(interval.low, other.low);
     interval.high = std::max(interval.high, other.high);
   }
