@@ -43,6 +43,7 @@ struct Host {
   double resume_ns = 0;           ///< After a sleep.
   bool has_atomic_lwlock = true;  ///< As from version 9.5.
   int sleepers = 0;               ///< On their semaphores.
+  double cold_factor = 1;         ///< On the own work, from backends that share a core.
   int spinners = 0;
   int spin_sleepers = 0;
   std::vector<double> fight_ns;  ///< By the spinners at one lock.

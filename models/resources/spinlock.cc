@@ -20,9 +20,10 @@ sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, Work section) {
   lock.last_vcpu = static_cast<std::int16_t>(worker.vcpu());
   worker.spend(use_, section.compute_ns + worker.costs().atomic_ns);
   worker.spend_stalled(cache_misses_, section.stall_ns + section.lines_ns(transfer_ns));
-  const double fighting_ns = fight_ns(worker.host(), lock);
-  const double hold_ns = sim::to_ns(worker.busy_until() - worker.now()) + fighting_ns;
-  const double delay_ns = fighting_ns + disturbance_ns(worker.host(), hold_ns);
+  const double section_ns = sim::to_ns(worker.busy_until() - worker.now());
+  const double hold_ns =
+      contended_hold_ns(section_ns, fight_ns(worker.host(), lock), worker.host().cold_factor);
+  const double delay_ns = hold_ns - section_ns + disturbance_ns(worker.host(), hold_ns);
   if (delay_ns > 0) worker.spend_stalled(spinning_, delay_ns);
   co_await worker.run();
 

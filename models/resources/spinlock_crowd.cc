@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "models/resources/spinlock.h"
+#include "models/resources/spinlock_fight.h"
 
 namespace pgstatsim {
 namespace {
@@ -74,7 +75,8 @@ SpinLockCrowd::SpinLockCrowd(const Load& calm, const HotLock& lock,
   double highest_load = 0;
   for (std::size_t level = 0; static_cast<double>(level) < calm.vcpus; ++level) {
     const auto spinners = static_cast<double>(level);
-    const double hand_over_ns = interrupted * (lock.hold_ns + fight_ns[level]);
+    const double hand_over_ns =
+        interrupted * contended_hold_ns(lock.hold_ns, fight_ns[level], surroundings.cold_factor);
     const double sleepers =
         sleep_ns_per_pass(SpinLocks::try_ns(costs_, fight_ns[level]), spinners * hand_over_ns) /
         hand_over_ns;

@@ -16,8 +16,9 @@ class SpinLockCrowd {
  public:
   /// The rest of the server, as it runs while the lock is calm. Times are for a statement.
   struct Surroundings {
-    double on_vcpu_ns = 0;          ///< Without waits for any lock.
-    double contention_ns = 0;       ///< The part of it that other working backends cause.
+    double on_vcpu_ns = 0;     ///< Without waits for any lock.
+    double contention_ns = 0;  ///< The part of it that other working backends cause.
+    double cold_factor = 1;
     double preemptions_per_ns = 0;  ///< Of one running backend.
   };
 

@@ -17,4 +17,10 @@ namespace pgstatsim {
 std::vector<double> fight_ns_by_spinners(const Costs& costs, const sim::Topology& topology,
                                          int busy_vcpus);
 
+/// Backends that share a core keep refilling its caches. That traffic slows a line that is fought
+/// for as it slows their own work, by `cold_factor`.
+inline double contended_hold_ns(double section_ns, double fight_ns, double cold_factor) {
+  return fight_ns == 0 ? section_ns : cold_factor * (section_ns + fight_ns);
+}
+
 }  // namespace pgstatsim

@@ -135,10 +135,12 @@ double AnalyticModel::solve_statements_per_ns(double work_scale) const {
 std::optional<SpinLockCrowd> AnalyticModel::crowd_at(const State& calm, double work_scale) const {
   const Load& load = calm.load;
   if (!SpinLockCrowd::may_gather(load, calm.demand.hot_lock)) return std::nullopt;
+  const double cold_factor = work_.cold_factor(load.costs, crowded_share_);
   SpinLockCrowd::Surroundings surroundings{
       .on_vcpu_ns = calm.on_vcpu_ns,
-      .contention_ns = work_.contention_ns * std::min(work_scale, 1.0) * load.slowdown *
-                       work_.cold_factor(load.costs, crowded_share_),
+      .contention_ns =
+          work_.contention_ns * std::min(work_scale, 1.0) * load.slowdown * cold_factor,
+      .cold_factor = cold_factor,
       .preemptions_per_ns = load.costs.wake_preemption_chance * (1 - load.idle_chance) *
                             load.statements_per_ns * setup_.round_trips_per_statement() /
                             load.vcpus};

@@ -67,6 +67,7 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
                                           setup.topology.pair_shares(setup.busy_vcpus()).nothing);
   host_.any_transfer_ns = setup.topology.transfer_from_any_ns(setup.busy_vcpus());
   host_.fight_ns = fight_ns_by_spinners(host_.costs, setup.topology, setup.busy_vcpus());
+  host_.cold_factor = own_work_.cold_factor(host_.costs, caches.crowded_share(setup.clients));
   host_.has_atomic_lwlock = setup.rules.has_atomic_lwlock;
   for (int sleepers = 0; sleepers <= setup.clients; ++sleepers) {
     slowdown_by_sleepers_.push_back(
