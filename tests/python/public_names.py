@@ -111,7 +111,7 @@ def _data():
 
 
 def _costs_that_still_open(profile):
-    """A cost's name is public as a key of a profile, and an old one is converted when it is read."""
+    """A cost's name is public as a key of a profile, where an old one is converted."""
     pgstatsim.predict(machine=profile, model="analytic")
     return json.loads(profile.read_text())["costs"]
 

@@ -18,7 +18,7 @@ Prior: TypeAlias = Mapping[str, Any]
 
 _SCALE = "cpu_time_scale"
 _MOST_ROUNDS = 8
-#: The data have moved a cost if they narrow its prior to this share, or shift it by so many spreads.
+#: Data have moved a cost if they narrow its prior to this share, or shift it by so many spreads.
 _NARROWED_SHARE = 0.8
 _SHIFTED_SPREADS = 0.5
 #: How a cost's source begins when they have not.

@@ -55,7 +55,14 @@ sim::Task SharedTable::write_text(Worker& backend, std::uint32_t text_bytes) {
 sim::Task SharedTable::make_entry(Worker& backend, StoreCall call) {
   const std::uint64_t key = call.statement.key;
   // Eviction comes before the check for a duplicate, so the loser of a race can evict too.
-  while (table_.is_full()) co_await evict(backend, key);
+  while (table_.is_full()) {
+    // GCC 12 miscompiles an awaited conditional expression.
+    if (lock_.is_partitioned()) {
+      co_await evict_or_wait(backend, key);
+    } else {
+      co_await evict(backend, key);
+    }
+  }
   backend.spend(insertions_, steps_.insertion.compute_ns);
   backend.touch(insertions_, lock_.header_of(key), 0, steps_.insertion.transfers);
   backend.spend(clocks_, steps_.timestamp);
@@ -120,6 +127,27 @@ sim::Task SharedTable::evict(Worker& backend, std::uint64_t key) {
     ++eviction_.occurrences;
   }
   co_await lock_.narrow(backend, key);
+}
+
+/// One of those who find the table full gathers the partitions' locks, and the others wait for it.
+sim::Task SharedTable::evict_or_wait(Worker& backend, std::uint64_t key) {
+  const bool is_first = !std::exchange(is_gathering_locks_, true);
+  if (is_first) {
+    co_await pass_lock_.acquire(backend, LockMode::kExclusive);
+    co_await backend.run();
+    co_await evict(backend, key);
+    is_gathering_locks_ = false;
+    co_await pass_lock_.release(backend);
+  } else {
+    co_await lock_.of(key).release(backend);
+    co_await backend.run();
+    co_await pass_lock_.acquire(backend, LockMode::kShared);
+    co_await backend.run();
+    co_await pass_lock_.release(backend);
+    co_await backend.run();
+    co_await lock_.of(key).acquire(backend, LockMode::kExclusive);
+  }
+  co_await backend.run();
 }
 
 sim::Task SharedTable::compact(Worker& backend, std::uint64_t key) {

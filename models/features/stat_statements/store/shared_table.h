@@ -102,6 +102,7 @@ class SharedTable : public Mechanism {
   double live_bytes() const;
   void rewrite_file() { file_.compact(live_bytes(), static_cast<double>(table_.size())); }
   sim::Task evict(Worker& backend, std::uint64_t key);
+  sim::Task evict_or_wait(Worker& backend, std::uint64_t key);
   sim::Task compact(Worker& backend, std::uint64_t key);
   sim::Task stage(Worker& backend);
   static void charge(Worker& backend, Episode& episode, const Counter& passes, const Work& work);
@@ -123,6 +124,7 @@ class SharedTable : public Mechanism {
   std::unique_ptr<EntryGuard::Guards> guards_;
   LwLock& pass_lock_;
   int fills_in_pass_ = 0;
+  bool is_gathering_locks_ = false;
   Episode eviction_{&kEviction};
   Episode compaction_{&kCompaction};
 };

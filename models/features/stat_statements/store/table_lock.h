@@ -15,6 +15,8 @@ class TableLock {
   LwLock& of(std::uint64_t key) { return *partitions_[index_of(key)].lock; }
   sim::CacheLine& header_of(std::uint64_t key) { return partitions_[index_of(key)].header; }
 
+  bool is_partitioned() const { return partitions_.size() > 1; }
+
   /// From the exclusive lock of `key` to that of the whole table, and back. With partitions, the
   /// first lets go of its own lock meanwhile.
   sim::Task widen(Worker& backend, std::uint64_t key) {
