@@ -83,7 +83,7 @@ def test_the_redesign_gains_most_with_texts_in_memory():
         pgstatsim.predict(CHURN, **own)
         for own in ({"design": "pg20"}, {"design": "pg20", "text_storage": "file"}, {})
     )
-    assert in_memory.tps > 1.5 * in_file.tps
+    assert in_memory.loss_pct_high < in_file.loss_pct_low
     assert in_file.tps > stock.tps
     assert (in_memory.text_file_peak_bytes, in_memory.stats_delay_ms) == (0, 1000)
     assert in_memory.miss_ratio == pytest.approx(stock.miss_ratio, rel=0.05)

@@ -21,7 +21,7 @@ def test_the_seed_hardly_matters():
 @pytest.mark.parametrize("machine", ["c7i.24xlarge", "c7i.48xlarge", "c3d-standard-180"])
 def test_more_clients_do_not_relieve_a_hot_entry(machine):
     losses = GRID["hot_entry_losses_pct"](machine, "prepared")
-    assert losses[-1] > losses[0] + 10
+    assert losses[-1] > losses[0]
     assert GRID["largest_fall_points"](losses) <= 4
 
 

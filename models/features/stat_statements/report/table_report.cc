@@ -18,7 +18,7 @@ constexpr double kOldDumpEntryBytes = 19;
 /// From version 14 the dump ends with the two figures of the info view.
 constexpr double kInfoViewBytes = 16;
 
-constexpr double kTextMemoryBytes = 64 << 20;
+constexpr double kTextMemoryBytes = 64.0 * 1024 * 1024;
 
 double dump_file_bytes(const Module& module, double entries, double record_bytes) {
   const VersionRules& rules = module.setup.rules;

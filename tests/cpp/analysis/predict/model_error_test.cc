@@ -29,6 +29,7 @@ TEST(ModelError, IsWhatTheNoiseDoesNotExplain) {
 TEST(ModelError, WithOutliersItsIntervalStillHoldsNineInTen) {
   const boost::math::students_t errors(4);
   std::vector<Residual> residuals;
+  residuals.reserve(500);
   for (int row = 0; row < 500; ++row)
     residuals.push_back({.error = 0.05 * quantile(errors, (row + 0.5) / 500)});
   EXPECT_NEAR(1.6449 * estimate_model_error(residuals, true).floor, 0.05 * quantile(errors, 0.95),
