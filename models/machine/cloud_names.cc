@@ -20,7 +20,7 @@ constexpr std::string_view kNeoverseV1 = "c7g";
 constexpr std::string_view kNeoverseV2 = "c8g";
 
 /// The processor of the instance types whose family matches `pattern`.
-struct Family {
+struct InstanceFamily {
   std::string_view pattern;
   std::string_view profile;
   int most_vcpus;
@@ -31,64 +31,64 @@ struct Family {
 /// A series, its generation, a letter for the maker of the processor, and then options such as d.
 /// The series t, x, z and i count their generations apart from c, m and r.
 constexpr std::array kAwsFamilies{
-    Family{"t4g", kNeoverseN1, 8, 1},
-    Family{"t3a", kMilan, 8},
-    Family{"t3", kCascadeLake, 8},
-    Family{"t2", kCascadeLake, 8, 1},
-    Family{"([cmr]6g|x2g|i4g)[dn]?", kNeoverseN1, 64, 1},
-    Family{"[cmr]7g[dn]?", kNeoverseV1, 64, 1},
-    Family{"[cmrxi]8g[bden]*", kNeoverseV2, 192, 1},
-    Family{"[cmr]5ad?", kMilan, 96},
-    Family{"[cmr]6a", kMilan, 192},
-    Family{"[cmr][78]a", kGenoa, 192, 1},
-    Family{"[cmr][45][bdnz]*|z1d|i3(en)?|x2iezn", kCascadeLake, 96},
-    Family{"x1e?", kCascadeLake, 128, 2, 32},
-    Family{"([cmr]6i|x2i|i4i)[den]*", kIceLake, 128},
-    Family{"[cmri]7i([dez]*|-flex)", kSapphireRapids, 192},
-    Family{"[cmrx]8i([bdn]*|-flex)", kSapphireRapids, 384, 2, 192},
+    InstanceFamily{"t4g", kNeoverseN1, 8, 1},
+    InstanceFamily{"t3a", kMilan, 8},
+    InstanceFamily{"t3", kCascadeLake, 8},
+    InstanceFamily{"t2", kCascadeLake, 8, 1},
+    InstanceFamily{"([cmr]6g|x2g|i4g)[dn]?", kNeoverseN1, 64, 1},
+    InstanceFamily{"[cmr]7g[dn]?", kNeoverseV1, 64, 1},
+    InstanceFamily{"[cmrxi]8g[bden]*", kNeoverseV2, 192, 1},
+    InstanceFamily{"[cmr]5ad?", kMilan, 96},
+    InstanceFamily{"[cmr]6a", kMilan, 192},
+    InstanceFamily{"[cmr][78]a", kGenoa, 192, 1},
+    InstanceFamily{"[cmr][45][bdnz]*|z1d|i3(en)?|x2iezn", kCascadeLake, 96},
+    InstanceFamily{"x1e?", kCascadeLake, 128, 2, 32},
+    InstanceFamily{"([cmr]6i|x2i|i4i)[den]*", kIceLake, 128},
+    InstanceFamily{"[cmri]7i([dez]*|-flex)", kSapphireRapids, 192},
+    InstanceFamily{"[cmrx]8i([bdn]*|-flex)", kSapphireRapids, 384, 2, 192},
 };
 
 constexpr std::array kGoogleFamilies{
-    Family{"n1|e2", kCascadeLake, 96},
-    Family{"c2", kCascadeLake, 60, 2, 30},
-    Family{"n2", kCascadeLake, 80, 2, 40},
-    Family{"n2|m3", kIceLake, 128},
-    Family{"m1", kCascadeLake, 160, 2, 40},
-    Family{"m2", kCascadeLake, 416, 2, 52},
-    Family{"c3|z3", kSapphireRapids, 176, 2, 88},
-    Family{"c3|c4|n4", kSapphireRapids, 192},
-    Family{"c4", kSapphireRapids, 288, 2, 144},
-    Family{"m4", kSapphireRapids, 224, 2, 112},
-    Family{"c2d", kMilan, 112, 2, 56},
-    Family{"n2d", kMilan, 224, 2, 112},
-    Family{"t2d", kMilan, 60, 1, 60},
-    Family{"c3d", kGenoa, 360, 2, 180},
-    Family{"c4d|n4d", kGenoa, 384, 2, 192},
-    Family{"t2a", kNeoverseN1, 48, 1},
-    Family{"c4a|n4a", kNeoverseV2, 72, 1},
+    InstanceFamily{"n1|e2", kCascadeLake, 96},
+    InstanceFamily{"c2", kCascadeLake, 60, 2, 30},
+    InstanceFamily{"n2", kCascadeLake, 80, 2, 40},
+    InstanceFamily{"n2|m3", kIceLake, 128},
+    InstanceFamily{"m1", kCascadeLake, 160, 2, 40},
+    InstanceFamily{"m2", kCascadeLake, 416, 2, 52},
+    InstanceFamily{"c3|z3", kSapphireRapids, 176, 2, 88},
+    InstanceFamily{"c3|c4|n4", kSapphireRapids, 192},
+    InstanceFamily{"c4", kSapphireRapids, 288, 2, 144},
+    InstanceFamily{"m4", kSapphireRapids, 224, 2, 112},
+    InstanceFamily{"c2d", kMilan, 112, 2, 56},
+    InstanceFamily{"n2d", kMilan, 224, 2, 112},
+    InstanceFamily{"t2d", kMilan, 60, 1, 60},
+    InstanceFamily{"c3d", kGenoa, 360, 2, 180},
+    InstanceFamily{"c4d|n4d", kGenoa, 384, 2, 192},
+    InstanceFamily{"t2a", kNeoverseN1, 48, 1},
+    InstanceFamily{"c4a|n4a", kNeoverseV2, 72, 1},
 };
 
 /// A series, a for AMD or p for Arm, and the version, which is 1 where the name has none. Before
 /// version 3, the number in the name of a D is no count of vCPUs.
 constexpr std::array kAzureFamilies{
-    Family{"[de]p5|bp2", kNeoverseN1, 64, 1},
-    Family{"[de]p6", kNeoverseV1, 96, 1, 96},
-    Family{"[de]a[45]|la3|ba2", kMilan, 112, 2, 128},
-    Family{"[de]a[67]|la4", kGenoa, 160, 2, 192},
-    Family{"fa[67]", kGenoa, 80, 1},
-    Family{"b1", kCascadeLake, 20, 1},
-    Family{"[de][34]|f2", kCascadeLake, 80, 2, 40},
-    Family{"m[12]", kCascadeLake, 416, 2, 52},
-    Family{"[de]5|l3|b2", kIceLake, 112},
-    Family{"[de]6|l4", kSapphireRapids, 192},
-    Family{"m3", kSapphireRapids, 896, 2, 104},
+    InstanceFamily{"[de]p5|bp2", kNeoverseN1, 64, 1},
+    InstanceFamily{"[de]p6", kNeoverseV1, 96, 1, 96},
+    InstanceFamily{"[de]a[45]|la3|ba2", kMilan, 112, 2, 128},
+    InstanceFamily{"[de]a[67]|la4", kGenoa, 160, 2, 192},
+    InstanceFamily{"fa[67]", kGenoa, 80, 1},
+    InstanceFamily{"b1", kCascadeLake, 20, 1},
+    InstanceFamily{"[de][34]|f2", kCascadeLake, 80, 2, 40},
+    InstanceFamily{"m[12]", kCascadeLake, 416, 2, 52},
+    InstanceFamily{"[de]5|l3|b2", kIceLake, 112},
+    InstanceFamily{"[de]6|l4", kSapphireRapids, 192},
+    InstanceFamily{"m3", kSapphireRapids, 896, 2, 104},
 };
 
 template <std::size_t kCount>
-std::optional<CloudMachine> member_of(const std::array<Family, kCount>& families,
+std::optional<CloudMachine> member_of(const std::array<InstanceFamily, kCount>& families,
                                       std::string_view cloud, const std::string& family_name,
                                       std::optional<int> vcpus) {
-  for (const Family& family : families) {
+  for (const InstanceFamily& family : families) {
     if (vcpus.value_or(0) > family.most_vcpus ||
         !std::regex_match(family_name, std::regex(std::string(family.pattern)))) {
       continue;
