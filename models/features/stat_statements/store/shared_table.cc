@@ -131,22 +131,24 @@ sim::Task SharedTable::evict(Worker& backend, std::uint64_t key) {
 
 /// One of those who find the table full gathers the partitions' locks, and the others wait for it.
 sim::Task SharedTable::evict_or_wait(Worker& backend, std::uint64_t key) {
-  const bool is_first = !std::exchange(is_gathering_locks_, true);
-  if (is_first) {
-    co_await pass_lock_.acquire(backend, LockMode::kExclusive);
-    co_await backend.run();
-    co_await evict(backend, key);
-    is_gathering_locks_ = false;
-    co_await pass_lock_.release(backend);
-  } else {
-    co_await lock_.of(key).release(backend);
-    co_await backend.run();
-    co_await pass_lock_.acquire(backend, LockMode::kShared);
-    co_await backend.run();
+  co_await lock_.of(key).release(backend);
+  co_await backend.run();
+  // The flag is set only under the exclusive lock, so that those who see it really wait.
+  const bool only_waits = is_gathering_locks_;
+  const LockMode mode = only_waits ? LockMode::kShared : LockMode::kExclusive;
+  co_await pass_lock_.acquire(backend, mode);
+  if (!only_waits) is_gathering_locks_ = true;
+  co_await backend.run();
+  if (only_waits) {
     co_await pass_lock_.release(backend);
     co_await backend.run();
-    co_await lock_.of(key).acquire(backend, LockMode::kExclusive);
   }
+  co_await lock_.of(key).acquire(backend, LockMode::kExclusive);
+  co_await backend.run();
+  if (only_waits) co_return;
+  if (table_.is_full()) co_await evict(backend, key);
+  is_gathering_locks_ = false;
+  co_await pass_lock_.release(backend);
   co_await backend.run();
 }
 
