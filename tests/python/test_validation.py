@@ -333,6 +333,7 @@ def test_eviction_flattens_on_the_lwlock(under_churn):
 def test_it_flattens_at_the_measured_height(under_churn):
     tps = [answer.tps for answer in under_churn]
     assert tps == pytest.approx([584_941, 590_781, 559_154], rel=0.1)
+    assert tps[:2] == pytest.approx([590_000] * 2, rel=0.1)
 
 
 def test_a_hot_entry_collapses_on_its_spinlock():
