@@ -1,4 +1,4 @@
-"""Measures the costs of reading the view, on a throw-away server.
+"""Measures the costs of reading the view and of a reset, on a throw-away server.
 
 Usage: python benchmarks/scrape_costs.py [BINDIR]
 """
@@ -36,6 +36,12 @@ def read_ns(server, *, showtext, work_mem):
     return 1e6 * first_ms, 1e6 * all_ms
 
 
+def reset_ns(server):
+    fill(server, LONG_ROWS, LONG_TEXT_BYTES)
+    plan = server.sql("EXPLAIN (ANALYZE, FORMAT JSON) SELECT pg_stat_statements_reset()")
+    return 1e6 * json.loads(plan)[0]["Execution Time"]
+
+
 def costs_of(server):
     start_ns = read_ns(server, showtext=False, work_mem="1GB")[1]
     fill(server, SHORT_ROWS, 0)
@@ -46,6 +52,7 @@ def costs_of(server):
     server.sql("SELECT pg_stat_statements_reset('filler'::regrole)")
     load_ns = read_ns(server, showtext=True, work_mem="1GB")[0]
     text_bytes = LONG_ROWS * LONG_TEXT_BYTES
+    truncate_ns = median(reset_ns(server) for _ in range(3))
     return {
         "scrape_start_ns": start_ns,
         "scrape_row_ns": row_ns,
@@ -53,6 +60,7 @@ def costs_of(server):
         "scrape_text_ns_per_byte": (in_memory_ns - load_ns - LONG_ROWS * row_ns) / text_bytes,
         "spill_write_ns_per_byte": (spilled_ns - in_memory_ns) / text_bytes,
         "spill_read_ns_per_byte": (spilled_and_read_ns - spilled_ns) / text_bytes,
+        "truncate_ns_per_byte": truncate_ns / text_bytes,
     }
 
 

@@ -52,6 +52,17 @@ void read_statements(const pybind11::object& columns, ViewExport& entries) {
   }
 }
 
+/// A query returns a row or looks for one. SAVEPOINT, SET and COMMIT do neither.
+bool does_nothing(const CallCounters& call) {
+  return call.rows == 0 && call.blocks_hit == 0 && call.blocks_moved == 0;
+}
+
+void take_for_utility(ExportedEntry& entry) {
+  entry.command = Command::kTransactionControl;
+  entry.has_constants = false;
+  entry.family = Family::kOtherUtilities;
+}
+
 void read_counters(const pybind11::object& counters, ViewExport& entries) {
   std::vector<CallCounters> calls(entries.size());
   const auto read = [&](const char* name, auto take) {
@@ -66,10 +77,12 @@ void read_counters(const pybind11::object& counters, ViewExport& entries) {
        [](auto& /*entry*/, auto& call, double blocks) { call.blocks_moved = blocks; });
   read("rows",
        [](auto& entry, auto& call, double rows) { entry.rows_per_call = call.rows = rows; });
+  const bool has_rows = counters.contains("rows");
   for (std::size_t row = 0; ExportedEntry& entry : entries) {
     CallCounters& call = calls[row++];
     call.time_ns = 1e6 * entry.total_time_ms.value_or(0) / std::max(entry.calls, 1.0);
     entry.wait_shares = wait_shares_of(call);
+    if (has_rows && !entry.has_text && does_nothing(call)) take_for_utility(entry);
   }
 }
 

@@ -32,7 +32,45 @@ void bind_census(py::module_& module) {
       .def_readonly("endless_share_low", &Census::endless_share_low)
       .def_readonly("endless_share_high", &Census::endless_share_high)
       .def_readonly("is_partial", &Census::is_partial)
+      .def_readonly("is_read", &Census::is_read)
       .def_readonly("evictions_are_unknown", &Census::evictions_are_unknown);
+}
+
+void bind_evidence(py::module_& module) {
+  py::class_<Pause>(module, "Pause")
+      .def_readonly("ms", &Pause::ms)
+      .def_readonly("every_s", &Pause::every_s);
+  py::class_<Harm>(module, "Harm")
+      .def_readonly("name", &Harm::name)
+      .def_readonly("cause", &Harm::cause)
+      .def_readonly("unit", &Harm::unit)
+      .def_readonly("value", &Harm::value)
+      .def_readonly("severity", &Harm::severity)
+      .def_readonly("every_s", &Harm::every_s)
+      .def_readonly("is_read", &Harm::is_read);
+  py::class_<Symptom>(module, "Symptom")
+      .def_readonly("parameter", &Symptom::parameter)
+      .def_readonly("observed", &Symptom::observed)
+      .def_readonly("explained", &Symptom::explained)
+      .def_readonly("verdict", &Symptom::verdict)
+      .def_readonly("assumes_evictions", &Symptom::assumes_evictions);
+  py::class_<Period>(module, "Period")
+      .def_readonly("name", &Period::name)
+      .def_readonly("seconds", &Period::seconds)
+      .def_readonly("statements_per_s", &Period::statements_per_s)
+      .def_readonly("deallocs", &Period::deallocs)
+      .def_readonly("new_entries", &Period::new_entries)
+      .def_readonly("is_judged", &Period::is_judged);
+  py::class_<Grounds>(module, "Grounds")
+      .def_readonly("knows_load", &Grounds::knows_load)
+      .def_readonly("knows_machine", &Grounds::knows_machine)
+      .def_readonly("knows_evictions", &Grounds::knows_evictions)
+      .def_readonly("has_export", &Grounds::has_export)
+      .def_readonly("lacks_texts", &Grounds::lacks_texts)
+      .def_readonly("is_table_full", &Grounds::is_table_full)
+      .def_readonly("sends_single_statements", &Grounds::sends_single_statements)
+      .def_readonly("source_of_text_size", &Grounds::source_of_text_size)
+      .def_readonly("version", &Grounds::version);
 }
 
 void bind_parts(py::module_& module) {
@@ -41,7 +79,12 @@ void bind_parts(py::module_& module) {
       .def_readonly("time_pct", &Finding::time_pct)
       .def_readonly("pause_ms", &Finding::pause_ms)
       .def_readonly("is_notable", &Finding::is_notable);
+  py::class_<Relief>(module, "Relief")
+      .def_readonly("harm", &Relief::harm)
+      .def_readonly("after", &Relief::after);
   py::class_<Remedy>(module, "Remedy")
+      .def_readonly("unknown", &Remedy::unknown)
+      .def_readonly("reliefs", &Remedy::reliefs)
       .def_readonly("action", &Remedy::action)
       .def_readonly("requires", &Remedy::takes)
       .def_readonly("changes", &Remedy::changes)
@@ -61,11 +104,19 @@ void bind_parts(py::module_& module) {
 
 void bind_planning(py::module_& module) {
   bind_census(module);
+  bind_evidence(module);
   bind_parts(module);
   py::class_<Advice>(module, "Advice")
       .def_readonly("diagnosis", &Advice::diagnosis)
       .def_readonly("now", &Advice::now)
+      .def_readonly("present", &Advice::present)
       .def_readonly("max", &Advice::max)
+      .def_readonly("harms", &Advice::harms)
+      .def_readonly("symptoms", &Advice::symptoms)
+      .def_readonly("gaps", &Advice::gaps)
+      .def_readonly("grounds", &Advice::grounds)
+      .def_readonly("periods", &Advice::periods)
+      .def_readonly("periods_disagree", &Advice::periods_disagree)
       .def_readonly("findings", &Advice::findings)
       .def_readonly("census", &Advice::census)
       .def_readonly("tracked_keys", &Advice::tracked_keys)
@@ -76,13 +127,15 @@ void bind_planning(py::module_& module) {
       .def_property_readonly("knee", [](const Advice& advice) { return advice.scaling.knee; })
       .def_readonly("rate_tps", &Advice::rate_tps)
       .def_readonly("warnings", &Advice::warnings);
-  module.def("longest_pause_ms", &longest_pause_ms);
+  module.def("longest_pause", &longest_pause);
   module.def(
       "advise",
       [](const Scenario& scenario, std::optional<double> loss_pct, std::optional<double> pause_ms,
-         Context context) {
-        context.check_interrupt = python_interrupt_check();
-        return advise(scenario, {.loss_pct = loss_pct, .pause_ms = pause_ms}, context);
+         Context since_reset, std::optional<Context> interval) {
+        since_reset.check_interrupt = python_interrupt_check();
+        if (interval) interval->check_interrupt = since_reset.check_interrupt;
+        return advise(scenario, {.loss_pct = loss_pct, .pause_ms = pause_ms},
+                      {.since_reset = &since_reset, .interval = interval ? &*interval : nullptr});
       },
       py::call_guard<py::gil_scoped_release>());
 }

@@ -121,6 +121,12 @@ double top_level_calls(const ViewExport& entries) {
   return calls;
 }
 
+double new_entries(const ViewExport& entries, const InfoExport& info) {
+  const auto called =
+      std::ranges::count_if(entries, [](const ExportedEntry& entry) { return entry.calls > 0; });
+  return static_cast<double>(called) - info.kept_entries.value_or(0);
+}
+
 Workload workload_from_export(const ViewExport& entries, std::uint32_t default_text_bytes) {
   const double sent_calls = top_level_calls(entries);
   if (sent_calls == 0) {

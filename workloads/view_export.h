@@ -70,6 +70,9 @@ ExportedEntry entries_like(const ViewExport& examples, double keys, double all_c
 
 double top_level_calls(const ViewExport& entries);
 
+/// Between two snapshots: the entries that have come and are still there.
+double new_entries(const ViewExport& entries, const InfoExport& info);
+
 /// The workload of these entries, with a transaction of one statement.
 ///
 /// Entries of one family with nearly the same calls, length and time share a group.

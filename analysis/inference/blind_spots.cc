@@ -19,9 +19,6 @@ constexpr double kLongList = 500;
 /// A statement without a text may be an ORM's, with some fifty columns.
 constexpr double kNodesOfALargeStatement = 110;
 
-/// Where nothing shows evictions, the share of new queries may be this high.
-constexpr double kHighShareOfNewQueries = 0.3;
-
 /// Queries that look endless may recur after all, from a pool of so many tables' worth.
 constexpr double kTablesOfAHiddenPool = 10;
 
@@ -202,7 +199,7 @@ void guess_workload(ExportedWorkload& exported, const ViewExport& seen, const Oc
 void name_blind_spots(ExportedWorkload& exported, const ViewExport& seen,
                       const Occasion& occasion) {
   if (exported.evictions_are_unknown) {
-    exported.unknown = "nothing that was given shows how often the table evicts";
+    exported.unknown = kUnknownEvictions;
   }
   name_versions(exported, seen, occasion);
   name_tracking(exported, seen, occasion);

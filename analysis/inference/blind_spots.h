@@ -7,6 +7,9 @@
 /// What an export cannot show: how it is guessed, and what the user is told.
 namespace pgstatsim::inference {
 
+/// Where nothing shows evictions, the share of new queries may be this high.
+inline constexpr double kHighShareOfNewQueries = 0.3;
+
 /// The server that an export came from, and the one that is asked about.
 struct Occasion {
   std::string name;  ///< Of the export.

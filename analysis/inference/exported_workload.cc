@@ -38,6 +38,12 @@ constexpr int kLongLimit = 1000;
 /// The inference may explain only this share of the evictions by its own error.
 constexpr double kLeastExplainedShare = 0.5;
 
+/// One-off entries that take this share of the table will fill it before long.
+constexpr double kFillingShare = 0.15;
+
+/// Too few calls to cost anything.
+constexpr double kIdleShareOfCalls = 1e-6;
+
 /// People choose a max of one or two significant digits, or a power of two.
 std::optional<int> round_max_that_fits(int entries) {
   // A table that has evicted holds at least max - victims entries.
@@ -132,6 +138,7 @@ class Inference {
           ", from its " + format_number(rows_) + " entries; if it had another, give export_max");
     }
     const int max = *result_.max;
+    result_.is_full = true;
     result_.is_partial = !is_nearly_full(rows_, max);
     if (result_.is_partial) {
       result_.warnings.push_back(
@@ -171,6 +178,18 @@ class Inference {
     const std::optional<int> full_at = result_.max ? result_.max : round_max_;
     const bool may_be_full = full_at && is_nearly_full(rows_, *full_at);
     result_.evictions_are_unknown = !info && (may_be_full || result_.is_partial);
+    // Between two snapshots, a full table may have just missed its next pass.
+    const bool is_interval = info && info->kept_entries;
+    result_.is_full = may_be_full && (!info || is_interval);
+    const auto single_calls =
+        static_cast<double>(std::ranges::count(entries_, 1, &ExportedEntry::calls));
+    if (is_interval) {
+      keep_idle_entries();
+      result_.is_filling = std::min(single_calls, new_entries(entries_, *info)) >= kLeastMax;
+    } else {
+      result_.is_filling = 2 * single_calls > rows_ &&
+                           single_calls > kFillingShare * result_.max.value_or(default_max());
+    }
     if (result_.is_partial) {
       result_.warnings.push_back(
           name_ + " looks like a selection of " + format_number(rows_) +
@@ -180,14 +199,21 @@ class Inference {
                                  " and shows only survivors, so evictions are unknown and the loss "
                                  "may be far higher; give "
                                  "info, an export of pg_stat_statements_info");
-    } else if (!(info && info->kept_entries) && rows_ >= kLeastMax &&
-               2 * std::ranges::count(entries_, 1, &ExportedEntry::calls) > rows_) {
+    } else if (!is_interval && rows_ >= kLeastMax && 2 * single_calls > rows_) {
       result_.warnings.push_back("most entries of " + name_ +
                                  " were called once, so the table is still filling; export again "
                                  "once it has begun to evict");
     }
     // The server's max was at least its entries, which matters once they exceed the default.
     if (!result_.max && rows_ > default_max()) result_.max = round_max_.value_or(rows_);
+  }
+
+  /// Entries that were not called in between still take up room, and scrapes still read them.
+  void keep_idle_entries() {
+    completed_ = entries_;
+    for (ExportedEntry& entry : completed_) {
+      if (entry.calls == 0) entry.calls = kIdleShareOfCalls * result_.seen_calls / rows_;
+    }
   }
 
   std::string name_;
@@ -247,25 +273,25 @@ bool has_export(const Scenario& scenario, const Context& context) {
   return scenario.has(kWorkload) && context.exports.contains(scenario.text(kWorkload));
 }
 
+std::optional<InfoExport> info_of(const Scenario& scenario, const Context& context) {
+  // Two snapshots give a count of their own, under the workload's name.
+  const auto found = context.infos.find(scenario.text(scenario.has(kInfo) ? kInfo : kWorkload));
+  if (found != context.infos.end()) return found->second;
+  if (!scenario.has(kInfo)) return std::nullopt;
+  throw InputError("info names " + quote(scenario.text(kInfo)) + ", which was not read");
+}
+
 std::vector<Family> rewritten_families(const Scenario& scenario) {
   std::vector<Family> families;
   for (const std::string& name : kRewritten.words(scenario.text(kRewritten))) {
-    const auto* const facts = std::ranges::find(kFamilies, name, &FamilyFacts::name);
-    if (facts != kFamilies.end())
-      families.push_back(static_cast<Family>(facts - kFamilies.begin()));
+    if (name != "none") families.push_back(family_named(name));
   }
   return families;
 }
 
 ExportedWorkload infer_workload(const Scenario& scenario, const Context& context, Guess guess) {
   const ViewExport& entries = *context.exports.at(scenario.text(kWorkload));
-  std::optional<InfoExport> info;
-  // Two snapshots give a count of their own, under the workload's name.
-  const auto found = context.infos.find(scenario.text(scenario.has(kInfo) ? kInfo : kWorkload));
-  if (found != context.infos.end()) info = found->second;
-  if (scenario.has(kInfo) && !info) {
-    throw InputError("info names " + quote(scenario.text(kInfo)) + ", which was not read");
-  }
+  const std::optional<InfoExport> info = info_of(scenario, context);
   const std::string key = "export " + std::to_string(info ? info->deallocs : -1) + " " +
                           std::to_string(info ? info->window_s.value_or(0) : 0) + " " +
                           std::to_string(info ? info->kept_entries.value_or(-1) : -1) +

@@ -15,6 +15,9 @@ namespace pgstatsim {
 /// which statistics cost least, or most.
 enum class Guess : std::uint8_t { kLikeliest, kMild, kHarsh };
 
+inline constexpr std::string_view kUnknownEvictions =
+    "nothing that was given shows how often the table evicts";
+
 struct ExportedWorkload {
   Workload workload;
   std::optional<int> max;        ///< Of the exporting server, where that is known.
@@ -25,6 +28,8 @@ struct ExportedWorkload {
   std::optional<double> window_s;
   bool is_partial = false;  ///< Rows are missing, or may well be.
   bool evictions_are_unknown = false;
+  bool is_full = false;     ///< It has evicted, or may have.
+  bool is_filling = false;  ///< With one-off queries, and has yet to evict.
   std::vector<std::string> warnings;
   std::string unknown;  ///< As in Setup.
 
@@ -32,6 +37,9 @@ struct ExportedWorkload {
 };
 
 bool has_export(const Scenario& scenario, const Context& context);
+
+/// What goes with that export. Throws InputError if it was named and not read.
+std::optional<InfoExport> info_of(const Scenario& scenario, const Context& context);
 
 /// The workload behind the scenario's export. An export shows only survivors, so the queries that
 /// were evicted are inferred from the info view and the rare entries.

@@ -1,11 +1,9 @@
 #include "analysis/planning/advise.h"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
 
-#include "base/wording.h"
-#include "models/features/stat_statements/module/parameters.h"
+#include "analysis/inference/described_table.h"
+#include "analysis/planning/gaps.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
@@ -16,64 +14,80 @@ using namespace parameters;
 /// With only a limit on pauses, throughput may stay as it is, give or take the sampling error.
 constexpr double kSameLossPoints = 0.5;
 
-bool tells_workload(const Scenario& scenario) {
-  return std::ranges::any_of(
-      std::array{&kWorkload, &kShapes, &kOwnStatements, &kDistinctRatio, &kObservedDeallocsPerS},
-      [&](const Parameter* parameter) { return scenario.has(*parameter); });
+Grounds grounds_of(const WhatIf& server) {
+  const Parameter* source = server.source_of_text_size();
+  const auto& exported = server.exported();
+  return {.knows_load = server.load_tps().has_value(),
+          .knows_machine = server.scenario().has(kMachine),
+          .knows_evictions = !server.hides_evictions(),
+          .has_export = exported.has_value(),
+          .lacks_texts = server.lacks_texts(),
+          .is_table_full = exported ? exported->is_full : is_described_as_full(server.scenario()),
+          .sends_single_statements = server.setup().workload.script_length <= 1,
+          .source_of_text_size = source == nullptr ? "" : source->name,
+          .version = server.setup().rules.major};
 }
 
-void add_warnings(const WhatIf& server, const Budget& budget, Advice& advice) {
-  const Scenario& scenario = server.scenario();
+void add_warnings(Advice& advice) {
   advice.warnings = advice.now.warnings;
-  if (!scenario.has(kMachine)) {
+  // The symptoms say more of the wait shares.
+  std::erase_if(advice.warnings, [](const std::string& warning) {
+    return warning.starts_with(kObservedLwLockPct.name) ||
+           warning.starts_with(kObservedSpinDelayPct.name);
+  });
+  if (!advice.grounds.knows_machine) {
     advice.warnings.push_back("the server is taken for a " + advice.now.machine +
-                              "; give machine or the output of lscpu, and clients");
+                              "; give machine or the output of lscpu");
   }
-  if (!scenario.has(kRate) && !scenario.has(kObservedTps) && !scenario.has(kBaselineTps)) {
+  if (!advice.grounds.knows_load) {
     advice.warnings.emplace_back(
-        "the load is unknown, so this is for a server that works flat out; give rate, or export "
-        "now() with the info view");
+        "the load is unknown, so this is for a server that works flat out; give rate, or use "
+        "capture");
   }
-  const double stall_ms = figure_of(advice.now, figures::kScrapeStallMs);
-  if (!scenario.has(kScrapeIntervalS) && stall_ms >= notable_pause_ms(budget)) {
-    advice.warnings.push_back("each read of the view would stall new queries for " +
-                              format_number(std::round(stall_ms)) +
-                              " ms; if an agent reads it, give scrape_interval_s");
-  }
+}
+
+void add_table_sizes(const WhatIf& server, const Budget& budget, Advice& advice) {
+  advice.by_max = scan_table_sizes(server);
+  if (!budget.loss_pct && !budget.pause_ms) return;
+  const double same_pct = figure_of(advice.now, figures::kCapacityLossPct) + kSameLossPoints;
+  advice.smallest_max = smallest_max_within(server, advice.by_max,
+                                            budget.loss_pct.value_or(same_pct), budget.pause_ms);
 }
 
 }  // namespace
 
-Advice advise(const Scenario& scenario, const Budget& budget, const Context& context) {
-  const WhatIf server(scenario, context);
+Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& snapshots) {
+  const Periods periods = weigh_periods(scenario, snapshots, budget);
+  const WhatIf& server = *periods.judged;
+  const WhatIf& present = *periods.present;
   Advice advice;
+  advice.periods = periods.both;
+  advice.periods_disagree = periods.disagree;
   advice.now = server.predicted({});
+  advice.present = &present == &server ? advice.now : present.predicted({});
+  advice.rate_tps = present.scenario().given_number(kRate);
+  advice.scaling = scan_core_counts(present);
+  advice.symptoms = judge_symptoms(present, advice.present);
   advice.max = server.max();
-  advice.rate_tps = server.scenario().given_number(kRate);
-  advice.findings = find_causes(advice.now, budget);
+  advice.grounds = grounds_of(server);
   advice.census = take_census(server);
   advice.tracked_keys = tracked_keys(server);
-  advice.by_max = scan_table_sizes(server);
-  advice.scaling = scan_core_counts(server);
-  if (budget.loss_pct || budget.pause_ms) {
-    const double same_pct = figure_of(advice.now, figures::kCapacityLossPct) + kSameLossPoints;
-    advice.smallest_max = smallest_max_within(server, advice.by_max,
-                                              budget.loss_pct.value_or(same_pct), budget.pause_ms);
-  }
+  add_table_sizes(server, budget, advice);
 
-  const Finding& worst = advice.findings.front();
-  if (worst.is_notable && !server.has_two_readings()) {
-    advice.diagnosis = worst.cause;
-    advice.remedies =
-        rank_remedies(propose_remedies(server, advice.now, advice.census, advice.by_max, budget),
-                      server, advice.now, worst, budget);
+  const std::vector<Harm> harms = harms_of(server, {}, advice.now, budget);
+  advice.findings = find_causes(harms, advice.now);
+  advice.gaps = find_gaps(server, advice.now, advice.symptoms, budget);
+  // With two readings, the harms are those of only one of them.
+  if (!server.has_two_readings()) advice.harms = notable(harms);
+  if (advice.harms.empty()) {
+    advice.diagnosis = advice.gaps.empty() ? "not_this_module" : "unknown";
   } else {
-    const bool is_unknown =
-        !advice.now.unknown.empty() ||
-        (advice.census ? advice.census->evictions_are_unknown : !tells_workload(scenario));
-    advice.diagnosis = is_unknown ? "unknown" : "not_this_module";
+    advice.diagnosis = advice.harms.front().cause;
+    const Patient patient{.server = server, .now = advice.now, .harms = harms, .budget = budget};
+    advice.remedies =
+        rank_remedies(propose_remedies(patient, advice.census, advice.by_max), patient);
   }
-  add_warnings(server, budget, advice);
+  add_warnings(advice);
   return advice;
 }
 

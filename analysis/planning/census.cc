@@ -5,17 +5,37 @@
 #include <map>
 #include <numeric>
 
-#include "analysis/inference/exported_workload.h"
+#include "analysis/inference/described_table.h"
 #include "analysis/inference/later_ids.h"
 #include "models/features/stat_statements/module/module.h"
+#include "models/features/stat_statements/module/symptoms.h"
 #include "models/features/stat_statements/table/churn_model.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
 
+namespace {
+
+Census census_of(const Flood& flood, const WhatIf& server) {
+  const FamilyFacts& facts = facts_of(flood.family);
+  FamilyShare share{.family = flood.family,
+                    .entries = flood.entries,
+                    .text_bytes = flood.entries * server.scenario().number(parameters::kTextBytes),
+                    .miss_share = 1,
+                    .is_endless = true};
+  if (facts.merged_from_version > 0) share.merged_from_version = facts.merged_from_version;
+  return {.families = {share},
+          .entries = server.scenario().number(parameters::kObservedEntries),
+          .evictions_are_unknown = server.hides_evictions(),
+          .is_read = false};
+}
+
+}  // namespace
+
 std::optional<Census> take_census(const WhatIf& server) {
-  if (!has_export(server.scenario(), server.context())) return std::nullopt;
-  const ExportedWorkload exported = infer_workload(server.scenario(), server.context());
+  if (const auto flood = flood_of(server.scenario())) return census_of(*flood, server);
+  if (!server.exported()) return std::nullopt;
+  const ExportedWorkload& exported = *server.exported();
   const ViewExport& rows =
       *server.context().exports.at(server.scenario().text(parameters::kWorkload));
   Census census{.families = {},

@@ -29,9 +29,10 @@ struct Census {
   double endless_share_high = 0;
   bool is_partial = false;
   bool evictions_are_unknown = false;
+  bool is_read = true;  ///< From an export. Else only the families are filled in.
 };
 
-/// None without an export.
+/// None without an export or a flood.
 std::optional<Census> take_census(const WhatIf& server);
 
 /// The keys that the table sees; none if new ones never stop coming.

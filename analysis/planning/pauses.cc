@@ -5,29 +5,30 @@
 namespace pgstatsim::planning {
 namespace {
 
-constexpr double kHourlyPerS = 1.0 / 3600;
-
-double pause_if_hourly(const Prediction& prediction, const Figure& per_s, const Figure& pause_ms) {
-  return figure_of(prediction, per_s) >= kHourlyPerS ? figure_of(prediction, pause_ms) : 0;
-}
+/// Few servers go longer without a restart, which rewrites the text file.
+constexpr double kMonthS = 30 * 86'400;
 
 }  // namespace
 
-double eviction_pause_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, figures::kDeallocsPerS, figures::kEvictionPauseMs);
+std::vector<Pause> pauses_of(const Prediction& prediction) {
+  using namespace figures;
+  const auto pause = [&](std::string_view cause, const Figure& per_s, const Figure& ms) {
+    if (figure_of(prediction, per_s) < 1 / kMonthS || figure_of(prediction, ms) == 0)
+      return Pause{.cause = cause};
+    return Pause{.cause = cause,
+                 .ms = figure_of(prediction, ms),
+                 .every_s = 1 / figure_of(prediction, per_s)};
+  };
+  const auto shorter = [](const Pause& one, const Pause& other) { return one.ms < other.ms; };
+  // A reset empties the text file under the lock, as a compaction does.
+  return {pause("eviction", kDeallocsPerS, kEvictionPauseMs),
+          std::max(pause("compaction", kCompactionsPerS, kCompactionPauseMs),
+                   pause("compaction", kResetsPerS, kResetPauseMs), shorter),
+          pause("readers", kScrapesPerS, kScrapeStallMs)};
 }
 
-double compaction_pause_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, figures::kCompactionsPerS, figures::kCompactionPauseMs);
-}
-
-double scrape_stall_ms(const Prediction& prediction) {
-  return pause_if_hourly(prediction, figures::kScrapesPerS, figures::kScrapeStallMs);
-}
-
-double longest_pause_ms(const Prediction& prediction) {
-  return std::max({eviction_pause_ms(prediction), compaction_pause_ms(prediction),
-                   scrape_stall_ms(prediction)});
+Pause longest_pause(const Prediction& prediction) {
+  return std::ranges::max(pauses_of(prediction), {}, &Pause::ms);
 }
 
 }  // namespace pgstatsim::planning

@@ -1,14 +1,23 @@
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "analysis/predict/predict.h"
 #include "models/features/stat_statements/report/figures.h"
 
 namespace pgstatsim::planning {
 
-/// The longest that a statement waits for the module, of the pauses that come at least hourly.
-double longest_pause_ms(const Prediction& prediction);
-double eviction_pause_ms(const Prediction& prediction);
-double compaction_pause_ms(const Prediction& prediction);
-double scrape_stall_ms(const Prediction& prediction);
+/// A time for which statements wait for the module, and how often it comes.
+struct Pause {
+  std::string_view cause;
+  double ms = 0;  ///< Zero if it comes less than monthly.
+  std::optional<double> every_s = std::nullopt;
+};
+
+/// One for each cause: eviction, compaction and readers.
+std::vector<Pause> pauses_of(const Prediction& prediction);
+
+Pause longest_pause(const Prediction& prediction);
 
 }  // namespace pgstatsim::planning

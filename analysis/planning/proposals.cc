@@ -1,9 +1,12 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 
+#include "analysis/inference/described_table.h"
 #include "analysis/planning/remedies.h"
 #include "base/wording.h"
 #include "models/features/stat_statements/module/parameters.h"
+#include "models/features/stat_statements/module/symptoms.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
@@ -19,7 +22,6 @@ constexpr double kLargestSensibleMax = 1e6;
 constexpr double kEnoughOfTheGain = 0.85;
 constexpr double kSlowClockNs = 150;
 constexpr double kFastClockNs = 30;
-constexpr double kSlowScrapeIntervalS = 60;
 
 /// Where no size ends the long pauses, a table this many times smaller still cuts them plainly.
 constexpr int kPlainShrinkFactor = 5;
@@ -34,24 +36,44 @@ constexpr double kPoolStep = 0.75;
 /// Leaves the view room to grow before it spills again.
 constexpr double kWorkMemMargin = 1.2;
 
+constexpr double kLeastScrapeIntervalS = 10;
+
+struct ResetSchedule {
+  double interval_s;
+  std::string_view words;
+};
+
+constexpr std::array<ResetSchedule, 4> kResetSchedules{{{7 * 86'400, "once a week"},
+                                                        {86'400, "once a day"},
+                                                        {3600, "once an hour"},
+                                                        {600, "every ten minutes"}}};
+
+bool is_of_size(const Harm& harm) { return harm.cause == "readers" || harm.cause == "compaction"; }
+
 int smaller_pool(int clients) { return static_cast<int>(kPoolStep * clients); }
 
 std::string whole(double value) { return std::to_string(std::llround(value)); }
 
 class Proposer {
  public:
-  Proposer(const WhatIf& server, const Prediction& now, const Budget& budget)
-      : server_(server), scenario_(server.scenario()), now_(now), budget_(budget) {}
+  explicit Proposer(const Patient& patient)
+      : server_(patient.server),
+        scenario_(server_.scenario()),
+        now_(patient.now),
+        harms_(notable(patient.harms)),
+        budget_(patient.budget) {}
 
   void add_table_sizes(const std::vector<TableSize>& scan) {
     const auto loss_pct = [](const TableSize& size) {
       return figure_of(size.prediction, figures::kCapacityLossPct);
     };
-    const double longest_ms = std::max(notable_pause_ms(budget_), longest_pause_ms(now_));
+    // Without the misses, any larger table would seem to do.
+    if (server_.hides_evictions()) return;
+    const double worst_pause = pause_severity(now_, budget_);
     std::vector<TableSize> larger;
     std::ranges::copy_if(scan, std::back_inserter(larger), [&](const TableSize& size) {
       return size.max > server_.max() && size.max <= kLargestSensibleMax &&
-             longest_pause_ms(size.prediction) <= longest_ms;
+             pause_severity(size.prediction, budget_) <= std::max(worst_pause, 1.0);
     });
     if (!larger.empty()) {
       const double now_pct = figure_of(server_.estimated({}), figures::kCapacityLossPct);
@@ -64,11 +86,11 @@ class Proposer {
       add_max(enough, "raise",
               "scrapes get longer, with up to " + format_number(file_mb) + " MB of text to load");
     }
-    if (longest_pause_ms(now_) < notable_pause_ms(budget_)) return;
+    if (worst_pause < 1) return;
     // The largest that brings the pauses down far enough, or else plainly.
     const TableSize* smaller = nullptr;
     for (const TableSize& size : scan) {
-      const bool is_short = longest_pause_ms(size.prediction) < notable_pause_ms(budget_);
+      const bool is_short = pause_severity(size.prediction, budget_) < 1;
       if (size.max < server_.max() && (is_short || kPlainShrinkFactor * size.max <= server_.max()))
         smaller = &size;
     }
@@ -77,11 +99,15 @@ class Proposer {
 
   void add_tracking() {
     const auto& groups = server_.setup().workload.groups;
-    if (scenario_.is_on(kTrackUtility) && std::ranges::any_of(groups, &QueryGroup::is_utility)) {
+    const bool may_hide_utilities = server_.lacks_texts() && suffers_from("eviction");
+    if (scenario_.is_on(kTrackUtility) &&
+        (may_hide_utilities || std::ranges::any_of(groups, &QueryGroup::is_utility))) {
       add({"set pg_stat_statements.track_utility = off",
            "reload",
            {{"track_utility", "off"}},
-           "utility statements, DO and CALL among them, are no longer recorded"});
+           "utility statements, DO and CALL among them, are no longer recorded",
+           may_hide_utilities ? "only the texts show whether the new entries are utility statements"
+                              : ""});
     }
     if (scenario_.is_on(kTrackPlanning)) {
       add({"set pg_stat_statements.track_planning = off",
@@ -132,7 +158,7 @@ class Proposer {
   }
 
   void add_client_changes() {
-    if (scenario_.number(kDistinctRatio) > 0) {
+    if (scenario_.number(kDistinctRatio) > 0 && !scenario_.has(kFloodedBy)) {
       add({"stop sending queries that never recur; an export of the view shows which they are",
            kApplicationChange,
            {{"distinct_ratio", "0"}}});
@@ -165,24 +191,56 @@ class Proposer {
     if (const double temp_bytes = figure_of(now_, figures::kScrapeTempBytes); temp_bytes > 0) {
       const double megabytes = std::ceil(kWorkMemMargin * temp_bytes / (1024 * 1024));
       add({"set work_mem = '" + whole(megabytes) + "MB' for the agent's role",
-           "reload",
+           "reconnect",
            {{"work_mem_kb", whole(std::min(1024 * megabytes, kWorkMemKb.max))}},
            "each scrape takes that much memory"});
     }
     if (scenario_.number(kScrapeAgents) > 1) {
       add({"let only one agent read the view", kApplicationChange, {{"scrape_agents", "1"}}});
     }
-    if (scenario_.number(kScrapeIntervalS) < kSlowScrapeIntervalS) {
+    if (scenario_.number(kScrapeIntervalS) < kUsualScrapeIntervalS) {
       add({"scrape once a minute",
            kApplicationChange,
-           {{"scrape_interval_s", whole(kSlowScrapeIntervalS)}},
+           {{"scrape_interval_s", whole(kUsualScrapeIntervalS)}},
            "more rare queries are evicted before a scrape sees them"});
     }
+    const double life_s = figure_of(now_, figures::kRareQueryLifeS);
+    if (life_s >= kLeastScrapeIntervalS && life_s < scenario_.number(kScrapeIntervalS)) {
+      add({"scrape every " + whole(std::floor(life_s)) + " s",
+           kApplicationChange,
+           {{"scrape_interval_s", whole(std::floor(life_s))}},
+           "the table goes on evicting, and the agent stores more"});
+    }
+  }
+
+  /// The rarest that ends what the texts and the table's size do, or else the most frequent.
+  /// Where the growth is unknown, a daily one is a start.
+  void add_reset() {
+    if (scenario_.has(kResetIntervalS) || std::ranges::none_of(harms_, is_of_size)) return;
+    const auto is_enough = [&](const ResetSchedule& schedule) {
+      const Overrides changes{{"reset_interval_s", whole(schedule.interval_s)}};
+      return std::ranges::none_of(
+          notable(harms_of(server_, changes, server_.estimated(changes), budget_)), is_of_size);
+    };
+    const bool is_growth_unknown =
+        server_.hides_evictions() || (!server_.exported() && !tells_misses(scenario_));
+    const auto* found =
+        is_growth_unknown ? &kResetSchedules[1] : std::ranges::find_if(kResetSchedules, is_enough);
+    if (found == kResetSchedules.end()) --found;
+    add({"reset the statistics " + std::string(found->words),
+         "job",
+         {{"reset_interval_s", whole(found->interval_s)}},
+         "each reset discards all counters, and every query then misses once",
+         is_growth_unknown ? "nothing shows how soon the table fills again" : ""});
   }
 
   std::vector<Remedy> take() && { return std::move(remedies_); }
 
  private:
+  bool suffers_from(std::string_view cause) const {
+    return std::ranges::count(harms_, cause, &Harm::cause) > 0;
+  }
+
   void add(Remedy remedy) { remedies_.push_back(std::move(remedy)); }
 
   void add_max(const TableSize& size, const std::string& verb, const std::string& drawback) {
@@ -208,22 +266,23 @@ class Proposer {
   const WhatIf& server_;
   const Scenario& scenario_;
   const Prediction& now_;
+  std::vector<Harm> harms_;
   const Budget& budget_;
   std::vector<Remedy> remedies_;
 };
 
 }  // namespace
 
-std::vector<Remedy> propose_remedies(const WhatIf& server, const Prediction& now,
-                                     const std::optional<Census>& census,
-                                     const std::vector<TableSize>& scan, const Budget& budget) {
-  Proposer proposer(server, now, budget);
+std::vector<Remedy> propose_remedies(const Patient& patient, const std::optional<Census>& census,
+                                     const std::vector<TableSize>& scan) {
+  Proposer proposer(patient);
   proposer.add_table_sizes(scan);
   proposer.add_tracking();
   proposer.add_clock();
   if (census) proposer.add_rewrites(*census);
   proposer.add_client_changes();
   proposer.add_scraping();
+  proposer.add_reset();
   return std::move(proposer).take();
 }
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cmath>
 #include <functional>
+#include <tuple>
 
 #include "analysis/planning/remedies.h"
 #include "base/parallel.h"
@@ -22,34 +23,64 @@ double gain_pct(const Prediction& now, const Prediction& changed) {
   return 100 * (std::min(of_capacity, of_kept_share) - 1);
 }
 
+/// A remedy, and how it compares.
+struct Trial {
+  Remedy remedy;
+  bool helps = false;
+  double cut_of_worst = 0;  ///< In tenths, so that cuts which are about equal leave it to the rest.
+  double severity_left = 0;
+};
+
+Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
+  remedy.prediction = patient.server.predicted(remedy.changes, context);
+  remedy.capacity_gain_pct = gain_pct(patient.now, remedy.prediction);
+  const std::vector<Harm> left =
+      harms_of(patient.server, remedy.changes, remedy.prediction, patient.budget);
+  const Harm* worst = &*std::ranges::max_element(patient.harms, {}, &Harm::severity);
+  const bool cuts_misses = figure_of(remedy.prediction, figures::kMissRatio) <
+                           (1 - kLeastCutOfMisses) * figure_of(patient.now, figures::kMissRatio);
+  const bool gains = remedy.capacity_gain_pct >= (cuts_misses ? 0 : kLeastGainPct);
+
+  Trial trial{.remedy = {}, .severity_left = total_severity(left)};
+  bool does_worse = false;
+  for (std::size_t index = 0; const Harm& harm : patient.harms) {
+    const Harm& after = left[index++];
+    does_worse = does_worse || (!harm.is_notable() && after.severity > worst->severity);
+    if (!harm.is_notable() || (harm.is_of_time() && !gains)) continue;
+    // A pause that only comes more rarely is relieved too.
+    const double cut =
+        1 - (harm.is_of_time() ? after.value / harm.value : after.severity / harm.severity);
+    if (cut < (harm.is_of_time() ? 0 : kLeastCutShare)) continue;
+    remedy.reliefs.push_back({.harm = harm, .after = after.value});
+    if (&harm == worst) trial.cut_of_worst = std::round(10 * cut);
+  }
+  std::ranges::stable_sort(remedy.reliefs, std::greater{},
+                           [](const Relief& relief) { return relief.harm.severity; });
+  // What a reset leaves depends on nothing but the growth, so no guess of it is worth showing.
+  if (!remedy.unknown.empty() && remedy.takes == "job") remedy.reliefs.clear();
+  trial.helps = !does_worse && !(remedy.reliefs.empty() && remedy.unknown.empty());
+  if (worst->is_of_time()) trial.cut_of_worst = remedy.capacity_gain_pct;
+  trial.remedy = std::move(remedy);
+  return trial;
+}
+
 }  // namespace
 
-std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const WhatIf& server,
-                                  const Prediction& now, const Finding& worst,
-                                  const Budget& budget) {
-  parallel_for(remedies.size(), server.context().check_interrupt,
+std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const Patient& patient) {
+  std::vector<Trial> trials(remedies.size());
+  parallel_for(remedies.size(), patient.server.context().check_interrupt,
                [&](std::size_t index, const InterruptCheck& check_interrupt) {
-                 Context own = server.context();
+                 Context own = patient.server.context();
                  own.check_interrupt = check_interrupt;
-                 Remedy& remedy = remedies[index];
-                 remedy.prediction = server.predicted(remedy.changes, own);
-                 remedy.capacity_gain_pct = gain_pct(now, remedy.prediction);
+                 trials[index] = try_out(std::move(remedies[index]), patient, own);
                });
-
-  const auto pause_cut = [&](const Remedy& remedy) {
-    const double cut = 1 - (longest_pause_ms(remedy.prediction) / (longest_pause_ms(now) + 1e-9));
-    return longest_pause_ms(now) >= notable_pause_ms(budget) && cut >= kLeastCutShare ? cut : 0;
-  };
-  std::erase_if(remedies, [&](const Remedy& remedy) {
-    const bool cuts_misses = figure_of(remedy.prediction, figures::kMissRatio) <
-                             (1 - kLeastCutOfMisses) * figure_of(now, figures::kMissRatio);
-    return remedy.capacity_gain_pct < (cuts_misses ? 0 : kLeastGainPct) && pause_cut(remedy) == 0;
+  std::ranges::stable_sort(trials, std::greater{}, [](const Trial& trial) {
+    return std::tuple{!trial.remedy.reliefs.empty(), trial.cut_of_worst, -trial.severity_left};
   });
-  std::ranges::stable_sort(remedies, std::greater{}, [&](const Remedy& remedy) {
-    // Pauses that are cut about equally leave it to the throughput.
-    return std::pair{worst.is_pause_worse ? std::round(10 * pause_cut(remedy)) : 0,
-                     remedy.capacity_gain_pct};
-  });
+  remedies.clear();
+  for (Trial& trial : trials) {
+    if (trial.helps) remedies.push_back(std::move(trial.remedy));
+  }
   return remedies;
 }
 

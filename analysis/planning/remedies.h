@@ -8,23 +8,38 @@
 
 namespace pgstatsim::planning {
 
+/// What a remedy leaves of a notable harm.
+struct Relief {
+  Harm harm;
+  double after = 0;
+};
+
 struct Remedy {
   std::string action;
-  std::string takes;  ///< reload, restart, upgrade or application_change.
+  std::string takes;  ///< reload, reconnect, restart, upgrade, application_change or job.
   Overrides changes;
   std::string drawback = {};
+
+  /// Why its prediction is a guess, to follow "because". It is then kept without a relief too.
+  std::string unknown = {};
   Prediction prediction = {};
   double capacity_gain_pct = 0;
+  std::vector<Relief> reliefs = {};  ///< The worst harm first.
+};
+
+/// The server as it is, which remedies are made for.
+struct Patient {
+  const WhatIf& server;
+  const Prediction& now;
+  const std::vector<Harm>& harms;  ///< All of them, as from harms_of().
+  const Budget& budget;
 };
 
 /// Every change that might help, not yet predicted.
-std::vector<Remedy> propose_remedies(const WhatIf& server, const Prediction& now,
-                                     const std::optional<Census>& census,
-                                     const std::vector<TableSize>& scan, const Budget& budget);
+std::vector<Remedy> propose_remedies(const Patient& patient, const std::optional<Census>& census,
+                                     const std::vector<TableSize>& scan);
 
-/// Predicts each, and keeps those that help, the best against `worst` first.
-std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const WhatIf& server,
-                                  const Prediction& now, const Finding& worst,
-                                  const Budget& budget);
+/// Predicts each, and keeps those that help, the best against the worst harm first.
+std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const Patient& patient);
 
 }  // namespace pgstatsim::planning

@@ -41,7 +41,7 @@ std::optional<TableSize> smallest_max_within(const WhatIf& server,
   double pause_factor = 1;
   const auto meets = [&](const Prediction& prediction, double extra_pct, double factor) {
     return figure_of(prediction, figures::kCapacityLossPct) + extra_pct <= loss_pct &&
-           (!pause_ms || factor * longest_pause_ms(prediction) <= *pause_ms);
+           (!pause_ms || factor * longest_pause(prediction).ms <= *pause_ms);
   };
   const auto seems_to_meet = [&](const Prediction& estimate) {
     return meets(estimate, extra_loss_pct, pause_factor);
@@ -61,7 +61,7 @@ std::optional<TableSize> smallest_max_within(const WhatIf& server,
     const Prediction estimate = server.estimated(with_max(max));
     extra_loss_pct = figure_of(prediction, figures::kCapacityLossPct) -
                      figure_of(estimate, figures::kCapacityLossPct);
-    pause_factor = (longest_pause_ms(prediction) + 1e-9) / (longest_pause_ms(estimate) + 1e-9);
+    pause_factor = (longest_pause(prediction).ms + 1e-9) / (longest_pause(estimate).ms + 1e-9);
     tried = max;
   }
   return std::nullopt;

@@ -3,8 +3,7 @@
 #include <optional>
 #include <vector>
 
-#include "analysis/planning/findings.h"
-#include "analysis/planning/what_if.h"
+#include "analysis/planning/harms.h"
 
 namespace pgstatsim::planning {
 

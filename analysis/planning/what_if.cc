@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <cmath>
 
-#include "analysis/inference/exported_workload.h"
+#include "analysis/inference/described_table.h"
+#include "analysis/planning/harms.h"
 #include "analysis/predict/measured_figures.h"
 #include "base/wording.h"
 #include "models/features/list.h"
 #include "models/features/stat_statements/module/module.h"
+#include "models/features/stat_statements/module/parameters.h"
+#include "models/features/stat_statements/module/symptoms.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
@@ -25,7 +28,7 @@ constexpr Effort kEffortToRank{.target_error = 0.002};
 
 }  // namespace
 
-WhatIf::WhatIf(const Scenario& scenario, const Context& context)
+WhatIf::WhatIf(const Scenario& scenario, const Context& context, std::optional<double> seen_tps)
     : context_(context), scenario_(with_settings(scenario, context)) {
   for (const Parameter* other : {&kAgainst, &kStatements}) {
     if (!scenario.has(*other)) continue;
@@ -39,28 +42,74 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context)
                        std::string(parameter->name));
     }
   }
-  take_load_from_export();
+  take_symptoms();
+  if (has_export(scenario_, context)) exported_ = infer_workload(scenario_, context);
+  take_load_from_export(seen_tps);
   Anchor anchor = find_anchor(scenario_, context, kEffortToRank);
   anchor.warnings.insert(anchor.warnings.end(), anchor_.warnings.begin(), anchor_.warnings.end());
   anchor_ = std::move(anchor);
   scenario_ = with_solved(scenario_, anchor_);
   setup_ = make_setup(scenario_, context);
   max_ = pgss::Module(scenario_, setup_).max;
+  hides_evictions_ = hides_evictions_ || setup_.evictions_are_unknown;
 }
 
-void WhatIf::take_load_from_export() {
-  if (!has_export(scenario_, context_) || scenario_.has(kRate)) return;
-  const ExportedWorkload exported = infer_workload(scenario_, context_);
-  if (!exported.window_s) return;
-  const double tps = std::max(exported.all_calls / *exported.window_s, kRate.min);
+std::optional<double> WhatIf::load_tps() const {
+  for (const Parameter* load : {&kRate, &kObservedTps, &kBaselineTps}) {
+    if (scenario_.has(*load)) return scenario_.number(*load);
+  }
+  return std::nullopt;
+}
+
+bool WhatIf::lacks_texts() const {
+  if (!exported_) return false;
+  const ViewExport& rows = *context_.exports.at(scenario_.text(kWorkload));
+  return 2 * std::ranges::count_if(rows, &ExportedEntry::has_text) < std::ssize(rows);
+}
+
+void WhatIf::take_symptoms() {
+  const auto has_any = [&](std::initializer_list<const Parameter*> some) {
+    return std::ranges::any_of(some, [&](const Parameter* one) { return scenario_.has(*one); });
+  };
+  hides_evictions_ = !has_any({&kWorkload, &kShapes, &kOwnStatements, &kDistinctRatio,
+                               &kObservedDeallocsPerS, &kObservedEntries});
+  if (has_any({&kObservedScrapeMs, &kObservedTempBytes}) && !scenario_.has(kScrapeIntervalS)) {
+    scenario_.set_number(kScrapeIntervalS, kUsualScrapeIntervalS);
+    anchor_.warnings.emplace_back(
+        "the view is taken to be read once a minute; if not, give scrape_interval_s");
+  }
+  // As many shapes as a full table has rows were most likely counted in that table.
+  if (scenario_.has(kShapes) &&
+      !has_any({&kObservedEntries, &kFloodedBy, &kWorkload, &kOwnStatements}) &&
+      !scenario_.is_on(kTableFull) && scenario_.number(kShapes) <= described_max(scenario_)) {
+    scenario_.set_number(kObservedEntries, scenario_.number(kShapes));
+  }
+  source_of_text_size_ = pgstatsim::source_of_text_size(scenario_, context_);
+  scenario_ = with_described_table(scenario_, context_);
+}
+
+void WhatIf::take_load_from_export(std::optional<double> seen_tps) {
+  if (!exported_ || scenario_.has(kRate)) return;
+  if (!seen_tps && exported_->window_s) seen_tps = exported_->all_calls / *exported_->window_s;
+  if (!seen_tps) return;
+  // The view may not count every statement, but each commit had at least one.
+  const double tps =
+      std::max({*seen_tps, scenario_.given_number(kObservedCommitsPerS).value_or(0), kRate.min});
   const bool is_anchored =
       scenario_.has(kBaselineTps) || scenario_.has(kObservedTps) || scenario_.has(kObservedCpuPct);
-  const double load_share = is_anchored ? 0 : tps / figure_of(estimated({}), figures::kTps);
+  const auto capacity_tps = [&] {
+    const Scenario rough = scenario_.changed_by(Overrides{{"model", "analytic"}});
+    return figure_of(
+        predict_from(find_anchor(rough, context_, {}), rough, context_, {}, Doubts::kLeftOut),
+        figures::kTps);
+  };
+  const double load_share = is_anchored ? 0 : tps / capacity_tps();
   if (load_share < kSaturatedShare) {
     scenario_.set_number(kRate, tps);
     return;
   }
   scenario_.set_number(kObservedTps, tps);
+  if (scenario_.has(kObservedCpuMs)) return;
   anchor_.warnings.push_back(
       "the export shows " + format_number(tps) +
       " statements a second, no less than this machine can do, so the server "

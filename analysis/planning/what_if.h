@@ -8,15 +8,31 @@ namespace pgstatsim::planning {
 /// A user's server as it is, and with changes. The statements' own work stays fixed.
 class WhatIf {
  public:
-  /// `context` must outlive it. Throws InputError.
-  WhatIf(const Scenario& scenario, const Context& context);
+  /// `context` must outlive it. `seen_tps` replaces the load that an export shows. Throws
+  /// InputError.
+  WhatIf(const Scenario& scenario, const Context& context,
+         std::optional<double> seen_tps = std::nullopt);
 
-  /// With its settings file applied, and with the load that its export shows.
+  /// With its settings file and its symptoms applied, and with the load that its export shows.
   const Scenario& scenario() const { return scenario_; }
   const Context& context() const { return context_; }
   const Setup& setup() const { return setup_; }
   bool has_two_readings() const { return !anchor_.unknown.empty(); }
+  bool is_work_measured() const { return anchor_.is_measured; }
   int max() const { return max_; }
+  const std::optional<ExportedWorkload>& exported() const { return exported_; }
+
+  /// None if the server is only taken to work flat out.
+  std::optional<double> load_tps() const;
+
+  /// Whether nothing that was given shows if the table evicts, or how often.
+  bool hides_evictions() const { return hides_evictions_; }
+
+  /// Whether most rows of its export have no text.
+  bool lacks_texts() const;
+
+  /// The symptom from which the length of the texts was inferred, if any.
+  const Parameter* source_of_text_size() const { return source_of_text_size_; }
 
   Prediction predicted(const Overrides& changes) const { return predicted(changes, context_); }
   Prediction predicted(const Overrides& changes, const Context& context) const;
@@ -25,13 +41,17 @@ class WhatIf {
   Prediction estimated(Overrides changes) const;
 
  private:
-  void take_load_from_export();
+  void take_symptoms();
+  void take_load_from_export(std::optional<double> seen_tps);
 
   const Context& context_;
   Scenario scenario_;
   Anchor anchor_;
   Setup setup_;
   int max_ = 0;
+  std::optional<ExportedWorkload> exported_;
+  bool hides_evictions_ = false;
+  const Parameter* source_of_text_size_ = nullptr;
 };
 
 }  // namespace pgstatsim::planning

@@ -155,6 +155,19 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
   return std::move(crossing.anchor);
 }
 
+Anchor solve_cpu_time_anchor(const Configuration& server, std::optional<double> rate_tps,
+                             double cpu_ms) {
+  // Beyond this, waits for locks would be taken for the statements' own work.
+  constexpr double kMostBusyShare = 0.7;
+  const double most_tps = kMostBusyShare * server.setup().busy_vcpus() * 1e3 / cpu_ms;
+  const double tps = std::min(rate_tps.value_or(most_tps), most_tps);
+  const auto excess = [&](double log_scale) {
+    const Outcome outcome = server.estimate({.work_scale = std::exp(log_scale), .rate_tps = tps});
+    return std::log(outcome.per_transaction.cpu_ns() / 1e6 / cpu_ms);
+  };
+  return {.work_scale = std::exp(find_root(excess, kLogLeastScale, kLogMostScale, 1e-6))};
+}
+
 double busy_pct_at(const Configuration& server, double work_scale, double rate_tps) {
   const Drive drive{.work_scale = work_scale, .rate_tps = rate_tps};
   const double cpu_ns = server.estimate(drive).per_transaction.cpu_ns();

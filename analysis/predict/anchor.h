@@ -46,6 +46,10 @@ Anchor solve_anchor(const Configuration& server, double tps, std::string_view na
 /// The same for the share of its vCPUs that a server uses at a fixed rate.
 Anchor solve_cpu_anchor(const Configuration& server, double rate_tps, double cpu_pct);
 
+/// The same for the CPU time of a transaction, or the nearest that the model allows.
+Anchor solve_cpu_time_anchor(const Configuration& server, std::optional<double> rate_tps,
+                             double cpu_ms);
+
 /// How busy the vCPUs would be at that rate. It exceeds 100 where they cannot keep up.
 double busy_pct_at(const Configuration& server, double work_scale, double rate_tps);
 

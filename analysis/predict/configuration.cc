@@ -1,5 +1,6 @@
 #include "analysis/predict/configuration.h"
 
+#include "analysis/inference/described_table.h"
 #include "models/engines/simulated/server.h"
 #include "models/postgres/parameters.h"
 
@@ -10,7 +11,10 @@ using namespace parameters;
 Configuration::Configuration(const Scenario& scenario, Side side, const Context& context,
                              const Effort& effort, const Variation& variation)
     : Configuration(
-          with_settings(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario, context),
+          with_described_table(
+              with_settings(side == Side::kBase ? scenario.changed_by(kAgainst) : scenario,
+                            context),
+              context),
           side == Side::kBase && !scenario.has(kAgainst), context, effort, variation) {}
 
 Configuration::Configuration(const Scenario& own, bool is_bare, const Context& context,

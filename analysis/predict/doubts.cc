@@ -4,6 +4,7 @@
 #include <cmath>
 #include <utility>
 
+#include "analysis/inference/described_table.h"
 #include "analysis/predict/full_load.h"
 
 namespace pgstatsim {
@@ -18,10 +19,10 @@ Interval of_other_reading(double work_scale, bool is_state_known, const Scenario
                           const Context& context) {
   FullLoad full = at_capacity(scenario, context, kEffortOfABound, work_scale);
   full.run(work_scale);
-  return (is_state_known ? tps_ratio_interval : interval_with_collapse)(full, work_scale);
+  return interval_of(full, work_scale, is_state_known);
 }
 
-/// The ends of what an export allows, by the analytic model.
+/// The ends of what an export or a full table allows, by the analytic model.
 class ExportRange {
  public:
   ExportRange(const Anchor& anchor, Scenario scenario, const Context& context)
@@ -61,7 +62,9 @@ class ExportRange {
 
 Interval with_doubts(Interval interval, double tps_ratio, const Anchor& anchor,
                      const Scenario& scenario, const Context& context) {
-  if (has_export(scenario, context)) {
+  const Scenario described = with_described_table(with_settings(scenario, context), context);
+  if (has_export(scenario, context) ||
+      (is_described_as_full(described) && !tells_misses(described))) {
     const ExportRange range(anchor, scenario, context);
     const double likeliest = range.tps_ratio(Guess::kLikeliest);
     const double mild = std::log(range.tps_ratio(Guess::kMild) / likeliest);

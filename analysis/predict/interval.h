@@ -33,4 +33,9 @@ struct Collapse {
 
 Collapse collapse_of(const Configuration& server, double work_scale);
 
+/// Once wait shares have shown a server's state, the other state is no longer in doubt.
+inline Interval interval_of(const FullLoad& full, double work_scale, bool is_state_known) {
+  return (is_state_known ? tps_ratio_interval : interval_with_collapse)(full, work_scale);
+}
+
 }  // namespace pgstatsim

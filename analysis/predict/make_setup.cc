@@ -6,6 +6,7 @@
 #include "analysis/predict/workload_choice.h"
 #include "base/wording.h"
 #include "models/features/list.h"
+#include "models/features/stat_statements/module/symptoms.h"
 #include "models/postgres/own_work.h"
 #include "models/postgres/parameters.h"
 #include "workloads/waiting.h"
@@ -75,14 +76,17 @@ Scenario with_settings(Scenario scenario, const Context& context) {
 }
 
 Scenario with_export_version(Scenario scenario, const Context& context) {
-  if (!has_export(scenario, context) || with_settings(scenario, context).has(kExportVersion)) {
+  const bool has_families = has_export(scenario, context) || scenario.has(kFloodedBy);
+  if (!has_families || with_settings(scenario, context).has(kExportVersion)) {
     return scenario;
   }
   const std::string own = scenario.text(kPgVersion);
   for (const Parameter* overrides : {&kAnchor, &kAgainst}) {
     const Scenario other = scenario.changed_by(*overrides);
     const std::string version = other.text(kPgVersion);
-    if (version == own || other.text(kWorkload) != scenario.text(kWorkload)) continue;
+    if (version == own ||
+        (scenario.has(kWorkload) && other.text(kWorkload) != scenario.text(kWorkload)))
+      continue;
     scenario.set(kPgVersion.name, own);
     scenario.set(kExportVersion.name, std::stod(version) < std::stod(own) ? version : own);
     break;

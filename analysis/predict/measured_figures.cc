@@ -9,6 +9,7 @@
 #include "analysis/predict/shares.h"
 #include "base/roots.h"
 #include "base/wording.h"
+#include "models/features/stat_statements/module/symptoms.h"
 #include "models/features/stat_statements/report/figures.h"
 #include "models/postgres/parameters.h"
 
@@ -36,6 +37,10 @@ constexpr double kLimitingCpuPct = 80;
 /// If so much less CPU was seen than a reading needs, the statements must be waiting.
 constexpr double kMissingCpuPoints = 12;
 
+std::optional<double> observed_load_tps(const Scenario& scenario) {
+  return scenario.given_number(scenario.has(kRate) ? kRate : kObservedTps);
+}
+
 void check_figures(const Scenario& scenario) {
   constexpr std::string_view kWhy = "each fixes the statements' own work";
   scenario.refuse_both(kBaselineTps, kObservedTps, kWhy);
@@ -54,11 +59,8 @@ void check_figures(const Scenario& scenario) {
   }
   scenario.refuse_both(kObservedDeallocsPerS, kDistinctRatio, "each says how often misses come");
   scenario.refuse_both(kObservedDeallocsPerS, kInfo, "each says how often the table evicts");
-  for (const Parameter* seen :
-       {&kObservedCpuPct, &kObservedDeallocsPerS, &kObservedLwLockPct, &kObservedSpinDelayPct}) {
-    if (!scenario.has(*seen) || scenario.has(kRate) || scenario.has(kObservedTps)) continue;
-    throw InputError(std::string(seen->name) +
-                     " needs rate or observed_tps, the load at which it was seen");
+  if (scenario.has(kObservedCpuPct) && !observed_load_tps(scenario)) {
+    throw InputError("observed_cpu_pct needs rate or observed_tps, the load at which it was seen");
   }
   if (scenario.has(kAnchor) && !scenario.has(kBaselineElapsedS) && !scenario.has(kBaselineTps) &&
       !scenario.has(kObservedTps) && !scenario.has(kObservedCpuPct) &&
@@ -70,7 +72,7 @@ void check_figures(const Scenario& scenario) {
 
 double solve_distinct_ratio(const Scenario& where, const Context& context) {
   const double wanted = where.number(kObservedDeallocsPerS);
-  const double tps = where.number(where.has(kRate) ? kRate : kObservedTps);
+  const std::optional<double> tps = observed_load_tps(where);
   const auto deallocs_per_s = [&](double log_ratio) {
     Scenario trial = where;
     trial.set_number(kDistinctRatio, std::exp(log_ratio));
@@ -82,7 +84,7 @@ double solve_distinct_ratio(const Scenario& where, const Context& context) {
   const double most = deallocs_per_s(0);
   if (wanted < least || wanted > kReadingError * most) {
     throw InputError("observed_deallocs_per_s " + format_number(wanted) + " is out of reach: at " +
-                     format_number(tps) + " TPS this scenario gives " +
+                     (tps ? format_number(*tps) + " TPS" : "full load") + " this scenario gives " +
                      format_number(std::round(1e3 * least) / 1e3) + " to " + format_number(most) +
                      "; check max and the workload, and that TPS counts statements");
   }
@@ -172,8 +174,8 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
     where.set_number(kDistinctRatio, *distinct_ratio);
   }
   const bool is_wait_free = !where.has(kWaitMs) && !where.has(kObservedWaitingPct);
-  const std::optional<double> wait_ms = wait_ms_from_shares(
-      where, where.given_number(where.has(kRate) ? kRate : kObservedTps), context);
+  const std::optional<double> wait_ms =
+      wait_ms_from_shares(where, observed_load_tps(where), context);
   if (wait_ms) where.set_number(kWaitMs, *wait_ms);
 
   Anchor anchor;
@@ -182,13 +184,22 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
           [&](const Parameter* figure) { return scenario.has(*figure); })) {
     anchor = solve_own_work(where, is_wait_free, context, effort);
     anchor.is_measured = true;
+  } else if (scenario.has(kObservedCpuMs)) {
+    anchor = solve_cpu_time_anchor(Configuration(where, Side::kCandidate, context, effort),
+                                   where.given_number(kRate), where.number(kObservedCpuMs));
+    anchor.is_measured = true;
   }
   if (scenario.has(kAnchor)) anchor.outcome.reset();
   anchor.is_state_known =
       scenario.has(kObservedSpinDelayPct) && anchor.outcome && !scenario.has(kRate);
   if (!anchor.wait_ms) anchor.wait_ms = wait_ms;
   anchor.distinct_ratio = distinct_ratio;
-  if (distinct_ratio > 0 && !scenario.has(kDistinctPool)) {
+  if (distinct_ratio > 0 && !observed_load_tps(where)) {
+    anchor.warnings.emplace_back(
+        "the dealloc rate is taken to have been seen at full load; at a lower load, more of the "
+        "statements miss, so give rate");
+  }
+  if (distinct_ratio > 0 && !scenario.has(kDistinctPool) && !scenario.has(kFloodedBy)) {
     anchor.warnings.emplace_back(
         "the misses behind the dealloc rate are taken to be queries that never recur; if they do "
         "recur, a larger max may end them, and an export of the view tells which");

@@ -245,19 +245,25 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
   const int best_busy = runs.capacity().candidate.configuration->setup().clients;
   report[kBusyConnections] = best_busy;
   add_capacity(capacity, report);
+  const bool counts_statements =
+      runs.capacity().candidate.configuration->setup().workload.script_length <= 1;
+  const auto load = [&](double tps) {
+    return format_number(tps) + (counts_statements ? " statements a second" : " TPS");
+  };
   Throughput most = capacity;
   if (runs.is_tipped()) {
     most = {runs.connected(), tps_ratio_interval(runs.connected(), anchor.work_scale),
             anchor.tps_factor};
     most.base = capacity.base;
     report.warnings.push_back("once a burst makes all connections busy, the server manages only " +
-                              format_number(most.own) +
-                              " TPS and does not catch up; let a pool allow " +
+                              load(most.own) + " and does not catch up; let a pool allow " +
                               format_number(best_busy) + " active connections");
   } else if (rate_tps && *rate_tps > kHighestUtilization * capacity.own) {
-    report.warnings.push_back("the server manages " + format_number(capacity.own) +
-                              " TPS at most, so at rate " + format_number(*rate_tps) +
-                              " a backlog grows; latencies are those of full load, without it");
+    const std::string backlog =
+        *rate_tps > capacity.own ? " a backlog grows" : " any burst leaves a backlog for long";
+    report.warnings.push_back("the server manages " + load(capacity.own) + " at most, so at rate " +
+                              format_number(*rate_tps) + backlog +
+                              "; latencies are those of full load, without it");
   }
   add_served(most, rate_tps, report);
 }
@@ -278,8 +284,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const Configuration& candidate = *runs.connected().candidate.configuration;
   const Setup& setup = candidate.setup();
   const Pair shown = runs.shown();
-  Interval interval = (anchor.is_state_known ? tps_ratio_interval : interval_with_collapse)(
-      full, anchor.work_scale);
+  Interval interval = interval_of(full, anchor.work_scale, anchor.is_state_known);
   if (doubts == Doubts::kCovered) {
     interval = with_doubts(interval, full.tps_ratio(), anchor, scenario, context);
   }
@@ -296,7 +301,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
                                &shown.candidate.report.warnings, &shown.base.report.warnings}) {
     add_warnings(*warnings, report);
   }
-  check_observed_shares(scenario, report);
+  if (!setup.evictions_are_unknown) check_observed_shares(scenario, report);
   add_sampling_error(full, report);
 
   Prediction prediction;

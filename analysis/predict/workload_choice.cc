@@ -4,6 +4,7 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/inference/described_table.h"
 #include "base/wording.h"
 #include "models/postgres/parameters.h"
 #include "workloads/ddl_loops.h"
@@ -61,7 +62,8 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
     scenario.refuse_both(kWorkload, *of_shape, "each says what the statements are like");
   }
   for (const Parameter* of_export : {&kInfo, &kExportMax, &kExportVersion, &kRewritten}) {
-    if (!scenario.has(*of_export) || is_export) continue;
+    const bool is_of_families = of_export == &kExportVersion || of_export == &kRewritten;
+    if (!scenario.has(*of_export) || is_export || (is_of_families && flood_of(scenario))) continue;
     throw InputError(std::string(of_export->name) +
                      " belongs to an export of the view; give that as workload");
   }
@@ -123,8 +125,14 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
     setup.workload = own_statements(static_cast<std::uint32_t>(scenario.number(kOwnStatements)),
                                     setup.clients, shape);
   } else if (!scenario.has(kWorkload)) {
+    QueryGroup recurring = shape;
+    if (flood_of(scenario)) recurring.text_bytes = QueryGroup{}.text_bytes;
     setup.workload = recurring_shapes(static_cast<std::uint64_t>(scenario.number(kShapes)),
-                                      scenario.number(kZipf), shape);
+                                      scenario.number(kZipf), recurring);
+    if (is_described_as_full(scenario) && !tells_misses(scenario)) {
+      setup.evictions_are_unknown = true;
+      setup.unknown = kUnknownEvictions;
+    }
   } else if (auto built_in = built_in_workload(scenario)) {
     setup.workload = std::move(*built_in);
     restyle(setup.workload, scenario, shape);
@@ -137,12 +145,10 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
     setup.workload = exported.workload;
     setup.export_max = exported.max;
     setup.unknown = exported.unknown;
+    setup.evictions_are_unknown = exported.evictions_are_unknown;
     setup.warnings.insert(setup.warnings.end(), exported.warnings.begin(), exported.warnings.end());
   }
-  add_distinct_queries(
-      setup.workload, scenario.number(kDistinctRatio),
-      static_cast<std::uint64_t>(scenario.given_number(kDistinctPool).value_or(kEndlessKeys)),
-      shape);
+  add_described_misses(scenario, shape, guess, setup.workload);
   add_nested_statements(setup.workload,
                         static_cast<std::uint32_t>(scenario.number(kNestedStatements)),
                         {.text_bytes = shape.text_bytes, .has_constants = shape.has_constants});

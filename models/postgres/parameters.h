@@ -97,6 +97,24 @@ inline constexpr Parameter kEarlierInfo{
     .kind = kName,
     .help = "The export of pg_stat_statements_info that goes with it.",
     .is_file = true};
+inline constexpr Parameter kRecentWorkload{.name = "recent_workload",
+                                           .kind = kName,
+                                           .help =
+                                               "An export from moments before. The totals still "
+                                               "count, and advise also judges the time since.",
+                                           .is_file = true};
+inline constexpr Parameter kRecentInfo{
+    .name = "recent_info",
+    .kind = kName,
+    .help = "The export of pg_stat_statements_info that goes with it.",
+    .is_file = true};
+inline constexpr Parameter kSnapshotIntervalS{
+    .name = "snapshot_interval_s",
+    .unit = "s",
+    .default_rule = "that of their info views",
+    .min = 0.001,
+    .max = 1e9,
+    .help = "The time between two snapshots, which gives the load before version 14."};
 inline constexpr Parameter kSettings{
     .name = "settings",
     .kind = kName,
@@ -109,7 +127,7 @@ inline constexpr Parameter kRewritten{
     .choices =
         "none|in_lists|multi_row_values|savepoints|set|do_blocks|temporary_tables|cursors|prepared_"
         "names|schemas|roles|calls|comments",
-    .help = "Families of the export that a rewrite has merged, such as in_lists+do_blocks."};
+    .help = "Families that a rewrite has merged, such as in_lists+do_blocks."};
 inline constexpr Parameter kScale{
     .name = "scale",
     .kind = kInteger,
@@ -228,6 +246,20 @@ inline constexpr Parameter kObservedCpuPct{
         "How busy the vCPUs are at rate or observed_tps, with statistics on. It sets the "
         "statements' CPU time.",
     .holds_for_both = true};
+inline constexpr Parameter kObservedCpuMs{.name = "observed_cpu_ms",
+                                          .unit = "ms",
+                                          .min = 1e-4,
+                                          .max = 1e7,
+                                          .help =
+                                              "The host's CPU time for each transaction. It holds "
+                                              "at any rate, and gives way to the figures above.",
+                                          .holds_for_both = true};
+inline constexpr Parameter kObservedCommitsPerS{
+    .name = "observed_commits_per_s",
+    .unit = "transactions a second",
+    .max = 1e9,
+    .help = "Commits and rollbacks between two snapshots. For advise, the load is at least that.",
+    .holds_for_both = true};
 inline constexpr Parameter kObservedWaitingPct{
     .name = "observed_waiting_pct",
     .unit = "%",
@@ -295,18 +327,45 @@ inline constexpr Parameter kSeed{.name = "seed",
                                  .help = "The same seed gives the same answer.",
                                  .holds_for_both = true};
 
-inline constexpr std::array kOfTheServer{
-    &kMachine,       &kCores,         &kClients,          &kClientHost,  &kClockReadNs,
-    &kPgVersion,     &kProtocol,      &kPipeline,         &kWorkload,    &kInfo,
-    &kExportMax,     &kExportVersion, &kEarlierWorkload,  &kEarlierInfo, &kSettings,
-    &kRewritten,     &kScale,         &kShapes,           &kZipf,        &kOwnStatements,
-    &kDistinctRatio, &kDistinctPool,  &kNestedStatements, &kTextBytes,   &kColumns,
-    &kJoins,         &kListLength,    &kNoConstants,      &kWaitMs};
+inline constexpr std::array kOfTheServer{&kMachine,
+                                         &kCores,
+                                         &kClients,
+                                         &kClientHost,
+                                         &kClockReadNs,
+                                         &kPgVersion,
+                                         &kProtocol,
+                                         &kPipeline,
+                                         &kWorkload,
+                                         &kInfo,
+                                         &kExportMax,
+                                         &kExportVersion,
+                                         &kEarlierWorkload,
+                                         &kEarlierInfo,
+                                         &kRecentWorkload,
+                                         &kRecentInfo,
+                                         &kSnapshotIntervalS,
+                                         &kSettings,
+                                         &kRewritten,
+                                         &kScale,
+                                         &kShapes,
+                                         &kZipf,
+                                         &kOwnStatements,
+                                         &kDistinctRatio,
+                                         &kDistinctPool,
+                                         &kNestedStatements,
+                                         &kTextBytes,
+                                         &kColumns,
+                                         &kJoins,
+                                         &kListLength,
+                                         &kNoConstants,
+                                         &kWaitMs};
 
 inline constexpr std::array kOfTheQuestion{&kBaselineTps,
                                            &kBaselineElapsedS,
                                            &kObservedTps,
                                            &kObservedCpuPct,
+                                           &kObservedCpuMs,
+                                           &kObservedCommitsPerS,
                                            &kObservedWaitingPct,
                                            &kObservedLwLockPct,
                                            &kObservedSpinDelayPct,

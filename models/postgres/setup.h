@@ -31,6 +31,7 @@ struct Setup {
   std::uint64_t seed = 0;
   std::vector<std::string> warnings;
   std::string unknown;  ///< What the inputs do not show and matters most, to follow "because".
+  bool evictions_are_unknown = false;
 
   int busy_vcpus() const { return std::min(clients, topology.vcpus); }
 

@@ -1,6 +1,8 @@
 #include "models/features/stat_statements/stat_statements.h"
 
 #include "models/features/stat_statements/module/costs.h"
+#include "models/features/stat_statements/module/parameters.h"
+#include "models/features/stat_statements/report/resets.h"
 #include "models/features/stat_statements/report/table_report.h"
 #include "models/features/stat_statements/table/churn_model.h"
 
@@ -41,7 +43,8 @@ StatStatements::StatStatements(const FeatureInputs& inputs)
       paths_(module_),
       mean_calls_(module_, 0),
       policies_(module_),
-      scrapes_(inputs.scenario, module_, churn_) {}
+      scrapes_(inputs.scenario, module_, churn_),
+      reset_interval_s_(inputs.scenario.given_number(parameters::kResetIntervalS)) {}
 
 void StatStatements::write_steps(const Costs& costs, Script& script) const {
   const double timing_ns = timing_hooks_ns(module_.setup.rules, costs);
@@ -121,6 +124,7 @@ void StatStatements::report_on_average(Outcome& outcome) const {
 }
 
 void StatStatements::finish(const Drive& drive, Outcome& outcome) const {
+  if (reset_interval_s_) add_resets(module_, *reset_interval_s_, outcome);
   scrapes_.add_to(drive, outcome);
 }
 

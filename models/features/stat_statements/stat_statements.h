@@ -50,6 +50,7 @@ class StatStatements : public Feature {
   MeanCalls mean_calls_;
   Policies policies_;
   Scrapes scrapes_;
+  std::optional<double> reset_interval_s_;
 };
 
 }  // namespace pgstatsim::pgss

@@ -3,15 +3,19 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Callable
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
-from pgstatsim.advice.fields import AdviceFields
+from pgstatsim.advice.fields import AdviceFields, TableSize
+from pgstatsim.advice.wording import CORES_IN_REACH, load_unit
 from pgstatsim.base.arguments import one_of
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
+
+# The curves reach from so many times less than the server's max to so many times more.
+_MAX_IN_REACH = 20
 
 
 def draw(advice: AdviceFields, ax: Axes | None, part: str) -> Axes:
@@ -27,10 +31,9 @@ def draw_table_sizes(advice: AdviceFields) -> Figure:
     figure = Figure(figsize=(9, 2.9), layout="constrained")
     losses, misses, pauses = figure.subplots(1, 3)
     _draw_loss_by_max(losses, advice)
-    misses_pct = [100 * size.miss_ratio for size in advice.by_max]
-    _draw_by_max(misses, advice, "Statements that miss, %", misses_pct, None)
-    pauses_ms = [size.longest_pause_ms for size in advice.by_max]
-    _draw_by_max(pauses, advice, "Longest pause, ms", pauses_ms, advice.max_pause_ms)
+    _draw_by_max(misses, advice, "Misses in 100 statements", lambda s: 100 * s.miss_ratio, None)
+    budget_ms = advice.max_pause_ms
+    _draw_by_max(pauses, advice, "Longest pause, ms", lambda s: s.longest_pause_ms, budget_ms)
     return figure
 
 
@@ -55,32 +58,43 @@ def _draw_remedies(axes: Axes, advice: AdviceFields) -> None:
 
 
 def _draw_loss_by_max(axes: Axes, advice: AdviceFields) -> None:
-    losses_pct = [size.capacity_loss_pct for size in advice.by_max]
-    _draw_by_max(axes, advice, "Loss of capacity, %", losses_pct, advice.budget_pct)
+    budget_pct = advice.budget_pct
+    _draw_by_max(axes, advice, "Loss of capacity, %", lambda s: s.capacity_loss_pct, budget_pct)
 
 
 def _draw_by_max(
-    axes: Axes, advice: AdviceFields, title: str, values: Sequence[float], budget: float | None
+    axes: Axes,
+    advice: AdviceFields,
+    title: str,
+    value_of: Callable[[TableSize], float],
+    budget: float | None,
 ) -> None:
-    axes.semilogx([size.max for size in advice.by_max], values, color=COLOURS[0])
+    marked = [advice.now.max, *([advice.smallest_max.max] if advice.smallest_max else [])]
+    marked += [remedy.changes["max"] for remedy in advice.remedies if "max" in remedy.changes]
+    least = min(advice.now.max / _MAX_IN_REACH, *marked)
+    most = max(advice.now.max * _MAX_IN_REACH, *marked)
+    sizes = [size for size in advice.by_max if least <= size.max <= most]
+    values = [value_of(size) for size in sizes]
+    axes.semilogx([size.max for size in sizes], values, color=COLOURS[0])
     _mark_now(axes, advice.now.max)
     if budget is not None:
         axes.axhline(budget, color=COLOURS[1], linewidth=1, label="budget")
-    if max(values) > 100:
+    if max(values, default=0) > 100:
         axes.set_yscale("symlog", linthresh=1)
     _finish(axes, title, "pg_stat_statements.max")
 
 
 def _draw_cores(axes: Axes, advice: AdviceFields) -> None:
-    points = advice.by_cores
+    own = advice.prediction.cores
+    points = [p for p in advice.by_cores if own / CORES_IN_REACH <= p.cores <= own * CORES_IN_REACH]
     cores = [point.cores for point in points]
     axes.plot(cores, [p.baseline_tps for p in points], color=COLOURS[7], label="without the module")
     axes.plot(cores, [p.tps for p in points], color=COLOURS[0], label="with it")
     _mark_now(axes, advice.prediction.cores)
-    if advice.knee:
+    if advice.knee in points and advice.knee:
         axes.plot(advice.knee.cores, advice.knee.tps, "o", color=COLOURS[1], label="knee")
     axes.set_xscale("log", base=2)
-    _finish(axes, "Capacity, TPS", "vCPUs, with clients in proportion")
+    _finish(axes, f"Capacity, {load_unit(advice)}", "vCPUs, with clients in proportion")
 
 
 def _mark_now(axes: Axes, place: float) -> None:

@@ -10,9 +10,8 @@ import jinja2
 from matplotlib.figure import Figure
 
 from pgstatsim import _core
-from pgstatsim.advice import charts, wording
+from pgstatsim.advice import charts, harm_words, verdict, wording
 from pgstatsim.advice.fields import AdviceFields
-from pgstatsim.display.numbers import number
 
 
 def render(advice: AdviceFields) -> str:
@@ -26,8 +25,8 @@ def render(advice: AdviceFields) -> str:
     return template.render(
         advice=advice,
         wording=wording,
-        number=number,
-        zip=zip,
+        verdict=verdict,
+        harm_words=harm_words,
         version=_core.VERSION,
         table_sizes=_as_address(charts.draw_table_sizes(advice)),
         core_counts=_as_address(charts.draw_core_counts(advice)),

@@ -10,6 +10,7 @@ from pgstatsim.advice.fields import (
     CoreCount,
     Family,
     Finding,
+    Harm,
     Remedy,
     TableSize,
 )
@@ -30,9 +31,10 @@ class Advice(AdviceFields, Result):
     _FORMAT = "advice"
 
     def to_frame(self, part: str = "remedies") -> pd.DataFrame:
-        """Return the "remedies", "findings", "families", "by_max" or "by_cores", a row each."""
+        """Return the "remedies", "harms", "findings", "families", "by_max" or "by_cores"."""
         rows = {
             "remedies": Remedy,
+            "harms": Harm,
             "findings": Finding,
             "families": Family,
             "by_max": TableSize,

@@ -2,14 +2,28 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from pgstatsim import _core
-from pgstatsim.advice.fields import CoreCount, Family, Finding, Inference, Remedy, TableSize
+from pgstatsim.advice import doubts
+from pgstatsim.advice.fields import (
+    CoreCount,
+    Family,
+    Finding,
+    Grounds,
+    Harm,
+    Inference,
+    Period,
+    Relief,
+    Remedy,
+    Symptom,
+    TableSize,
+)
+from pgstatsim.advice.instructions import with_instructions
 from pgstatsim.advice.result import Advice
 from pgstatsim.base.arguments import LONGEST_RUN_S, number_within, percentage
 from pgstatsim.display.progress import clock_if_slow
-from pgstatsim.inputs.context import read_files
+from pgstatsim.inputs.context import read_periods
 from pgstatsim.predicting.run import from_core
 from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
 
@@ -41,11 +55,15 @@ def advise(
         max_pause_ms = number_within("max_pause_ms", max_pause_ms, 0, 1000 * LONGEST_RUN_S)
     scenario = as_scenario(scenario, parameters)
     with clock_if_slow("Trying remedies", shown=progress):
-        files = read_files([scenario], keeps_texts=show_queries)
-        core = _core.advise(to_core(scenario), budget_pct, max_pause_ms, files.to_core())
+        totals, interval = read_periods(scenario, keeps_texts=show_queries)
+        contexts = totals.to_core(), interval.to_core() if interval else None
+        core = _core.advise(to_core(scenario), budget_pct, max_pause_ms, *contexts)
+    files = interval if interval and core.periods[1].is_judged else totals
     census, keys = core.census, core.tracked_keys
     export = files.exports.get(str(scenario.get("workload")))
-    is_known = census is None or not (census.is_partial or census.evictions_are_unknown)
+    is_known = core.grounds.knows_evictions and not (census and census.is_partial)
+    fetch = doubts.fetch(core)
+    confidence, confidence_reason = doubts.confidence(core, fetch)
     return Advice(
         diagnosis=core.diagnosis,
         findings=tuple(
@@ -54,13 +72,11 @@ def advise(
             )
             for f in core.findings
         ),
-        remedies=tuple(map(_remedy, core.remedies)),
-        prediction=from_core(scenario, core.now, files.warnings),
+        remedies=tuple(_remedy(one, core.grounds.version) for one in core.remedies),
+        prediction=from_core(scenario, core.present, files.warnings),
         now=TableSize(max=core.max, **_effect(core.now)),
-        inference=_inference(census) if census else None,
-        families=tuple(_family(one, export) for one in census.families)
-        if census and export
-        else (),
+        inference=_inference(census) if census and census.is_read else None,
+        families=tuple(_family(one, export) for one in census.families) if census else (),
         max_without_evictions=round(keys) if keys is not None and is_known else None,
         budget_pct=budget_pct,
         max_pause_ms=max_pause_ms,
@@ -70,27 +86,70 @@ def advise(
         by_max=tuple(map(_table_size, core.by_max)),
         by_cores=tuple(map(_core_count, core.by_cores)),
         warnings=(*files.warnings, *core.warnings),
+        harms=tuple(Harm(**_harm(one)) for one in core.harms),
+        confidence=confidence,
+        confidence_reason=confidence_reason,
+        fetch=fetch,
+        symptoms=tuple(map(_symptom, core.symptoms)),
+        suspects=doubts.suspects(core),
+        periods=tuple(map(_period, core.periods)),
+        periods_disagree=core.periods_disagree,
+        grounds=Grounds(
+            knows_load=core.grounds.knows_load,
+            knows_evictions=core.grounds.knows_evictions,
+            lacks_texts=core.grounds.lacks_texts,
+            counts_statements=core.grounds.sends_single_statements,
+        ),
     )
 
 
-def _effect(prediction: _core.Prediction) -> dict[str, float]:
-    figures = prediction.figures
+def _effect(prediction: _core.Prediction) -> dict[str, Any]:
+    figures, pause = prediction.figures, _core.longest_pause(prediction)
     names = ("capacity_loss_pct", "miss_ratio", "deallocs_per_s")
     return {
         **{name: figures.get(name, 0.0) for name in names},
-        "longest_pause_ms": _core.longest_pause_ms(prediction),
+        "longest_pause_ms": pause.ms,
+        "longest_pause_every_s": pause.every_s,
     }
 
 
-def _remedy(remedy: _core.Remedy) -> Remedy:
-    return Remedy(
+def _harm(harm: _core.Harm) -> dict[str, Any]:
+    return {name: getattr(harm, name) for name in ("name", "cause", "value", "unit", "every_s")}
+
+
+def _symptom(symptom: _core.Symptom) -> Symptom:
+    return Symptom(
+        parameter=symptom.parameter,
+        observed=symptom.observed,
+        explained=symptom.explained,
+        verdict=symptom.verdict,
+        assumes_evictions=symptom.assumes_evictions,
+    )
+
+
+def _period(period: _core.Period) -> Period:
+    return Period(
+        name=period.name,
+        seconds=period.seconds,
+        statements_per_s=period.statements_per_s,
+        deallocs=round(period.deallocs),
+        new_entries=round(period.new_entries),
+        is_judged=period.is_judged,
+    )
+
+
+def _remedy(remedy: _core.Remedy, version: int) -> Remedy:
+    bare = Remedy(
         action=remedy.action,
         requires=remedy.requires,
         changes=dict(Scenario(**dict(remedy.changes))),
         drawback=remedy.drawback or None,
         capacity_gain_pct=remedy.capacity_gain_pct,
+        reliefs=tuple(Relief(**_harm(one.harm), after=one.after) for one in remedy.reliefs),
+        unknown=remedy.unknown or None,
         **_effect(remedy.prediction),
     )
+    return with_instructions(bare, remedy.prediction, version)
 
 
 def _table_size(size: _core.TableSize) -> TableSize:
@@ -113,20 +172,24 @@ def _inference(census: _core.Census) -> Inference:
     )
 
 
-def _family(share: _core.FamilyShare, export: Export) -> Family:
+def _family(share: _core.FamilyShare, export: Export | None) -> Family:
     facts = share.facts
-    code = [known.name for known in _core.FAMILIES].index(facts.name)
-    row = export.statements.families.find(code, 0, len(export.text_starts))
     return Family(
         name=facts.name,
         title=facts.title,
         entries=round(share.entries),
-        text_bytes=None if export.text_bytes is None else round(share.text_bytes),
+        text_bytes=None if export and export.text_bytes is None else round(share.text_bytes),
         miss_pct=100 * share.miss_share,
         is_endless=share.is_endless,
         recurring_queries=round(share.recurring_queries),
         setting="track_utility = off" if facts.has_utilities else None,
         rewrite=facts.rewrite or None,
         merged_from_version=share.merged_from_version,
-        example=export.text_starts[row] or None if row >= 0 else None,
+        example=_example(facts.name, export) if export else None,
     )
+
+
+def _example(family: str, export: Export) -> str | None:
+    code = [known.name for known in _core.FAMILIES].index(family)
+    row = export.statements.families.find(code, 0, len(export.text_starts))
+    return export.text_starts[row] or None if row >= 0 else None

@@ -1,35 +1,51 @@
-"""Advice in words, with the diagnosis first."""
+"""Advice in words. The verdict, the first step and how sure it is come first."""
 
 from __future__ import annotations
 
-from pgstatsim.advice import wording
-from pgstatsim.advice.fields import AdviceFields
-from pgstatsim.display.document import Document, Line, Section, Table
-from pgstatsim.display.numbers import number
+from pgstatsim.advice import harm_words, verdict, wording
+from pgstatsim.advice.fields import AdviceFields, Remedy
+from pgstatsim.display.document import Code, Document, Line, Section, Table
 
 
 def describe(advice: AdviceFields) -> Document:
     def paragraphs(*texts: str | None) -> Section:
         return list(filter(None, texts))
 
-    sections = [
-        paragraphs(wording.verdict(advice), *wording.other_findings(advice), wording.state(advice)),
-        _remedies(advice) or paragraphs(wording.no_remedy(advice)),
-        paragraphs(*wording.table_size(advice), wording.headroom(advice)),
+    step, sure = verdict.first_step(advice), verdict.how_sure(advice)
+    commands = verdict.first_commands(advice)
+    sections: list[Section] = [
+        [
+            *paragraphs(verdict.verdict(advice), step and f"First step: {step}"),
+            *([Code(commands)] if commands else []),
+            *paragraphs(sure and f"Confidence: {sure}"),
+        ],
+        paragraphs(*verdict.harm_sentences(advice), *verdict.evidence(advice)),
+        *(_remedy(rank, remedy) for rank, remedy in enumerate(advice.remedies, start=1)),
+        _fetch(advice),
+        paragraphs(wording.state(advice), *wording.table_size(advice), wording.headroom(advice)),
         _families(advice),
         paragraphs(wording.what_was_read(advice)),
     ]
     return Document(sections, advice.warnings)
 
 
-def _remedies(advice: AdviceFields) -> Section:
-    if not advice.remedies:
+def _remedy(rank: int, remedy: Remedy) -> Section:
+    check: Section = (
+        [f"Check: {remedy.check}", Code([remedy.check_sql])] if remedy.check_sql else []
+    )
+    return [
+        f"Remedy {rank}: {wording.action(remedy)}",
+        *([Code(remedy.steps)] if remedy.steps else []),
+        f"Effect: {harm_words.effect(remedy)}",
+        f"Cost: {wording.cost(remedy)}",
+        *check,
+    ]
+
+
+def _fetch(advice: AdviceFields) -> Section:
+    if advice.fetch is None or not advice.remedies:
         return []
-    heading = ("Remedies, the best first", "takes", "capacity", "deallocs/s", "worst pause ms")
-    now = (number(advice.now.deallocs_per_s, 2), number(advice.now.longest_pause_ms, 2))
-    remedies = zip(wording.remedy_sentences(advice), wording.remedy_rows(advice), strict=True)
-    rows = [(f"{rank}. {sentence}", *row) for rank, (sentence, row) in enumerate(remedies, start=1)]
-    return [Table([heading, ("", "now", "", *now), *rows], text_columns=2, wraps=True)]
+    return [f"To be surer: {advice.fetch.action}", Code(advice.fetch.commands)]
 
 
 def _families(advice: AdviceFields) -> Section:

@@ -1,122 +1,92 @@
-"""The sentences and tables of a piece of advice, for the terminal and the report alike."""
+"""The figures behind a verdict in words, for the terminal and the report alike."""
 
 from __future__ import annotations
 
-from pgstatsim.advice.fields import AdviceFields, Family, Finding
-from pgstatsim.display.numbers import count, fixed, number, size
+from pgstatsim.advice.fields import AdviceFields, Family, Remedy, TableSize
+from pgstatsim.advice.harm_words import pause_words
+from pgstatsim.display.numbers import count, duration, fixed, frequency, number, size
 
-_NOTABLE_CAPACITY_PCT = 5
-_CAUSES = {
-    "eviction": "Eviction: new queries keep pushing others out of the table",
-    "compaction": "Compaction: rewriting the text file stops every statement",
-    "readers": "Readers: scrapes of the view hold up new queries",
-    "hot_entry": "A hot entry: backends spin on the lock of one query's counters",
-    "bookkeeping": "Bookkeeping: timing and counting are a large part of each statement",
-}
+#: Servers are rarely replaced by one with more than so many times their vCPUs.
+CORES_IN_REACH = 8
+_LARGER_TABLE = 4
 
 
-def verdict(advice: AdviceFields) -> str:
-    if advice.diagnosis == "not_this_module":
-        if advice.budget_pct is not None and advice.now.capacity_loss_pct > advice.budget_pct:
-            return (
-                "Not this module: no one cause does notable harm at this load, though the loss of "
-                "capacity is above your budget."
-            )
-        if advice.now.capacity_loss_pct > _NOTABLE_CAPACITY_PCT and not _is_flat_out(advice):
-            return (
-                "Not this module: pg_stat_statements does no notable harm at this load, though it "
-                f"would take {fixed(advice.now.capacity_loss_pct)}% of the throughput at full load."
-            )
-        return (
-            "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
-        )
-    if advice.diagnosis == "unknown" and advice.prediction.unknown:
-        return (
-            f"Unknown: the module may or may not hurt, because {advice.prediction.unknown}. The "
-            "warnings say what to fetch."
-        )
-    if advice.diagnosis == "unknown":
-        return (
-            "Unknown: what was given shows no notable harm, but not whether the table evicts. "
-            "Give the whole view with the info view, or --observed-deallocs-per-s."
-        )
-    return _finding(advice.findings[0], advice)
-
-
-def other_findings(advice: AdviceFields) -> list[str]:
-    return [_finding(finding, advice) for finding in advice.findings[1:] if finding.is_notable]
-
-
-def _finding(finding: Finding, advice: AdviceFields) -> str:
-    whole = "the throughput" if _is_flat_out(advice) else "the statements' time"
-    pause = f", with pauses of {number(finding.pause_ms, 2)} ms" if finding.pause_ms else ""
-    return f"{_CAUSES[finding.cause]}. That takes {fixed(finding.time_pct)}% of {whole}{pause}."
-
-
-def _is_flat_out(advice: AdviceFields) -> bool:
-    return advice.prediction.tps >= advice.prediction.capacity_tps
+def load_unit(advice: AdviceFields) -> str:
+    return "statements a second" if advice.grounds.counts_statements else "TPS"
 
 
 def state(advice: AdviceFields) -> str:
     p = advice.prediction
-    load = "full load" if _is_flat_out(advice) else f"{number(p.tps)} TPS"
-    misses = (
-        f"{number(100 * p.miss_ratio)}% of statements miss, for {number(p.deallocs_per_s)} "
-        "deallocs a second"
-        if p.miss_ratio
-        else "no statement misses"
-    )
     text = (
-        f"On {p.machine} with {count(p.cores, 'vCPU')}, {count(p.clients, 'client')} and max "
-        f"{advice.now.max:,}, the module takes {fixed(p.capacity_loss_pct)}% of the capacity "
-        f"(90% interval: {fixed(p.capacity_loss_pct_low)} to {fixed(p.capacity_loss_pct_high)}). "
-        f"At {load}, {misses}."
+        f"On {p.machine} with {count(p.cores, 'vCPU')}, {count(p.clients, 'connection')} and max "
+        f"{advice.now.max:,}, the module takes {fixed(p.capacity_loss_pct)}% of the capacity"
     )
+    if not advice.grounds.knows_evictions:
+        text += " if the table does not evict, and perhaps far more if it does."
+        return text + _scrapes(advice)
+    text += (
+        f"{_range('interval', fixed(p.capacity_loss_pct_low), fixed(p.capacity_loss_pct_high))}."
+    )
+    if p.tps >= p.capacity_tps:
+        text += f" At full load, {_misses(advice)}."
+    elif advice.rate_tps and p.tps < advice.rate_tps:
+        text += f" Once all connections are busy, it falls behind its load, and {_misses(advice)}."
+    else:
+        load = f"{number(p.tps)} {load_unit(advice)}"
+        text += f" At {load}, the CPU is {fixed(p.cpu_pct, 0)}% busy, and {_misses(advice)}."
     if p.unknown:
-        text += " The figures here are only one of the possible cases."
+        text += " These figures are only one of the possible cases."
     if p.rare_query_life_s is not None:
-        text += f" A query that runs once stays in the view for {number(p.rare_query_life_s, 2)} s."
-    if p.rare_query_seen_pct is not None and p.scrape_ms is not None:
-        text += (
-            f" A scrape takes {number(p.scrape_ms, 2)} ms and sees {p.rare_query_seen_pct:.0f}% "
-            "of the queries that ran once."
-        )
-    return text
+        text += f" A query that runs once stays in the view for {duration(p.rare_query_life_s)}."
+    return text + _scrapes(advice)
 
 
-def remedy_rows(advice: AdviceFields) -> list[tuple[str, ...]]:
-    return [
-        (
-            remedy.requires.replace("_", " "),
-            f"{remedy.capacity_gain_pct:+.1f}%",
-            number(remedy.deallocs_per_s, 2),
-            number(remedy.longest_pause_ms, 2),
-        )
-        for remedy in advice.remedies
-    ]
+def _range(name: str, low: str, high: str) -> str:
+    return "" if low == high else f" (90% {name}: {low} to {high})"
 
 
-def remedy_sentences(advice: AdviceFields) -> list[str]:
-    return [
-        f"{remedy.action[0].upper()}{remedy.action[1:]}."
-        + (f" But {remedy.drawback}." if remedy.drawback else "")
-        for remedy in advice.remedies
-    ]
-
-
-def no_remedy(advice: AdviceFields) -> str | None:
-    if advice.remedies or advice.diagnosis in ("not_this_module", "unknown"):
-        return None
-    return (
-        "No setting or rewrite helps, short of pg_stat_statements.track = none (a reload), which "
-        "records nothing."
+def _misses(advice: AdviceFields) -> str:
+    p = advice.prediction
+    if not p.deallocs_per_s:
+        return "the table does not evict"
+    # A statement makes several entries if it runs others inside it.
+    misses = (
+        f"each statement makes {number(p.miss_ratio, 2)} new entries"
+        if p.miss_ratio > 1
+        else f"{number(100 * p.miss_ratio, 2)}% of the statements miss"
     )
+    return f"{misses}, so the table evicts {frequency(1 / p.deallocs_per_s)}"
+
+
+def _scrapes(advice: AdviceFields) -> str:
+    p = advice.prediction
+    if p.scrape_ms is None or p.scrape_temp_bytes_per_day is None:
+        return ""
+    text = f" A scrape takes {duration(p.scrape_ms / 1000)}"
+    if p.rare_query_seen_pct is None or not advice.grounds.knows_evictions:
+        return f"{text}; how many rare queries it misses is unknown."
+    if not p.deallocs_per_s:
+        return f"{text}."
+    return f"{text}, and sees {p.rare_query_seen_pct:.0f}% of the queries that ran once."
+
+
+def action(remedy: Remedy) -> str:
+    return f"{remedy.action[0].upper()}{remedy.action[1:]}."
+
+
+def cost(remedy: Remedy) -> str:
+    effort = remedy.effort or f"It takes this: {remedy.requires.replace('_', ' ')}."
+    return f"{effort} The price is that {remedy.drawback}." if remedy.drawback else effort
 
 
 def table_size(advice: AdviceFields) -> list[str]:
     sentences = []
-    if advice.now.miss_ratio:
-        sentences.append(_end_of_evictions(advice))
+    if not advice.grounds.knows_evictions:
+        if any(harm.name == "junk" for harm in advice.harms):
+            return ["No max suffices, since the junk would fill any table."]
+        return ["What another max would do cannot be told while the evictions are unknown."]
+    if advice.now.deallocs_per_s:
+        sentences += [_end_of_evictions(advice), *_pause_of_a_larger_table(advice)]
     limits = [
         *([f"a loss of {advice.budget_pct:g}%"] if advice.budget_pct is not None else []),
         *([f"pauses of {advice.max_pause_ms:g} ms"] if advice.max_pause_ms is not None else []),
@@ -132,17 +102,33 @@ def table_size(advice: AdviceFields) -> list[str]:
     if found := advice.smallest_max:
         sentences.append(
             f"The smallest max within {' and '.join(limits)} is {found.max:,}: a loss of "
-            f"{fixed(found.capacity_loss_pct)}%, and pauses of "
-            f"{number(found.longest_pause_ms, 2)} ms."
+            f"{fixed(found.capacity_loss_pct)}%, and {_pauses(found)}."
         )
     else:
         best = min(advice.by_max, key=lambda size: size.capacity_loss_pct)
         sentences.append(
             f"No max stays within {' and '.join(limits)}. The least loss is about "
-            f"{fixed(best.capacity_loss_pct)}%, with pauses of "
-            f"{number(best.longest_pause_ms, 2)} ms."
+            f"{fixed(best.capacity_loss_pct)}%, with {_pauses(best)}."
         )
     return sentences
+
+
+def _pauses(table: TableSize) -> str:
+    if not table.longest_pause_ms:
+        return "no pauses"
+    return f"a longest pause of {pause_words(table.longest_pause_ms, table.longest_pause_every_s)}"
+
+
+def _pause_of_a_larger_table(advice: AdviceFields) -> list[str]:
+    larger = [one for one in advice.by_max if one.max >= _LARGER_TABLE * advice.now.max]
+    if not larger or not larger[0].longest_pause_ms or not advice.now.longest_pause_ms:
+        return []
+    return [
+        (
+            f"Today's max has {_pauses(advice.now)}. A max of {larger[0].max:,} would have "
+            f"{_pauses(larger[0])}."
+        )
+    ]
 
 
 def _end_of_evictions(advice: AdviceFields) -> str:
@@ -150,7 +136,8 @@ def _end_of_evictions(advice: AdviceFields) -> str:
     if inference and inference.is_partial:
         return "Whether any max stops the evictions cannot be told from a part of the view."
     scenario = advice.prediction.scenario
-    if "observed_deallocs_per_s" in scenario and "distinct_pool" not in scenario:
+    is_named = "distinct_pool" in scenario or "flooded_by" in scenario
+    if "observed_deallocs_per_s" in scenario and not is_named:
         return "Whether a larger max stops the evictions cannot be told from their rate alone."
     if advice.max_without_evictions is not None:
         about = "about " if inference else ""
@@ -162,15 +149,20 @@ def _end_of_evictions(advice: AdviceFields) -> str:
 
 def headroom(advice: AdviceFields) -> str:
     p = advice.prediction
-    text = f"The server tops out at {number(p.capacity_tps)} TPS"
+    text = f"The server tops out at {number(p.capacity_tps)} {load_unit(advice)}"
+    if advice.rate_tps and p.tps < advice.rate_tps < p.capacity_tps:
+        text += f" if a pool allows {p.busy_connections} active connections"
     if advice.rate_tps and advice.rate_tps < p.capacity_tps:
         text += f", {number(p.capacity_tps / advice.rate_tps, 2)} times today's load"
-    if advice.knee is None:
-        return f"{text}. With more cores there is no knee up to {advice.by_cores[-1].cores} vCPUs."
+    if not advice.grounds.knows_evictions:
+        return f"{text}, if the table does not evict."
+    if advice.knee is None or advice.knee.cores > CORES_IN_REACH * p.cores:
+        reach = min(CORES_IN_REACH * p.cores, advice.by_cores[-1].cores)
+        return f"{text}. Up to {reach} vCPUs, the module does not keep it from scaling."
     return (
         f"{text}. The knee comes near {count(advice.knee.cores, 'vCPU')} and "
-        f"{number(float(f'{advice.knee.tps:.2g}'))} TPS: beyond it, more cores bring under half "
-        "of what they would without the module."
+        f"{number(float(f'{advice.knee.tps:.2g}'))} {load_unit(advice)}: beyond it, more cores "
+        "bring under half of what they would without the module."
     )
 
 
@@ -179,14 +171,20 @@ def what_was_read(advice: AdviceFields) -> str | None:
     if seen is None:
         return None
     text = f"Read: {seen.entries:,} entries with {seen.calls:,} top-level calls."
-    if seen.statements == seen.calls:
-        return f"{text} Nothing is inferred."
-    return (
-        f"{text} Inferred: {number(float(f'{seen.statements - seen.calls:.2g}'))} more calls "
-        f"went to entries that are not shown, and {number(seen.endless_pct, 2)}% of all statements "
-        f"never repeat (90% range: {number(seen.endless_pct_low, 2)} to "
-        f"{number(seen.endless_pct_high, 2)})."
-    )
+    if advice.grounds.lacks_texts:
+        text += (
+            " Without the texts the families are unknown; an entry that touches no row and no "
+            "block is taken for a utility statement."
+        )
+    if seen.statements <= seen.calls:
+        return text
+    unseen = float(f"{seen.statements - seen.calls:.2g}")
+    text += f" Inferred: {count(round(unseen), 'more call')} went to entries that are not shown"
+    if not seen.endless_pct_high:
+        return f"{text}."
+    low, high = number(seen.endless_pct_low, 2), number(seen.endless_pct_high, 2)
+    endless = f"{number(seen.endless_pct, 2)}% of all statements never repeat"
+    return f"{text}, and {endless}{_range('range', low, high)}."
 
 
 FAMILY_HEADING = ("Who fills the table", "queries", "entries", "texts", "of misses")
@@ -197,7 +195,7 @@ def family_row(family: Family) -> tuple[str, ...]:
     about = f"{finite:,}" if finite == family.entries else f"about {float(f'{finite:.2g}'):,.0f}"
     return (
         family.title,
-        "endless" if family.is_endless else about,
+        "endless" if family.is_endless else about if finite else "none now",
         f"{family.entries:,}",
         "" if family.text_bytes is None else size(family.text_bytes),
         f"{family.miss_pct:.0f}%",

@@ -35,7 +35,13 @@ def reading(conninfo: str) -> Iterator[Reader]:
         given = (
             {"dbname": conninfo} if is_bare_name else psycopg.conninfo.conninfo_to_dict(conninfo)
         )
-        connection = psycopg.connect(**{**options, **given}, fallback_application_name="pgstatsim")
+        connection = psycopg.connect(
+            **{**options, **given},
+            fallback_application_name="pgstatsim",
+            autocommit=True,
+            # A pooler in transaction mode may give each statement another backend.
+            prepare_threshold=None,
+        )
     except (psycopg.ProgrammingError, UnicodeError):
         raise InputError(
             'the connection string is not valid; write it like "host=db user=me dbname=app"'
@@ -45,9 +51,9 @@ def reading(conninfo: str) -> Iterator[Reader]:
         cause = next(causes, "psql with the same string tells why")
         raise InputError(f"cannot connect: {cause}; --print-sql needs no connection") from None
     try:
-        with connection, connection.cursor() as cursor:
+        with connection:
             connection.read_only = True
-            yield Reader(cursor)
+            yield Reader(connection)
     except psycopg.errors.ObjectNotInPrerequisiteState:
         raise InputError(
             "the server has not loaded the module; add pg_stat_statements to "

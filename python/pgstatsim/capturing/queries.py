@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,92 +14,132 @@ from psycopg import sql
 
 from pgstatsim.errors import InputError
 
-_SETTINGS_SQL = (
+#: In each statement of ours that names the view, so that it is not taken for an agent's.
+OWN_MARK = "/* pgstatsim */"
+SETTINGS_SQL = (
     "SELECT name, setting FROM pg_catalog.pg_settings WHERE name LIKE 'pg_stat_statements.%' "
     "OR name IN ('server_version', 'work_mem', 'compute_query_id')"
+)
+EXTENSION_SCHEMA_SQL = (
+    "SELECT nspname FROM pg_catalog.pg_extension e JOIN pg_catalog.pg_namespace n "
+    "ON n.oid = extnamespace WHERE extname = 'pg_stat_statements'"
 )
 # A spreadsheet would run a text that starts like a formula.
 _QUERY_AS_TEXT = sql.SQL(
     "CASE WHEN query ~ '^[=+@[:cntrl:]-]' THEN '''' || query ELSE query END AS query"
 )
-_SPREADSHEET_WARNING = (
-    "-- workload.csv holds the texts as they are. A spreadsheet would run one that starts with =."
-)
+_FIRST_VERSION_TO_GRANT_FILES = 11
 
 
-def sql_to_run(*, texts: bool) -> str:
-    """A psql script that makes the same files, for those who cannot connect from here."""
-    view = "pg_stat_statements" if texts else "pg_stat_statements(false)"
-    copies = {
-        "settings.csv": _SETTINGS_SQL,
-        "workload.csv": f"SELECT * FROM {view}",
-        "info.csv": "SELECT *, now() FROM pg_stat_statements_info",
-    }
-    return "\n".join(
-        [
-            "-- Run this with psql -X -f FILE. The last line needs PostgreSQL 14. Then:",
-            "-- pgstatsim advise --workload workload.csv --info info.csv --settings settings.csv",
-            *([_SPREADSHEET_WARNING] if texts else []),
-            *(f"\\copy ({query}) TO '{name}' CSV HEADER" for name, query in copies.items()),
-        ]
-    )
+@dataclass(frozen=True)
+class Snapshot:
+    #: Parameters of a scenario, and the names of their files.
+    files: dict[str, str]
+    workload: Path
+    entries: int
+    #: By this machine's monotonic clock.
+    taken_s: float
+    commits: int
+    deallocs: int
+    #: Since the reset, or else since the server's start.
+    age_s: float
 
 
 class Reader:
-    def __init__(self, cursor: psycopg.Cursor[Any]) -> None:
-        self._cursor = cursor
-        self.entries = 0
-        cursor.execute("SET LOCAL DateStyle = ISO; SET LOCAL statement_timeout = '10min'")
-        self._schema = self._value(
-            "SELECT nspname FROM pg_catalog.pg_extension e JOIN pg_catalog.pg_namespace n "
-            "ON n.oid = extnamespace WHERE extname = 'pg_stat_statements'"
-        )
+    """It sets nothing beyond a transaction, so that it works behind a pooler."""
+
+    def __init__(self, connection: psycopg.Connection[Any]) -> None:
+        self._connection = connection
+        self.version = connection.info.server_version // 10_000
+        self._schema = self.value(EXTENSION_SCHEMA_SQL)
         if self._schema is None:
             raise InputError(
                 "this database lacks the extension; connect to one that has it, or have an "
                 "administrator run CREATE EXTENSION pg_stat_statements"
             )
         self.has_info = bool(
-            self._value(
-                "SELECT 1 FROM pg_catalog.pg_class WHERE relname = 'pg_stat_statements_info'"
+            self.value(
+                "SELECT 1 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n "
+                "ON n.oid = relnamespace WHERE relname = 'pg_stat_statements_info' "
+                "AND nspname = %s",
+                self._schema,
             )
         )
         self.sees_all = bool(
-            self._value(
+            self.value(
                 "SELECT 1 FROM pg_catalog.pg_roles WHERE (rolname = current_user AND rolsuper) "
                 "OR (rolname = 'pg_read_all_stats' AND pg_catalog.pg_has_role(oid, 'USAGE'))"
             )
         )
 
-    def save_snapshot(self, folder: Path, prefix: str, *, texts: bool) -> dict[str, str]:
+    def save_snapshot(self, folder: Path, prefix: str, *, texts: bool) -> Snapshot:
         files = {f"{prefix}workload": f"{prefix}workload.csv"}
         view = sql.SQL("{}({})").format(sql.Identifier(self._schema, "pg_stat_statements"), texts)
-        self._cursor.execute(sql.SQL("SELECT * FROM {} LIMIT 0").format(view))
-        columns: list[sql.Composable] = [
-            sql.Identifier(column.name)
-            for column in self._cursor.description or ()
-            if column.name != "query"
-        ]
-        listed = sql.SQL(", ").join([*columns, _QUERY_AS_TEXT] if texts else columns)
-        query = sql.SQL("SELECT {} FROM {}").format(listed, view)
-        self.entries = self._save(query, folder / f"{prefix}workload.csv")
-        if self.has_info:
-            files[f"{prefix}info"] = f"{prefix}info.csv"
-            info = sql.Identifier(self._schema, "pg_stat_statements_info")
-            query = sql.SQL("SELECT *, clock_timestamp() FROM {}").format(info)
-            self._save(query, folder / f"{prefix}info.csv")
-        return files
+        select = sql.SQL(f"SELECT {OWN_MARK} {{}} FROM {{}}")
+        with self._transaction():
+            empty = select.format(sql.SQL("*"), view) + sql.SQL(" LIMIT 0")
+            columns: list[sql.Composable] = [
+                sql.Identifier(column.name)
+                for column in self._connection.execute(empty).description or ()
+                if column.name != "query"
+            ]
+            listed = sql.SQL(", ").join([*columns, _QUERY_AS_TEXT] if texts else columns)
+            taken_s = time.monotonic()
+            commits = self.value(
+                "SELECT sum(xact_commit + xact_rollback) FROM pg_catalog.pg_stat_database"
+            )
+            # The info view comes first, since sending the texts may take long.
+            counts: str | sql.Composed = (
+                "SELECT 0, extract(epoch FROM now() - pg_postmaster_start_time())"
+            )
+            if self.has_info:
+                files[f"{prefix}info"] = f"{prefix}info.csv"
+                info = sql.Identifier(self._schema, "pg_stat_statements_info")
+                query = select.format(sql.SQL("*, clock_timestamp()"), info)
+                self._save(query, folder / f"{prefix}info.csv")
+                counts = select.format(
+                    sql.SQL("dealloc, extract(epoch FROM clock_timestamp() - stats_reset)"), info
+                )
+            ((deallocs, age_s),) = self.rows(counts)
+            workload = folder / f"{prefix}workload.csv"
+            entries = self._save(select.format(listed, view), workload)
+        return Snapshot(files, workload, entries, taken_s, int(commits), deallocs, float(age_s))
 
     def save_settings(self, folder: Path) -> dict[str, str]:
-        self._save(sql.SQL(_SETTINGS_SQL), folder / "settings.csv")
+        with self._transaction():
+            self._save(sql.SQL(SETTINGS_SQL), folder / "settings.csv")
         return {"settings": "settings.csv"}
+
+    def text_file_bytes(self) -> int | None:
+        """None unless this role may look at files."""
+        may_look = self.version >= _FIRST_VERSION_TO_GRANT_FILES and self.value(
+            "SELECT pg_catalog.has_function_privilege("
+            "'pg_catalog.pg_stat_file(text, boolean)', 'EXECUTE')"
+        )
+        if not may_look:
+            return None
+        size: int | None = self.value(
+            "SELECT size FROM pg_catalog.pg_stat_file('pg_stat_tmp/pgss_query_texts.stat', true)"
+        )
+        return size
+
+    def rows(self, query: str | sql.Composed, *parameters: object) -> list[Any]:
+        return self._connection.execute(query, parameters or None).fetchall()
+
+    def value(self, query: str, *parameters: object) -> Any:
+        return next((row[0] for row in self.rows(query, *parameters)), None)
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        with self._connection.transaction():
+            self._connection.execute(
+                "SET LOCAL DateStyle = ISO; SET LOCAL statement_timeout = '10min'"
+            )
+            yield
 
     def _save(self, query: sql.Composable, path: Path) -> int:
         command = sql.SQL("COPY ({}) TO STDOUT WITH CSV HEADER").format(query)
-        with path.open("wb") as stream, self._cursor.copy(command) as copy:
-            stream.writelines(copy)
-        return self._cursor.rowcount
-
-    def _value(self, query: str) -> Any:
-        row = self._cursor.execute(query).fetchone()
-        return row and row[0]
+        with path.open("wb") as stream, self._connection.cursor() as cursor:
+            with cursor.copy(command) as copy:
+                stream.writelines(copy)
+            return cursor.rowcount

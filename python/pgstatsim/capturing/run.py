@@ -5,14 +5,35 @@ from __future__ import annotations
 import os
 import time
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pgstatsim.base.arguments import LONGEST_RUN_S, File, number_within
+from pgstatsim.capturing import agents, host
 from pgstatsim.capturing.connection import reading
-from pgstatsim.capturing.queries import Reader
+from pgstatsim.capturing.entries import read_entries, since
+from pgstatsim.capturing.queries import Reader, Snapshot
 from pgstatsim.capturing.result import Capture
+from pgstatsim.capturing.sessions import Sessions, sample_sessions
+from pgstatsim.readers.host.settings import checked_value
 from pgstatsim.scenarios.toml_file import as_toml
 from pgstatsim.storage.output_file import whole_folder
+
+_LONGEST_SAMPLING_S = 600
+_VICTIMS_SHARE = 0.05
+
+# Below these, the host's CPU time is mostly that of other things.
+_LEAST_BUSY_VCPUS = 0.05
+_LEAST_STATEMENTS_PER_S = 30
+_LEAST_WINDOW_S = 1
+
+
+@dataclass
+class _Found:
+    parameters: dict[str, object] = field(default_factory=dict)
+    #: What no parameter takes, as fields of the answer.
+    figures: dict[str, float] = field(default_factory=dict)
+    warnings: list[str] = field(default_factory=list)
 
 
 def capture(
@@ -22,36 +43,111 @@ def capture(
     output: File = "capture",
     texts: bool = False,
     interval_s: float | None = None,
+    sample_s: float = 5,
 ) -> Capture:
-    """Save a server's view, info view and settings in the new folder `output`.
+    """Save what `advise` needs of a server in the new folder `output`.
 
-    `conninfo` is any libpq connection string. Query texts are read only with `texts`. With
-    `interval_s`, two snapshots are taken so far apart. Bad input raises InputError.
+    `conninfo` is any libpq connection string. Query texts are read only with `texts`. The
+    sessions are watched for `sample_s`, between two snapshots; 0 takes only one snapshot. With
+    `interval_s`, the two lie so far apart, and only what lies between them counts for `predict`.
+    Bad input raises InputError.
     """
+    sample_s = number_within("sample_s", sample_s, 0, _LONGEST_SAMPLING_S)
     if interval_s is not None:
         interval_s = number_within("interval_s", interval_s, 0.001, LONGEST_RUN_S)
+    apart_s = interval_s or sample_s
+    sample_s = min(sample_s, apart_s)
     with whole_folder(output) as folder:
-        files = {}
-        if interval_s is not None:
+        first = None
+        if apart_s:
             with reading(conninfo) as reader:
-                files = reader.save_snapshot(folder, "earlier_", texts=False)
-            time.sleep(interval_s)
+                prefix = "earlier_" if interval_s else "recent_"
+                first = reader.save_snapshot(folder, prefix, texts=False)
+        meter = host.CpuMeter()
+        time.sleep(apart_s - sample_s)
         with reading(conninfo) as reader:
-            files |= reader.save_snapshot(folder, "", texts=texts)
-            files |= reader.save_settings(folder)
-        (folder / "scenario.toml").write_text(as_toml(files), encoding="utf-8")
+            sessions = sample_sessions(reader, sample_s) if first else None
+            busy_vcpus = meter.busy_vcpus()
+            last = reader.save_snapshot(folder, "", texts=texts)
+            found = _Found({**last.files, **reader.save_settings(folder)})
+            found.warnings += _warnings(reader, texts=texts, has_two=first is not None)
+            if first and sessions:
+                is_here = host.is_server_here(reader)
+                _add_window(found, reader, (first, last), sessions, busy_vcpus if is_here else None)
+                found.parameters |= host.save_machine(folder) if is_here else {}
+        (folder / "scenario.toml").write_text(as_toml(found.parameters), encoding="utf-8")
     return Capture(
         output=os.fspath(output),
         scenario_file=os.fspath(Path(output) / "scenario.toml"),
-        entries=reader.entries,
-        warnings=tuple(_warnings(reader, texts=texts, has_two=interval_s is not None)),
+        entries=last.entries,
+        warnings=tuple(found.warnings),
+        observed={
+            name: value
+            for name, value in (found.figures | found.parameters).items()
+            if isinstance(value, int | float) and not isinstance(value, bool)
+        },
+        has_machine="machine" in found.parameters,
     )
+
+
+def _add_window(
+    found: _Found,
+    reader: Reader,
+    snapshots: tuple[Snapshot, Snapshot],
+    sessions: Sessions,
+    busy_vcpus: float | None,
+) -> None:
+    first, last = snapshots
+    seconds = last.taken_s - first.taken_s
+    commits = max(last.commits - first.commits - sessions.samples, 0)
+    found.parameters |= {**first.files, **sessions.parameters()}
+    if not reader.has_info:
+        found.parameters["snapshot_interval_s"] = max(round(seconds, 3), 0.001)
+    if seconds >= _LEAST_WINDOW_S:
+        found.parameters["observed_commits_per_s"] = round(commits / seconds, 1)
+    if file_bytes := reader.text_file_bytes():
+        found.parameters["observed_text_file_bytes"] = file_bytes
+    if not reader.sees_all:
+        return
+
+    window = agents.Window(
+        read_entries(first.workload), read_entries(last.workload), seconds, last.age_s
+    )
+    _add_agents(found, reader, agents.costliest(agents.find_agents(window, sessions)))
+    calls = sum(since(window.earlier.get(key), one).calls for key, one in window.later.items())
+    # Once the table has turned over, each further victim came and went unseen.
+    unseen = (_VICTIMS_SHARE * (last.deallocs - first.deallocs) - 1) * last.entries
+    per_s = max(calls + max(unseen, 0), commits) / seconds
+    found.figures |= {"statements_per_s": per_s, "active_sessions": sessions.mean("active")}
+    if busy_vcpus is None or seconds < _LEAST_WINDOW_S:
+        return
+    found.figures["busy_vcpus"] = busy_vcpus
+    if busy_vcpus >= _LEAST_BUSY_VCPUS and per_s >= _LEAST_STATEMENTS_PER_S:
+        found.parameters["observed_cpu_ms"] = float(f"{1000 * busy_vcpus / per_s:.3g}")
+
+
+def _add_agents(found: _Found, reader: Reader, readers: list[agents.Agent]) -> None:
+    found.parameters |= agents.as_parameters(readers)
+    if not readers:
+        return
+    work_mem = reader.value(
+        "SELECT substr(setting, 10) FROM pg_catalog.pg_db_role_setting, unnest(setconfig) setting "
+        "WHERE setrole = %s::oid AND setting ~ '^work_mem=' ORDER BY setdatabase DESC",
+        readers[0].role_id,
+    )
+    if work_mem:
+        found.parameters["work_mem_kb"] = int(checked_value("work_mem_kb", work_mem))
+    if not readers[0].was_seen:
+        found.warnings.append(
+            "a statement looks like an agent's, and did not run during the capture, so its "
+            "interval is the average since the reset; to be sure, give interval_s 120"
+        )
 
 
 def _warnings(reader: Reader, *, texts: bool, has_two: bool) -> Iterator[str]:
     if not reader.sees_all:
         yield (
-            "the ids and texts of other roles' queries are hidden from this one; have an "
+            "the ids, texts and sessions of other roles are hidden from this one; have an "
             "administrator GRANT pg_read_all_stats TO it"
         )
     if not reader.has_info and not has_two:
@@ -61,6 +157,6 @@ def _warnings(reader: Reader, *, texts: bool, has_two: bool) -> Iterator[str]:
         )
     if not texts:
         yield (
-            "without texts, their sizes and most families stay unknown; texts reads them, which "
+            "without texts, the families of the entries stay unknown; texts reads them, which "
             "costs the server as much as one scrape"
         )

@@ -20,13 +20,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     add("--output", default="capture", metavar="FOLDER", help="A new folder. Default: capture.")
     add("--texts", action="store_true", help="Read and save the query texts too.")
-    add("--interval-s", type=float, metavar="S", help="Take two snapshots, so far apart.")
+    add("--interval-s", type=float, metavar="S", help="Judge an interval of this length.")
+    add(
+        "--sample-s",
+        type=float,
+        default=5,
+        metavar="S",
+        help="Watch the sessions so long. Default: 5.",
+    )
     add("--print-sql", action="store_true", help="Do not connect; print a script for psql.")
 
 
 def run(options: argparse.Namespace) -> int:
-    from pgstatsim.capturing.queries import sql_to_run
     from pgstatsim.capturing.run import capture
+    from pgstatsim.capturing.script import sql_to_run
 
     if not options.print_sql:
         answer = capture(
@@ -34,6 +41,7 @@ def run(options: argparse.Namespace) -> int:
             output=options.output,
             texts=options.texts,
             interval_s=options.interval_s,
+            sample_s=options.sample_s,
         )
         print_answer(answer, options)
     elif options.interval_s is not None:

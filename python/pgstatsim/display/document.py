@@ -24,8 +24,15 @@ class Line:
     text: str
 
 
+@dataclass(frozen=True)
+class Code:
+    """Lines to paste."""
+
+    lines: Sequence[str]
+
+
 #: A bare string is a paragraph.
-Block: TypeAlias = str | Line | Table
+Block: TypeAlias = str | Line | Code | Table
 Section: TypeAlias = Sequence[Block]
 
 

@@ -7,6 +7,7 @@ from html import escape
 
 from pgstatsim.display.document import (
     Block,
+    Code,
     Details,
     Document,
     Line,
@@ -41,6 +42,8 @@ def _section(section: Section, has_verdict: bool = False) -> str:
 def _block(block: Block, is_verdict: bool) -> str:
     if isinstance(block, Table):
         return _table(block)
+    if isinstance(block, Code):
+        return "<pre>{}</pre>".format(escape("\n".join(block.lines)))
     text = block.text if isinstance(block, Line) else block
     return _paragraph(text, "font-weight:bold" if is_verdict else "")
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 
 from pgstatsim.display.document import (
     Block,
+    Code,
     Details,
     Document,
     Line,
@@ -42,6 +43,8 @@ def _unfolded(document: Document) -> Iterator[Section]:
 def _block(block: Block) -> str:
     if isinstance(block, Line):
         return block.text
+    if isinstance(block, Code):
+        return textwrap.indent("\n".join(block.lines), "    ")
     if isinstance(block, Table):
         return _columns(_wrapped(block) if block.wraps else block.rows, block.text_columns)
     return paragraph(block)

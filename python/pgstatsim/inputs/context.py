@@ -22,11 +22,41 @@ def load_context(scenarios: Iterable[Scenario]) -> tuple[_core.Context, list[str
     return files.to_core(), files.warnings
 
 
-def read_files(scenarios: Iterable[Scenario], *, keeps_texts: bool = False) -> Files:
-    files = Files()
+def read_files(scenarios: Iterable[Scenario]) -> Files:
+    """Of two snapshots, only what lies between them is left."""
     scenarios = list(scenarios)
-    named = dict.fromkeys(pair for scenario in scenarios for pair in named_things(scenario))
-    for parameter, name in named:
+    files = _read_whole(scenarios, keeps_texts=False)
+    named = [parameter for parameter, _ in _all_named(scenarios)]
+    if not any(parameter.startswith("earlier_") for parameter in named):
+        return files
+    from pgstatsim.inputs.two_snapshots import between
+
+    if any(
+        named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")
+    ):
+        raise InputError("one question can have only one pair of snapshots; ask twice")
+    return between(files, scenarios[0], "earlier")
+
+
+def read_periods(scenario: Scenario, *, keeps_texts: bool) -> tuple[Files, Files | None]:
+    """Return the totals since the reset, and what has happened since an earlier snapshot."""
+    totals = _read_whole([scenario], keeps_texts=keeps_texts)
+    if not any(name.startswith(("earlier_", "recent_")) for name in scenario):
+        return totals, None
+    from pgstatsim.inputs.two_snapshots import between, since_recent
+
+    if any(name.startswith("earlier_") for name in scenario):
+        return totals, between(totals, scenario, "earlier")
+    return totals, since_recent(totals, scenario)
+
+
+def _all_named(scenarios: Iterable[Scenario]) -> Iterable[tuple[str, str]]:
+    return dict.fromkeys(pair for scenario in scenarios for pair in named_things(scenario))
+
+
+def _read_whole(scenarios: Iterable[Scenario], *, keeps_texts: bool) -> Files:
+    files = Files()
+    for parameter, name in _all_named(scenarios):
         if parameter == "machine":
             if name == LOCAL_MACHINE:
                 _add_local_machine(files)
@@ -39,10 +69,6 @@ def read_files(scenarios: Iterable[Scenario], *, keeps_texts: bool = False) -> F
             _add_info(files, name)
         elif parameter == "settings":
             _add_settings(files, name)
-    if any(parameter.startswith("earlier_") for parameter, _ in named):
-        from pgstatsim.inputs.two_snapshots import subtract_earlier
-
-        subtract_earlier(files, scenarios[0], [parameter for parameter, _ in named])
     return files
 
 

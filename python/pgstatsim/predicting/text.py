@@ -9,6 +9,8 @@ from pgstatsim.predicting.fields import PredictionFields
 from pgstatsim.predicting.figure_rows import feature_rows
 from pgstatsim.scenarios.scenario import as_words
 
+_AT_THE_LIMIT = 0.98
+_LEAST_SHOWN_SHORTFALL_PCT = 0.05
 _LEAST_SHOWN_US = 0.005
 _LEAST_SHOWN_COLLAPSE_PCT = 0.5
 _CAUSE_LABELS = {cause.name: cause.label for cause in _core.all_causes() if cause.label}
@@ -48,13 +50,8 @@ def verdict(p: PredictionFields) -> str:
             f"because {p.unknown}. It lies between {fixed(p.capacity_loss_pct_low)} and "
             f"{fixed(p.capacity_loss_pct_high)}% (90% interval); the figures below are one case."
         )
-    if "rate" in p.scenario and p.loss_pct == 0:
-        return (
-            f"The server keeps up with {number(p.tps)} TPS{against}. CPU goes from "
-            f"{fixed(p.baseline_cpu_pct)}% to {fixed(p.cpu_pct)}%, and "
-            f"{fixed(abs(p.capacity_loss_pct))}% of capacity is "
-            f"{'lost' if p.capacity_loss_pct >= 0 else 'gained'}."
-        )
+    if "rate" in p.scenario and p.loss_pct == 0 and p.tps >= p.scenario["rate"]:
+        return _verdict_below_capacity(p, against)
     sign, word = (1, "Loss") if round(p.loss_pct, decimals) >= 0 else (-1, "Gain")
     low, high = sorted((sign * p.loss_pct_low, sign * p.loss_pct_high))
     return (
@@ -63,8 +60,31 @@ def verdict(p: PredictionFields) -> str:
     )
 
 
+def _verdict_below_capacity(p: PredictionFields, against: str) -> str:
+    load = f"{number(p.tps)} {'statements a second' if _is_of_export(p) else 'TPS'}{against}"
+    capacity = (
+        f"{fixed(abs(p.capacity_loss_pct))}% of capacity is "
+        f"{'lost' if p.capacity_loss_pct >= 0 else 'gained'}"
+    )
+    if p.tps > _AT_THE_LIMIT * p.capacity_tps:
+        return f"The server is at its limit with {load}, and {capacity}."
+    cpu = f"CPU goes from {fixed(p.baseline_cpu_pct)}% to {fixed(p.cpu_pct)}%"
+    if p.loss_pct_high >= _LEAST_SHOWN_SHORTFALL_PCT:
+        return (
+            f"The server probably keeps up with {load}, but may fall short by "
+            f"{fixed(p.loss_pct_high)}%. {cpu}, and {capacity}."
+        )
+    return f"The server keeps up with {load}. {cpu}, and {capacity}."
+
+
+def _is_of_export(p: PredictionFields) -> bool:
+    """An export knows no transactions, so its TPS counts statements."""
+    return p.scenario.get("workload", "select-only") not in _core.built_in_workloads()
+
+
 def _comparison(p: PredictionFields) -> Table:
-    pairs: list[tuple[str, float | None, float | None]] = [("TPS", p.baseline_tps, p.tps)]
+    unit = "Statements a second" if _is_of_export(p) else "TPS"
+    pairs: list[tuple[str, float | None, float | None]] = [(unit, p.baseline_tps, p.tps)]
     if p.elapsed_s is not None:
         pairs = [
             ("Elapsed, s", p.baseline_elapsed_s, p.elapsed_s),
@@ -72,7 +92,11 @@ def _comparison(p: PredictionFields) -> Table:
         ]
     if "rate" in p.scenario:
         pairs += [
-            ("Capacity, TPS", p.baseline_capacity_tps, p.capacity_tps),
+            (
+                "At most" if _is_of_export(p) else "Capacity, TPS",
+                p.baseline_capacity_tps,
+                p.capacity_tps,
+            ),
             ("CPU, %", p.baseline_cpu_pct, p.cpu_pct),
         ]
     pairs += [
@@ -106,7 +130,8 @@ def _time_by_cause(p: PredictionFields) -> Table:
                 )
                 for wait in waits
             ]
-    return Table([("Where the time goes", "us a transaction", "points of loss"), *rows])
+    each = "us a statement" if _is_of_export(p) else "us a transaction"
+    return Table([("Where the time goes", each, "points of loss"), *rows])
 
 
 def _activity(p: PredictionFields) -> Table:

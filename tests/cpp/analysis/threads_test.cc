@@ -37,7 +37,8 @@ TEST(Threads, SweepsShareOneContext) {
 TEST(Threads, RemediesAreRankedSideBySide) {
   const Scenario scenario =
       scenario_of({{"cores", "2"}, {"max", "100"}, {"shapes", "400"}, {"model", "analytic"}});
-  const planning::Advice advice = planning::advise(scenario, {}, Context{});
+  const Context context;
+  const planning::Advice advice = planning::advise(scenario, {}, {.since_reset = &context});
   ASSERT_FALSE(advice.remedies.empty());
   EXPECT_EQ(advice.remedies.front().changes.at(0).first, "max");
 }

@@ -76,5 +76,8 @@ inline constexpr Cost kSpillWriteNsPerByte =
 inline constexpr Cost kSpillReadNsPerByte =
     cpu_cost("spill_read_ns_per_byte", "ns/byte", "Reading them back, and removing the file.",
              {0.72, kFromScrapeBenchmark});
+inline constexpr Cost kTruncateNsPerByte =
+    cpu_cost("truncate_ns_per_byte", "ns/byte", "Freeing the text file's pages in a reset.",
+             {0.1, "benchmarks/scrape_costs.py"});
 
 }  // namespace pgstatsim::pgss

@@ -40,13 +40,14 @@ inline constexpr Parameter kScrapeIntervalS{.name = "scrape_interval_s",
                                             .min = 0.01,
                                             .max = 1e6,
                                             .help = "How often a monitoring agent reads the view."};
-inline constexpr Parameter kScrapeAgents{.name = "scrape_agents",
-                                         .kind = Parameter::Kind::kInteger,
-                                         .unit = "agents",
-                                         .default_value = "1",
-                                         .min = 1,
-                                         .max = 1000,
-                                         .help = "How many do so, each at its own moments."};
+inline constexpr Parameter kScrapeAgents{
+    .name = "scrape_agents",
+    .kind = Parameter::Kind::kInteger,
+    .unit = "agents",
+    .default_value = "1",
+    .max = 1000,
+    .help =
+        "How many do so, each at its own moments. Without an interval, 0 says that nobody does."};
 inline constexpr Parameter kShowtext{.name = "showtext",
                                      .kind = Parameter::Kind::kSwitch,
                                      .default_value = "on",
@@ -58,6 +59,13 @@ inline constexpr Parameter kWorkMemKb{.name = "work_mem_kb",
                                       .min = 64,
                                       .max = 2'147'483'647,
                                       .help = "Their work_mem. Rows beyond it spill to a file."};
+inline constexpr Parameter kResetIntervalS{
+    .name = "reset_interval_s",
+    .unit = "s",
+    .default_rule = "never",
+    .min = 60,
+    .max = 1e8,
+    .help = "How often a job resets the statistics. Sizes are then those just before a reset."};
 inline constexpr Parameter kDesign{
     .name = "design",
     .kind = Parameter::Kind::kWords,

@@ -47,6 +47,15 @@ inline constexpr Figure kCompactions{.name = "compactions",
                                      .is_whole = true,
                                      .zero_if_given = &parameters::kStatements,
                                      .text = {.row = "Compactions", .phrase = "{} in all"}};
+inline constexpr Figure kResetPauseMs{
+    .name = "reset_pause_ms",
+    .unit = Unit::kMilliseconds,
+    .meaning = "How long a reset holds the lock, with `--reset-interval-s`.",
+    .text = {.row = "Resets", .phrase = "each a pause of {}"}};
+inline constexpr Figure kResetsPerS{.name = "resets_per_s",
+                                    .unit = Unit::kPerSecond,
+                                    .meaning = "How often one comes.",
+                                    .is_internal = true};
 inline constexpr Figure kEntries{.name = "entries",
                                  .unit = Unit::kCount,
                                  .meaning = "The entries in the table.",
@@ -121,7 +130,7 @@ inline constexpr Figure kRareQueryLifeS{
 inline constexpr Figure kRareQuerySeenPct{
     .name = "rare_query_seen_pct",
     .unit = Unit::kPercent,
-    .meaning = "Its chance to last until the next scrape.",
+    .meaning = "Its chance to last until the next scrape, unless evictions are unknown.",
     .text = {.row = "Rare queries", .phrase = "and a scrape sees {} of them"}};
 
 inline constexpr Figure kLostCallsPct{.name = "lost_calls_pct",

@@ -34,11 +34,11 @@ double wait_after_first_ns(double hold_ns, double events_per_ns) {
 Scrapes::Scrapes(const Scenario& scenario, const Module& module, const Churn& churn)
     : module_(module),
       interval_s_(scenario.given_number(kScrapeIntervalS)),
-      agents_(scenario.number(kScrapeAgents)),
+      agents_(std::max(scenario.number(kScrapeAgents), 1.0)),
       shows_text_(scenario.is_on(kShowtext)),
       work_mem_bytes_(1024 * scenario.number(kWorkMemKb)),
       one_off_life_passes_(churn.one_off_life_passes) {
-  scenario.refuse_without(kScrapeAgents, kScrapeIntervalS);
+  if (scenario.number(kScrapeAgents) > 0) scenario.refuse_without(kScrapeAgents, kScrapeIntervalS);
   if (!shows_text_ && !module.setup.rules.has_text_file) {
     throw InputError("showtext off needs pg_version 9.4 or later");
   }
@@ -55,8 +55,10 @@ Scrapes::Read Scrapes::read_of(const Report& table, double misses_per_ns) const 
   const Setup& setup = module_.setup;
   const Costs& costs = setup.machine.costs;
   const double rows = table.of(figures::kEntries);
-  const double text_bytes = shows_text_ ? rows * mean_text_bytes_ : 0;
   const double peak_bytes = shows_text_ ? table.of(figures::kTextFilePeakBytes) : 0;
+  double text_bytes = shows_text_ ? rows * mean_text_bytes_ : 0;
+  // After a reset the table has yet to reach its steady mix of texts.
+  if (module_.has_text_file) text_bytes = std::min(text_bytes, peak_bytes);
   // Between compactions the file grows evenly from its live texts to its peak.
   const double file_bytes =
       setup.starts_empty ? peak_bytes : std::min(peak_bytes, std::midpoint(text_bytes, peak_bytes));
@@ -105,9 +107,12 @@ void Scrapes::add_lost_statistics(Report& report) const {
   const bool is_evicted = passes_per_s > 0 && one_off_life_passes_ > 0;
   const double life_s = is_evicted ? one_off_life_passes_ / passes_per_s : 0;
   if (is_evicted) report[figures::kRareQueryLifeS] = life_s;
-  if (!interval_s_) return;
+  if (!interval_s_ || module_.setup.evictions_are_unknown) return;
+  // A query is lost to the first reset that comes between it and the next scrape.
+  const double resets = *interval_s_ * report.of(figures::kResetsPerS);
+  const double spared_share = resets <= 1 ? 1 - (resets / 2) : 1 / (2 * resets);
   report[figures::kRareQuerySeenPct] =
-      100 * (is_evicted ? std::min(1.0, life_s / *interval_s_) : 1);
+      100 * spared_share * (is_evicted ? std::min(1.0, life_s / *interval_s_) : 1);
 }
 
 void Scrapes::add_delays(const Read& read, double misses_per_ns, const Drive& drive,

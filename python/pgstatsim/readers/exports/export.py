@@ -263,7 +263,7 @@ class _ExportBuilder:
     def _warnings(self, *, has_lengths: bool) -> Iterable[str]:
         entries = len(self._is_toplevel)
         absent_count = len(self._textless_positions) - self._hidden_count
-        assumption = "they are taken for planned statements with constants"
+        assumption = "their shapes are guessed"
         if self._time_index is None:
             yield (
                 f"{self._name} has no time column, so the statements' own work is unknown; "

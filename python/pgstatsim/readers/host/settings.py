@@ -66,7 +66,7 @@ def read_settings(source: Source) -> Settings:
     for setting, (line, value) in last.items():
         if setting in _PARAMETERS:
             try:
-                parameters[_PARAMETERS[setting]] = _checked(_PARAMETERS[setting], value)
+                parameters[_PARAMETERS[setting]] = checked_value(_PARAMETERS[setting], value)
             except InputError as error:
                 raise InputError.at(name, str(error), line=line) from None
         elif setting.startswith("include"):
@@ -112,7 +112,8 @@ def _conf_lines(name: str, text: str) -> Iterator[_Setting]:
         yield number, found[1], found[2].removeprefix("'").removesuffix("'")
 
 
-def _checked(parameter: str, value: str) -> str:
+def checked_value(parameter: str, value: str) -> str:
+    """A setting's value as its parameter takes it."""
     declared = _core.find_parameter(parameter)
     if parameter == "work_mem_kb" and (size := _SIZE.fullmatch(value)):
         value = str(round(float(size[1]) * _KILOBYTES[size[2]]))

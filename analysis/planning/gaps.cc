@@ -1,0 +1,86 @@
+#include "analysis/planning/gaps.h"
+
+#include <algorithm>
+
+#include "base/wording.h"
+#include "models/features/stat_statements/module/parameters.h"
+#include "models/postgres/parameters.h"
+
+namespace pgstatsim::planning {
+namespace {
+
+using namespace parameters;
+
+/// What quick prepared statements may lose to bookkeeping alone, at the end of their interval.
+constexpr double kHarmlessLossPct = 18;
+
+/// A loss that may be this much higher than it seems may also add notable time at a low load.
+constexpr double kHarmlessDoubtPoints = 20;
+
+/// Fewer entries have no texts that matter, short of some hundred kilobytes each.
+constexpr double kEntriesWhoseTextsMatter = 1000;
+
+bool is_whole_interval_harmless(const Prediction& now) {
+  using namespace figures;
+  const double high_pct = figure_of(now, kCapacityLossPctHigh);
+  const double least_capacity_tps = figure_of(now, kBaseCapacityTps) * (1 - (high_pct / 100));
+  return high_pct <= kHarmlessLossPct ||
+         (figure_of(now, kTps) <= kNearCapacityShare * least_capacity_tps &&
+          high_pct - figure_of(now, kCapacityLossPct) <= kHarmlessDoubtPoints);
+}
+
+bool would_a_reader_hurt(const WhatIf& server, const Budget& budget) {
+  if (server.scenario().has(kScrapeIntervalS) || server.scenario().has(kScrapeAgents)) return false;
+  const Overrides agent{{"scrape_interval_s", format_number(kUsualScrapeIntervalS)}};
+  return std::ranges::any_of(
+      harms_of(server, agent, server.estimated(agent), budget), [](const Harm& harm) {
+        return harm.cause == "readers" && harm.is_notable() && !harm.is_of_time();
+      });
+}
+
+/// Without texts, one-off entries may be junk, and any entries may be long.
+bool do_texts_matter(const WhatIf& server) {
+  if (!server.lacks_texts()) return false;
+  const Scenario& scenario = server.scenario();
+  const ViewExport& rows = *server.context().exports.at(scenario.text(kWorkload));
+  const auto entries = static_cast<double>(rows.size());
+  const auto one_offs = static_cast<double>(
+      std::ranges::count_if(rows, [](const ExportedEntry& row) { return row.calls <= 1; }));
+  if (server.exported().value().is_full && 2 * one_offs > entries) return true;
+  return entries >= kEntriesWhoseTextsMatter && !scenario.has(kTextBytes) &&
+         !rows.front().text_bytes && scenario.has(kScrapeIntervalS) && scenario.is_on(kShowtext);
+}
+
+}  // namespace
+
+std::vector<std::string_view> find_gaps(const WhatIf& server, const Prediction& now,
+                                        const std::vector<Symptom>& symptoms,
+                                        const Budget& budget) {
+  const auto& exported = server.exported();
+  const bool is_partial = exported && exported->is_partial;
+  const bool is_blind =
+      !now.unknown.empty() && !server.has_two_readings() && !server.hides_evictions();
+  const bool asks_for_nested = server.scenario().text(kTrack) == "all";
+  const bool is_wide = !is_whole_interval_harmless(now);
+  std::vector<std::string_view> gaps;
+  for (const auto& [name, is_open] : std::initializer_list<std::pair<std::string_view, bool>>{
+           {"wait_events", server.has_two_readings()},
+           {"whole_view", is_partial && server.hides_evictions()},
+           {"evictions", server.hides_evictions()},
+           {"nested_statements", is_blind && asks_for_nested},
+           {"that_version", is_blind && !asks_for_nested},
+           {"other_software", std::ranges::any_of(symptoms, &Symptom::is_unexplained)},
+           {"whole_view", is_partial && !server.hides_evictions()},
+           {"texts", do_texts_matter(server)},
+           {"later_capture", exported && exported->is_filling},
+           {"readers", would_a_reader_hurt(server, budget)},
+           {"load", is_wide && !server.load_tps()},
+           {"cpu", is_wide && server.load_tps() && !server.is_work_measured()},
+           {"measurement", is_wide && server.load_tps() && server.is_work_measured()},
+       }) {
+    if (is_open) gaps.push_back(name);
+  }
+  return gaps;
+}
+
+}  // namespace pgstatsim::planning

@@ -1,0 +1,77 @@
+#include "analysis/planning/junk.h"
+
+#include <algorithm>
+#include <map>
+
+#include "analysis/inference/described_table.h"
+#include "models/features/stat_statements/module/module.h"
+#include "models/features/stat_statements/module/symptoms.h"
+#include "models/postgres/parameters.h"
+
+namespace pgstatsim::planning {
+namespace {
+
+/// In a table that is far from full, junk counts as if it had this share of max entries.
+constexpr double kLeastFullShare = 0.4;
+
+/// A savepoint is released under its name, and a statement may be tried again.
+constexpr double kMostCallsOfAOneOff = 2;
+
+struct Junk {
+  std::map<Family, double> entries;
+  double all_entries = 1;
+};
+
+bool is_junk(const ExportedEntry& row, bool is_full) {
+  // Tenants and roles have statistics of their own that somebody may want.
+  if (row.family == Family::kSchemas || row.family == Family::kRoles) return false;
+  const FamilyFacts& facts = facts_of(row.family);
+  const bool is_one_off = row.calls <= kMostCallsOfAOneOff;
+  if (row.family == Family::kOtherUtilities) return is_full && is_one_off;
+  return !facts.rewrite.empty() && (is_full || (facts.is_endless_by_nature && is_one_off));
+}
+
+Junk junk_of(const WhatIf& server) {
+  const Scenario& scenario = server.scenario();
+  if (const auto flood = flood_of(scenario)) {
+    return {.entries = {{flood->family, flood->entries}},
+            .all_entries = scenario.number(parameters::kObservedEntries)};
+  }
+  if (!server.exported()) return {};
+  const ViewExport& rows = *server.context().exports.at(scenario.text(parameters::kWorkload));
+  const bool is_full = server.exported()->is_full;
+  Junk junk{.entries = {}, .all_entries = static_cast<double>(rows.size())};
+  for (const ExportedEntry& row : rows) {
+    if (is_junk(row, is_full)) ++junk.entries[row.family];
+  }
+  if (!is_full) junk.all_entries = std::max(junk.all_entries, kLeastFullShare * server.max());
+  return junk;
+}
+
+std::map<Family, double> tracked_keys_by_family(const WhatIf& server, const Overrides& changes) {
+  const Scenario scenario = server.scenario().changed_by(changes);
+  const Setup setup = make_setup(scenario, server.context());
+  const pgss::Module module(scenario, setup);
+  std::map<Family, double> keys;
+  for (std::size_t index = 0; const QueryGroup& group : setup.workload.groups) {
+    const pgss::KeyTraffic& traffic = module.traffic.groups[index++];
+    if (traffic.calls_per_statement > 0) keys[group.family] += traffic.keys;
+  }
+  return keys;
+}
+
+}  // namespace
+
+double junk_pct(const WhatIf& server, const Overrides& changes) {
+  const Junk junk = junk_of(server);
+  if (junk.entries.empty()) return 0;
+  auto before = tracked_keys_by_family(server, {});
+  auto after = tracked_keys_by_family(server, changes);
+  double entries = 0;
+  for (const auto& [family, seen] : junk.entries) {
+    entries += after[family] < before[family] ? std::min(seen, after[family]) : seen;
+  }
+  return 100 * entries / junk.all_entries;
+}
+
+}  // namespace pgstatsim::planning

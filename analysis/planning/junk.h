@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/planning/what_if.h"
+
+namespace pgstatsim::planning {
+
+/// The share of the table's entries that differ from others only in something incidental, and
+/// crowd real queries out. With changes, the share that those would let come again.
+double junk_pct(const WhatIf& server, const Overrides& changes);
+
+}  // namespace pgstatsim::planning

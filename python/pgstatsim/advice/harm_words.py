@@ -1,0 +1,128 @@
+"""Harms in words: as they are, and as a remedy leaves them."""
+
+from __future__ import annotations
+
+from pgstatsim.advice.fields import AdviceFields, Family, Harm, Relief, Remedy
+from pgstatsim.display.numbers import duration, fixed, frequency, size
+
+_TAKERS = {
+    "eviction": "Inserting and evicting entries",
+    "compaction": "Compacting the text file",
+    "readers": "Reading the view",
+    "hot_entry": "Spinning and waiting",
+    "bookkeeping": "Timing and counting",
+}
+_PAUSES = {
+    "eviction": "An eviction pass stops all statements",
+    "compaction": "A compaction of the text file stops all statements",
+    "readers": "A scrape holds up new queries",
+}
+_SUBJECTS = {
+    "throughput": "the lost throughput",
+    "time": "the share of the statements' time",
+    "scrape_time": "a scrape's time",
+    "scrape_memory": "a scrape's memory",
+    "scrape_spill": "the spill",
+    "text_file": "the text file",
+    "junk": "the share of junk entries",
+    "lost_queries": "the share of rare queries that no scrape sees",
+}
+_PAUSE_SUBJECTS = {
+    "eviction": "a pass's pause",
+    "compaction": "a compaction's pause",
+    "readers": "a scrape's stall",
+}
+_NOTABLE_GAIN_PCT = 0.5
+
+
+def harms(advice: AdviceFields) -> list[Harm]:
+    """Advice from the first release has only findings."""
+    if advice.confidence is not None:
+        return list(advice.harms)
+    p = advice.prediction
+    name = "throughput" if p.tps >= p.capacity_tps else "time"
+    found = []
+    for finding in advice.findings:
+        if finding.is_notable:
+            found.append(Harm(name=name, cause=finding.cause, value=finding.time_pct, unit="%"))
+        if finding.is_notable and finding.pause_ms:
+            found.append(Harm(name="pause", cause=finding.cause, value=finding.pause_ms, unit="ms"))
+    return found
+
+
+def flooding_family(advice: AdviceFields) -> Family | None:
+    """The one with most of the misses, or else of the entries, if it is more than a remainder."""
+    if not advice.families:
+        return None
+    family = advice.families[0]
+    entries = sum(one.entries for one in advice.families)
+    is_most = family.miss_pct > 50 or 2 * family.entries > entries
+    return family if is_most and family.rewrite else None
+
+
+def quantity(value: float, unit: str) -> str:
+    if unit == "ms":
+        return duration(value / 1000)
+    if unit == "%":
+        return f"{fixed(value, 0 if value >= 10 or value < 0.05 else 1)}%"
+    return size(value) + unit.removeprefix("bytes")
+
+
+def pause_words(pause_ms: float, every_s: float | None) -> str:
+    length = duration(pause_ms / 1000)
+    return f"{length}, {frequency(every_s)}" if every_s else length
+
+
+def sentence(harm: Harm, advice: AdviceFields) -> str:
+    amount = quantity(harm.value, harm.unit)
+    if harm.name == "pause":
+        return f"{_PAUSES[harm.cause]} for {pause_words(harm.value, harm.every_s)}."
+    if harm.name == "junk":
+        family = flooding_family(advice)
+        junk = family.title if family else "one-off statements"
+        return (
+            f"Statistics are lost: {junk} take {amount} of the entries, and crowd real queries out."
+        )
+    if harm.name == "lost_queries":
+        interval_s = harm.every_s or 0
+        life = duration(interval_s * (1 - harm.value / 100))
+        return (
+            f"Rare queries vanish: one that runs once leaves the view after {life}, so a scrape "
+            f"every {duration(interval_s)} misses {amount} of them."
+        )
+    return {
+        "throughput": f"{_TAKERS[harm.cause]} takes {amount} of the throughput at full load.",
+        "time": f"{_TAKERS[harm.cause]} takes {amount} of the statements' time.",
+        "scrape_time": f"Each scrape takes {amount}.",
+        "scrape_memory": f"Scrapes take {amount} of memory while they run.",
+        "scrape_spill": f"Scrapes spill {amount} to temporary files.",
+        "text_file": (
+            f"The query texts take up to {amount}. Each compaction rewrites them while all "
+            "statements wait, and each read of the view loads them."
+        ),
+    }[harm.name]
+
+
+def effect(remedy: Remedy) -> str:
+    if remedy.unknown and not remedy.reliefs:
+        return f"How much it helps is unknown, because {remedy.unknown}."
+    parts = [_relief_words(relief) for relief in remedy.reliefs]
+    if abs(remedy.capacity_gain_pct) >= _NOTABLE_GAIN_PCT or not parts:
+        change = "rises" if remedy.capacity_gain_pct >= 0 else "falls"
+        parts.append(f"capacity {change} by {fixed(abs(remedy.capacity_gain_pct))}%")
+    text = "; ".join(parts)
+    text = f"{text[0].upper()}{text[1:]}."
+    if remedy.longest_pause_ms >= 1:
+        pause = pause_words(remedy.longest_pause_ms, remedy.longest_pause_every_s)
+        text += f" The longest pause is then {pause}."
+    return f"{text} That is a guess, because {remedy.unknown}." if remedy.unknown else text
+
+
+def _relief_words(relief: Relief) -> str:
+    subject = _PAUSE_SUBJECTS[relief.cause] if relief.name == "pause" else _SUBJECTS[relief.name]
+    before, after = (quantity(value, relief.unit) for value in (relief.value, relief.after))
+    if relief.after == 0 and relief.unit != "%":
+        return f"{subject} of {before} ends"
+    if relief.after >= relief.value or before == after:
+        return f"{subject} {'comes more rarely' if relief.name == 'pause' else 'falls a little'}"
+    return f"{subject} falls from {before} to {after}"

@@ -1,0 +1,110 @@
+"""Finds the agents that read the view, by their sessions, their texts or their spills."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from pgstatsim.capturing.entries import Entry, Key, since
+from pgstatsim.capturing.sessions import Sessions
+
+# Somebody who looks at the view once or twice is no agent.
+_LEAST_CALLS = 3
+
+# An entry that missed so many of its turns between the snapshots belongs to an agent that has gone.
+_MISSED_TURNS = 3
+_USUAL_INTERVAL_S = 60
+_LONGEST_INTERVAL_S = 86_400
+
+# No version's row is larger without its text.
+_ROW_BYTES = 500
+
+
+@dataclass(frozen=True)
+class Agent:
+    """One statement that reads the view again and again."""
+
+    interval_s: float
+    reads_texts: bool
+    was_seen: bool = True
+    role_id: int | None = None
+    time_ms: float | None = None
+    temp_bytes: float | None = None
+
+
+@dataclass(frozen=True)
+class Window:
+    earlier: Mapping[Key, Entry]
+    later: Mapping[Key, Entry]
+    seconds: float
+    #: Of the statistics.
+    age_s: float
+
+
+def find_agents(window: Window, sessions: Sessions) -> list[Agent]:
+    reads_texts_by_id = {str(query_id): texts for query_id, texts in sessions.reads.values()}
+    agents = []
+    for key, entry in window.later.items():
+        spills_texts = _spills_like_the_view(entry, len(window.later))
+        is_seen = key[2] in reads_texts_by_id
+        is_suspect = spills_texts and not entry.has_text
+        if entry.calls < _LEAST_CALLS or not (is_seen or entry.names_the_view or is_suspect):
+            continue
+        recent = since(window.earlier.get(key), entry)
+        interval_s = window.age_s / entry.calls
+        if recent.calls > 1:
+            interval_s = window.seconds / recent.calls
+        elif not recent.calls and not is_seen and _MISSED_TURNS * interval_s < window.seconds:
+            continue
+        counted = recent if recent.calls else entry
+        agents.append(
+            Agent(
+                interval_s=min(interval_s, _LONGEST_INTERVAL_S),
+                reads_texts=spills_texts
+                or reads_texts_by_id.get(key[2], not entry.leaves_texts_out),
+                was_seen=is_seen or recent.calls > 0,
+                role_id=int(key[0]),
+                time_ms=counted.time_ms / counted.calls,
+                temp_bytes=counted.temp_bytes / counted.calls,
+            )
+        )
+    return agents or _without_query_ids(sessions, window.seconds)
+
+
+def _spills_like_the_view(entry: Entry, entries: int) -> bool:
+    """It writes more than the view's bare rows to temporary files, and reads hardly any table."""
+    return (
+        entry.temp_bytes > max(entry.calls * entries * _ROW_BYTES, 2 * entry.shared_bytes)
+        and entry.calls > 0
+    )
+
+
+def _without_query_ids(sessions: Sessions, seconds: float) -> list[Agent]:
+    """Before version 14, a session does not say which entry is its own."""
+    reads = [(pid, texts) for (pid, _), (known, texts) in sessions.reads.items() if known is None]
+    if not reads:
+        return []
+    repeats = len(reads) - 1
+    interval_s = seconds / repeats if repeats > 1 else _USUAL_INTERVAL_S
+    return [Agent(interval_s=interval_s, reads_texts=any(texts for _, texts in reads))]
+
+
+def costliest(agents: list[Agent]) -> list[Agent]:
+    """A scenario has one kind of agent, and those that read the texts cost most."""
+    with_texts = [agent for agent in agents if agent.reads_texts]
+    return sorted(with_texts or agents, key=lambda agent: -(agent.time_ms or 0))
+
+
+def as_parameters(agents: list[Agent]) -> dict[str, object]:
+    if not agents:
+        return {"scrape_agents": 0}
+    reads_per_s = sum(1 / agent.interval_s for agent in agents)
+    found: dict[str, object] = {
+        "scrape_interval_s": max(round(len(agents) / reads_per_s, 2), 0.01),
+        "scrape_agents": min(len(agents), 1000),
+        "showtext": agents[0].reads_texts,
+    }
+    if agents[0].time_ms and agents[0].temp_bytes is not None:
+        found["observed_scrape_ms"] = max(round(agents[0].time_ms, 1), 0.1)
+        found["observed_temp_bytes"] = round(agents[0].temp_bytes)
+    return found
