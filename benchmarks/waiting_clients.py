@@ -121,7 +121,9 @@ def watch(server, folder):
     server.sql("SELECT pg_stat_statements_reset()")
     time.sleep(WATCHED_S)
     cpu_pct = psutil.cpu_percent(percpu=True)[SERVER_CPU]
-    capture = pgstatsim.capture(f"host={server.folder} user=postgres", output=folder, texts=True)
+    capture = pgstatsim.capture(
+        f"host={server.folder} user=postgres", output=folder, texts=True, sample_s=0
+    )
     calls = int(server.sql("SELECT sum(calls) FROM pg_stat_statements"))
     return calls / WATCHED_S, cpu_pct, capture.scenario_file
 

@@ -52,7 +52,7 @@ def main() -> None:
             )
         server.sql(f"ANALYZE; SELECT pg_stat_statements_reset();\n{script}")
         address = f"host={server.data_dir.parent} port=5432 user=postgres dbname=postgres"
-        print(pgstatsim.capture(address, output=output, texts=True))
+        print(pgstatsim.capture(address, output=output, texts=True, sample_s=0))
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@
 
 #include "analysis/planning/junk.h"
 #include "analysis/planning/time_shares.h"
+#include "models/features/stat_statements/module/accounts.h"
 #include "models/features/stat_statements/module/parameters.h"
 #include "models/features/stat_statements/module/symptoms.h"
 
@@ -20,6 +21,10 @@ constexpr double kNotableClocksPct = 3;
 
 /// A budget below this would make every server's sampling error notable.
 constexpr double kLeastNotableTimePct = 0.1;
+
+/// On an idle server even a quick scrape is much of all the time, so it must also keep so many
+/// backends busy or waiting.
+constexpr double kNotableReadingBackends = 0.05;
 
 /// For a pause that comes at least so often.
 constexpr double kNotablePauseMs = 25;
@@ -52,12 +57,16 @@ void add_time(const Prediction& prediction, const Budget& budget, std::vector<Ha
       std::clamp(budget.loss_pct.value_or(kNotableTimePct), kLeastNotableTimePct, kNotableTimePct);
   const double load_share =
       figure_of(prediction, figures::kTps) / figure_of(prediction, figures::kCapacityTps);
+  const double reading_backends = prediction.time_us.at(std::string(pgss::kReaders.name)) *
+                                  figure_of(prediction, figures::kTps) / 1e6;
   const auto add = [&](std::string_view name, Whole whole, bool counts) {
     for (const TimeShare& share : time_shares(prediction, whole)) {
-      const double severity =
+      double severity =
           share.cause == "bookkeeping"
               ? std::max(share.pct / kNotableBookkeepingPct, share.clocks_pct / kNotableClocksPct)
               : share.pct / notable_pct;
+      if (share.cause == pgss::kReaders.name)
+        severity = std::min(severity, reading_backends / kNotableReadingBackends);
       harms.push_back({.name = name,
                        .cause = share.cause,
                        .unit = "%",
@@ -105,8 +114,10 @@ void add_text_file(const Scenario& scenario, bool is_changed, const Prediction& 
                    .is_read = seen >= kNotableTextFileBytes});
 }
 
-void add_lost_statistics(const Scenario& scenario, double junk, const Prediction& prediction,
-                         std::vector<Harm>& harms) {
+void add_lost_statistics(const WhatIf& server, const Overrides& changes,
+                         const Prediction& prediction, std::vector<Harm>& harms) {
+  const Scenario scenario = server.scenario().changed_by(changes);
+  const double junk = junk_pct(server, changes);
   harms.push_back({.name = "junk",
                    .cause = "eviction",
                    .unit = "%",
@@ -115,7 +126,9 @@ void add_lost_statistics(const Scenario& scenario, double junk, const Prediction
                    .is_read = true});
   const double interval_s =
       scenario.given_number(parameters::kScrapeIntervalS).value_or(kUsualScrapeIntervalS);
-  const double life_s = figure_of(prediction, figures::kRareQueryLifeS);
+  // A rate of deallocs alone is no harm. An export shows that somebody uses the view.
+  const bool is_read = scenario.has(parameters::kScrapeIntervalS) || server.exported();
+  const double life_s = is_read ? figure_of(prediction, figures::kRareQueryLifeS) : 0;
   const double unseen_pct = life_s > 0 ? 100 * std::max(1 - (life_s / interval_s), 0.0) : 0;
   const double beyond = (unseen_pct - kNotableUnseenPct) / (100 - kNotableUnseenPct);
   harms.push_back({.name = "lost_queries",
@@ -131,7 +144,6 @@ void add_lost_statistics(const Scenario& scenario, double junk, const Prediction
 
 std::vector<Harm> harms_of(const WhatIf& server, const Overrides& changes,
                            const Prediction& prediction, const Budget& budget) {
-  const Scenario scenario = server.scenario().changed_by(changes);
   std::vector<Harm> harms;
   add_time(prediction, budget, harms);
   for (const Pause& pause : pauses_of(prediction)) {
@@ -143,8 +155,8 @@ std::vector<Harm> harms_of(const WhatIf& server, const Overrides& changes,
                      .every_s = pause.every_s});
   }
   add_scrapes(prediction, harms);
-  add_text_file(scenario, !changes.empty(), prediction, harms);
-  add_lost_statistics(scenario, junk_pct(server, changes), prediction, harms);
+  add_text_file(server.scenario(), !changes.empty(), prediction, harms);
+  add_lost_statistics(server, changes, prediction, harms);
   return harms;
 }
 

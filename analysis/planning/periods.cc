@@ -48,8 +48,8 @@ bool was_busier(const Period& totals, const Period& interval) {
 
 /// What was sampled belongs to the interval, and a rate that was given is scaled to the period.
 Scenario as_since_reset(Scenario scenario, const Period& totals, const Period& interval) {
-  for (const Parameter* sampled : {&kObservedCpuMs, &kObservedCommitsPerS, &kObservedWaitingPct,
-                                   &kObservedLwLockPct, &kObservedSpinDelayPct}) {
+  for (const Parameter* sampled :
+       {&kObservedCpuMs, &kObservedCommitsPerS, &kObservedLwLockPct, &kObservedSpinDelayPct}) {
     scenario.unset(sampled->name);
   }
   if (!scenario.has(kEarlierWorkload) || !scenario.has(kRate) || !totals.statements_per_s ||

@@ -104,7 +104,7 @@ def _mark_now(axes: Axes, place: float) -> None:
 def _finish(axes: Axes, title: str, label: str) -> None:
     set_title(axes, title)
     axes.set_xlabel(label)
-    axes.set_ylim(bottom=0)
+    axes.set_ylim(0, 1.1 * axes.dataLim.ymax or 1)
     axes.xaxis.set_major_formatter(EngFormatter(sep=""))
     axes.xaxis.set_minor_formatter(NullFormatter())
     if axes.get_ylim()[1] >= 10:

@@ -64,7 +64,8 @@ def quantity(value: float, unit: str) -> str:
     if unit == "ms":
         return duration(value / 1000)
     if unit == "%":
-        return f"{fixed(value, 0 if value >= 10 or value < 0.05 else 1)}%"
+        shown = 99 if 99 < value < 100 else value
+        return f"{fixed(shown, 0 if value >= 10 or value < 0.05 else 1)}%"
     return size(value) + unit.removeprefix("bytes")
 
 
@@ -88,7 +89,7 @@ def sentence(harm: Harm, advice: AdviceFields) -> str:
         life = duration(interval_s * (1 - harm.value / 100))
         return (
             f"Rare queries vanish: one that runs once leaves the view after {life}, so a scrape "
-            f"every {duration(interval_s)} misses {amount} of them."
+            f"every {duration(interval_s)} would miss {amount} of them."
         )
     return {
         "throughput": f"{_TAKERS[harm.cause]} takes {amount} of the throughput at full load.",

@@ -80,7 +80,7 @@ def _steps(remedy: Remedy) -> tuple[list[str], str]:
         ),
         "scrape_agents": ("# Turn the collector for this view off in all but one.", _AGENT_EFFORT),
         "scrape_interval_s": (
-            f"scrape_interval: {value}s  # as Prometheus names it",
+            f"scrape_interval: {str(value).removesuffix('.0')}s  # as Prometheus names it",
             _AGENT_EFFORT,
         ),
         "clients": (

@@ -7,6 +7,7 @@ from pgstatsim.advice.fields import AdviceFields, Period, Symptom
 from pgstatsim.display.numbers import count, duration, fixed, number
 
 _NOTABLE_CAPACITY_PCT = 18
+_USUAL_SCRAPE_INTERVAL_S = 60
 _CAUSES = {
     "eviction": "Eviction: new queries keep pushing others out of the table.",
     "compaction": "Compaction: the file of query texts is so large that rewriting it hurts.",
@@ -57,6 +58,13 @@ def _all_clear(advice: AdviceFields) -> str:
         return (
             "Not this module: pg_stat_statements does no notable harm at this load, though it "
             f"would take {fixed(loss_pct)}% of the throughput at full load."
+        )
+    life_s = advice.prediction.rare_query_life_s or _USUAL_SCRAPE_INTERVAL_S
+    if life_s < _USUAL_SCRAPE_INTERVAL_S and "scrape_interval_s" not in advice.prediction.scenario:
+        return (
+            "Not this module: it does not slow this server notably. But a query that runs once "
+            f"leaves the view after {duration(life_s)}, so if an agent reads the view, give "
+            "--scrape-interval-s."
         )
     return "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
 
@@ -111,11 +119,11 @@ def evidence(advice: AdviceFields) -> list[str]:
         )
     if advice.periods_disagree:
         totals, interval = advice.periods
-        judged = "totals" if totals.is_judged else "interval"
+        judged = "first" if totals.is_judged else "second"
         sentences.append(
             f"The load comes in bursts. Since the reset there were {_period_words(totals)}, and "
-            f"between the two snapshots {_period_words(interval)}. The worse of the two is "
-            f"judged, which is the {judged}."
+            f"between the two snapshots {_period_words(interval)}. The harms and remedies are "
+            f"those of the worse, which is the {judged}."
         )
     elif advice.periods and any(harm.name == "junk" for harm in advice.harms):
         interval = advice.periods[1]

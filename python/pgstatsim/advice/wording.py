@@ -18,7 +18,7 @@ def load_unit(advice: AdviceFields) -> str:
 def state(advice: AdviceFields) -> str:
     p = advice.prediction
     text = (
-        f"On {p.machine} with {count(p.cores, 'vCPU')}, {count(p.clients, 'connection')} and max "
+        f"{'Outside the burst, on' if _is_calmer_now(advice) else 'On'} {p.machine} with {count(p.cores, 'vCPU')}, {count(p.clients, 'connection')} and max "
         f"{advice.now.max:,}, the module takes {fixed(p.capacity_loss_pct)}% of the capacity"
     )
     if not advice.grounds.knows_evictions:
@@ -39,6 +39,10 @@ def state(advice: AdviceFields) -> str:
     if p.rare_query_life_s is not None:
         text += f" A query that runs once stays in the view for {duration(p.rare_query_life_s)}."
     return text + _scrapes(advice)
+
+
+def _is_calmer_now(advice: AdviceFields) -> bool:
+    return advice.now.capacity_loss_pct != advice.prediction.capacity_loss_pct
 
 
 def _range(name: str, low: str, high: str) -> str:
@@ -111,6 +115,12 @@ def table_size(advice: AdviceFields) -> list[str]:
             f"{fixed(best.capacity_loss_pct)}%, with {_pauses(best)}."
         )
     return sentences
+
+
+def does_max_matter(advice: AdviceFields) -> bool:
+    """Whether the curves over max show anything."""
+    has_budget = advice.budget_pct is not None or advice.max_pause_ms is not None
+    return advice.grounds.knows_evictions and (has_budget or advice.now.deallocs_per_s > 0)
 
 
 def _pauses(table: TableSize) -> str:

@@ -1,4 +1,4 @@
-"""Finds the agents that read the view, by their sessions, their texts or their spills."""
+"""Finds the agents that read the view, by their sessions, their texts or their counters."""
 
 from __future__ import annotations
 
@@ -18,6 +18,7 @@ _LONGEST_INTERVAL_S = 86_400
 
 # No version's row is larger without its text.
 _ROW_BYTES = 500
+_LEAST_TELLING_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,8 @@ def find_agents(window: Window, sessions: Sessions) -> list[Agent]:
     for key, entry in window.later.items():
         spills_texts = _spills_like_the_view(entry, len(window.later))
         is_seen = key[2] in reads_texts_by_id
-        is_suspect = spills_texts and not entry.has_text
+        returns_all = _returns_a_row_for_each(entry, len(window.later))
+        is_suspect = entry.names_the_view is None and (spills_texts or returns_all)
         if entry.calls < _LEAST_CALLS or not (is_seen or entry.names_the_view or is_suspect):
             continue
         recent = since(window.earlier.get(key), entry)
@@ -77,6 +79,13 @@ def _spills_like_the_view(entry: Entry, entries: int) -> bool:
         entry.temp_bytes > max(entry.calls * entries * _ROW_BYTES, 2 * entry.shared_bytes)
         and entry.calls > 0
     )
+
+
+def _returns_a_row_for_each(entry: Entry, entries: int) -> bool:
+    """And without reading a table. A few rows could be anything."""
+    rows = entry.rows / max(entry.calls, 1)
+    is_as_many = max(_LEAST_TELLING_ROWS, 0.8 * entries) <= rows <= 1.1 * entries
+    return is_as_many and entry.shared_bytes < entry.rows * _ROW_BYTES / 10
 
 
 def _without_query_ids(sessions: Sessions, seconds: float) -> list[Agent]:

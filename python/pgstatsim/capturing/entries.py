@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeAlias
 
-from pgstatsim.capturing.queries import OWN_MARK
+from psycopg import sql
+
+from pgstatsim.capturing.queries import OWN_MARK, Reader
 from pgstatsim.capturing.sessions import LEAVES_TEXTS_OUT, READS_THE_VIEW
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import open_text
@@ -23,15 +26,26 @@ Key: TypeAlias = tuple[str, str, str]
 class Entry:
     calls: int = 0
     time_ms: float = 0
+    rows: int = 0
     temp_bytes: int = 0
     shared_bytes: int = 0
-    has_text: bool = False
-    names_the_view: bool = False
+    #: None if nothing shows it.
+    names_the_view: bool | None = None
     leaves_texts_out: bool = False
 
 
-def read_entries(path: Path) -> dict[Key, Entry]:
-    """The top-level ones."""
+def match_on_server(reader: Reader) -> dict[Key, bool]:
+    """The entries that name the view, and whether each leaves the texts out. It costs a scrape."""
+    query = sql.SQL(
+        f"SELECT {OWN_MARK} userid::text, dbid::text, queryid::text, query ~* %s FROM {{}} "
+        f"WHERE query ~* %s AND strpos(query, '{OWN_MARK}') = 0"
+    ).format(reader.view)
+    rows = reader.rows(query, LEAVES_TEXTS_OUT, READS_THE_VIEW)
+    return {(role, database, query_id): is_bare for role, database, query_id, is_bare in rows}
+
+
+def read_entries(path: Path, matched: Mapping[Key, bool] | None = None) -> dict[Key, Entry]:
+    """The top-level ones. `matched` stands in for texts that the file lacks."""
     entries = {}
     with open_text(path) as text:
         table = Table(text, "calls", missing="the view has no calls column")
@@ -41,14 +55,18 @@ def read_entries(path: Path) -> dict[Key, Entry]:
                 continue
             query = row.get("query", "")[:_LONGEST_AGENT_QUERY_CHARS].lower()
             shared_blocks = int(row["shared_blks_hit"]) + int(row["shared_blks_read"])
-            entries[row["userid"], row["dbid"], row["queryid"]] = Entry(
+            key = row["userid"], row["dbid"], row["queryid"]
+            names_the_view = None if matched is None else key in matched
+            if query:
+                names_the_view = OWN_MARK not in query and bool(re.search(READS_THE_VIEW, query))
+            entries[key] = Entry(
                 calls=int(row["calls"]),
                 time_ms=float(row.get("total_exec_time") or row["total_time"]),
+                rows=int(row["rows"]),
                 temp_bytes=_BLOCK_BYTES * int(row["temp_blks_written"]),
                 shared_bytes=_BLOCK_BYTES * shared_blocks,
-                has_text=bool(query),
-                names_the_view=OWN_MARK not in query and bool(re.search(READS_THE_VIEW, query)),
-                leaves_texts_out=bool(re.search(LEAVES_TEXTS_OUT, query)),
+                names_the_view=names_the_view,
+                leaves_texts_out=(matched or {}).get(key, bool(re.search(LEAVES_TEXTS_OUT, query))),
             )
     return entries
 

@@ -55,6 +55,10 @@ class CpuMeter:
 
 
 def _busy_s() -> float:
-    times = psutil.cpu_times()
-    kinds = ("user", "nice", "system", "irq", "softirq")
-    return float(sum(getattr(times, kind, 0) for kind in kinds)) - time.process_time()
+    """In a container the kernel's totals are the whole host's, and its processes are its own."""
+    processes = psutil.process_iter(["cpu_times"])
+    all_times = (one.info["cpu_times"] for one in processes if one.pid != os.getpid())
+    # The time of a process that has ended moves to its parent.
+    return float(
+        sum(t.user + t.system + t.children_user + t.children_system for t in all_times if t)
+    )

@@ -57,6 +57,7 @@ class Reader:
                 "this database lacks the extension; connect to one that has it, or have an "
                 "administrator run CREATE EXTENSION pg_stat_statements"
             )
+        self.view = sql.Identifier(self._schema, "pg_stat_statements")
         self.has_info = bool(
             self.value(
                 "SELECT 1 FROM pg_catalog.pg_class c JOIN pg_catalog.pg_namespace n "
@@ -74,7 +75,7 @@ class Reader:
 
     def save_snapshot(self, folder: Path, prefix: str, *, texts: bool) -> Snapshot:
         files = {f"{prefix}workload": f"{prefix}workload.csv"}
-        view = sql.SQL("{}({})").format(sql.Identifier(self._schema, "pg_stat_statements"), texts)
+        view = sql.SQL("{}({})").format(self.view, texts)
         select = sql.SQL(f"SELECT {OWN_MARK} {{}} FROM {{}}")
         with self._transaction():
             empty = select.format(sql.SQL("*"), view) + sql.SQL(" LIMIT 0")

@@ -11,7 +11,7 @@ from pathlib import Path
 from pgstatsim.base.arguments import LONGEST_RUN_S, File, number_within
 from pgstatsim.capturing import agents, host
 from pgstatsim.capturing.connection import reading
-from pgstatsim.capturing.entries import read_entries, since
+from pgstatsim.capturing.entries import match_on_server, read_entries, since
 from pgstatsim.capturing.queries import Reader, Snapshot
 from pgstatsim.capturing.result import Capture
 from pgstatsim.capturing.sessions import Sessions, sample_sessions
@@ -21,6 +21,9 @@ from pgstatsim.storage.output_file import whole_folder
 
 _LONGEST_SAMPLING_S = 600
 _VICTIMS_SHARE = 0.05
+
+# The server searches so much text in some tens of milliseconds.
+_CHEAP_TEXT_FILE_BYTES = 10_000_000
 
 # Below these, the host's CPU time is mostly that of other things.
 _LEAST_BUSY_VCPUS = 0.05
@@ -110,9 +113,9 @@ def _add_window(
     if not reader.sees_all:
         return
 
-    window = agents.Window(
-        read_entries(first.workload), read_entries(last.workload), seconds, last.age_s
-    )
+    is_cheap = file_bytes is not None and file_bytes <= _CHEAP_TEXT_FILE_BYTES
+    later = read_entries(last.workload, match_on_server(reader) if is_cheap else None)
+    window = agents.Window(read_entries(first.workload), later, seconds, last.age_s)
     _add_agents(found, reader, agents.costliest(agents.find_agents(window, sessions)))
     calls = sum(since(window.earlier.get(key), one).calls for key, one in window.later.items())
     # Once the table has turned over, each further victim came and went unseen.
@@ -157,6 +160,6 @@ def _warnings(reader: Reader, *, texts: bool, has_two: bool) -> Iterator[str]:
         )
     if not texts:
         yield (
-            "without texts, the families of the entries stay unknown; texts reads them, which "
-            "costs the server as much as one scrape"
+            "without texts, the families of the entries stay unknown, and an agent that does "
+            "little harm may be missed; texts reads them, which costs the server one scrape"
         )

@@ -56,7 +56,8 @@ def _all_named(scenarios: Iterable[Scenario]) -> Iterable[tuple[str, str]]:
 
 def _read_whole(scenarios: Iterable[Scenario], *, keeps_texts: bool) -> Files:
     files = Files()
-    for parameter, name in _all_named(scenarios):
+    # The machine's remark matters less than the warnings about an export.
+    for parameter, name in sorted(_all_named(scenarios), key=lambda one: one[0] == "machine"):
         if parameter == "machine":
             if name == LOCAL_MACHINE:
                 _add_local_machine(files)

@@ -48,6 +48,7 @@ def test_deallocs_and_waits_alone_are_no_diagnosis():
     assert advice.now.deallocs_per_s == pytest.approx(1, rel=0.05)
     assert advice.prediction.cpu_pct == pytest.approx(50, rel=0.1)
     assert (advice.diagnosis, advice.remedies) == ("not_this_module", ())
+    assert "Change nothing" not in str(advice)
 
 
 def test_nothing_is_concluded_from_what_was_not_given():

@@ -53,7 +53,7 @@ def test_following_the_first_advice_cuts_the_deallocs_as_predicted(server, tmp_p
     server.sql("SELECT pg_stat_statements_reset()")
     statements = 20_000
     before = deallocs_in(server, statements)
-    saved = pgstatsim.capture(address(server), output=tmp_path / "saved", texts=True)
+    saved = pgstatsim.capture(address(server), output=tmp_path / "saved", texts=True, sample_s=0.2)
     advice = pgstatsim.advise(saved.scenario_file, machine="lab-zen4", clients=2)
     assert (advice.diagnosis, advice.now.max) == ("eviction", MAX)
     assert advice.inference.statements == pytest.approx(statements, rel=0.03)
@@ -75,9 +75,9 @@ def test_following_the_first_advice_cuts_the_deallocs_as_predicted(server, tmp_p
 def test_two_snapshots_count_only_what_lies_between(server, tmp_path):
     deallocs_in(server, 5000)
     earlier = tmp_path / "earlier"
-    pgstatsim.capture(address(server), output=earlier)
+    pgstatsim.capture(address(server), output=earlier, sample_s=0)
     passes = deallocs_in(server, 10_000)
-    later = pgstatsim.capture(address(server), output=tmp_path / "later", texts=True)
+    later = pgstatsim.capture(address(server), output=tmp_path / "later", texts=True, sample_s=0.2)
     files = {"earlier_workload": earlier / "workload.csv", "earlier_info": earlier / "info.csv"}
     advice = pgstatsim.advise(later.scenario_file, **files, machine="lab-zen4")
     assert advice.inference.statements == pytest.approx(10_000, rel=0.05)
@@ -103,7 +103,7 @@ def test_texts_are_read_only_when_asked_and_ids_stay_whole(cli, server, tmp_path
 def test_a_text_like_a_formula_is_saved_as_text(server, tmp_path):
     psql = [find_bindir() / "psql", "-X", address(server, "postgres")]
     subprocess.run([*psql, "-c", "--=1+1\nSAVEPOINT a", "-c", "--=1+1\nSHOW port"], check=False)
-    pgstatsim.capture(address(server), output=tmp_path / "saved", texts=True)
+    pgstatsim.capture(address(server), output=tmp_path / "saved", texts=True, sample_s=0.2)
     with (tmp_path / "saved" / "workload.csv").open() as stream:
         texts = [row["query"] for row in csv.DictReader(stream)]
     assert any("SHOW port" in text for text in texts)
@@ -111,7 +111,9 @@ def test_a_text_like_a_formula_is_saved_as_text(server, tmp_path):
 
 
 def test_hidden_rows_get_a_warning(server, tmp_path):
-    saved = pgstatsim.capture(address(server, "plain"), output=tmp_path / "saved", texts=True)
+    saved = pgstatsim.capture(
+        address(server, "plain"), output=tmp_path / "saved", texts=True, sample_s=0.2
+    )
     assert "GRANT pg_read_all_stats" in saved.warnings[0]
     assert "<insufficient privilege>" in pgstatsim.predict(saved.scenario_file).warnings[0]
 

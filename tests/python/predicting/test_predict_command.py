@@ -81,7 +81,7 @@ def test_a_scenario_finds_its_files_beside_it(tmp_path):
         ("--distinct-pool 5", "without distinct_ratio"),
         ("--statements 10 --model analytic", "needs model sim"),
         ("--baseline-tps 1e9", "ceiling is about"),
-        ("--observed-lwlock-pct 50", "needs rate or observed_tps"),
+        ("--observed-cpu-pct 50", "needs rate or observed_tps"),
         ("--rate 9 --observed-lwlock-pct 60 --observed-spin-delay-pct 60", "more than 100"),
         ("--wait-ms 1 --observed-waiting-pct 50", "each says how long statements wait"),
         ("--workload select-only --columns 10", "each says what the statements are like"),

@@ -78,6 +78,6 @@ inline constexpr Cost kSpillReadNsPerByte =
              {0.72, kFromScrapeBenchmark});
 inline constexpr Cost kTruncateNsPerByte =
     cpu_cost("truncate_ns_per_byte", "ns/byte", "Freeing the text file's pages in a reset.",
-             {0.1, "benchmarks/scrape_costs.py"});
+             {0.13, "benchmarks/scrape_costs.py on a guest of an Intel Ice Lake"});
 
 }  // namespace pgstatsim::pgss
