@@ -1,6 +1,7 @@
 #include "analysis/planning/periods.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "models/features/stat_statements/table/entry_table.h"
 #include "models/postgres/parameters.h"
@@ -61,8 +62,10 @@ Scenario as_since_reset(Scenario scenario, const Period& totals, const Period& i
   return scenario;
 }
 
-double harm_done(const WhatIf& server, const Budget& budget) {
-  return total_severity(notable(harms_of(server, {}, server.estimated({}), budget)));
+/// Both periods share one table, and often its harms; the lesser harms then decide.
+std::pair<double, double> harm_done(const WhatIf& server, const Budget& budget) {
+  const std::vector<Harm> harms = harms_of(server, {}, server.estimated({}), budget);
+  return {total_severity(notable(harms)), total_severity(harms)};
 }
 
 }  // namespace

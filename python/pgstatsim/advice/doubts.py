@@ -105,7 +105,8 @@ _SUSPECTS = {
 
 def fetch(core: _core.Advice) -> Fetch | None:
     gaps = list(core.gaps)
-    if core.grounds.source_of_text_size == "observed_scrape_ms" and core.harms:
+    is_of_size = core.diagnosis in ("readers", "compaction")
+    if core.grounds.source_of_text_size == "observed_scrape_ms" and is_of_size:
         gaps.insert(0, "text_size")
     if core.grounds.lacks_texts and core.harms and (core.diagnosis != "readers"):
         gaps.append("texts")
