@@ -36,9 +36,10 @@ double live_text_bytes(const Scenario& scenario, const Context& context, const P
   const double seen = scenario.number(source);
   const double rows_bytes = entries * version_rules(scenario.text(kPgVersion)).entry_bytes;
   // The agent's own sorts spill too, and the file has all texts.
-  if (&source == &kObservedTempBytes)
+  if (&source == &kObservedTempBytes) {
     return std::min(seen - rows_bytes,
                     scenario.given_number(kObservedTextFileBytes).value_or(seen));
+  }
   if (&source == &kObservedTextFileBytes) return seen / (evicts ? kMeanBloat : 1);
 
   using namespace pgss;

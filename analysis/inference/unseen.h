@@ -16,7 +16,7 @@ inline bool is_endless_by_nature(const ExportedEntry& row) {
 }
 
 /// For a table that holds several passes' worth of entries with one call, or one burst of them. How
-/// often the others came back tells how many queries there are at each rate. docs/advise.md
+/// often the others came back tells how many queries there are at each rate. docs/exports.md
 /// explains it.
 Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int max);
 bool has_rare_entries(const ViewExport& seen, int max);

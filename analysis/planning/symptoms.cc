@@ -29,9 +29,9 @@ double statement_delay_ms(const Prediction& prediction) {
                        figure_of(prediction, figures::kBaseLatencies.p999)});
 }
 
-template <const Figure& figure>
+template <const Figure* figure>
 double predicted(const Prediction& prediction) {
-  return figure_of(prediction, figure);
+  return figure_of(prediction, *figure);
 }
 
 struct Kind {
@@ -42,12 +42,12 @@ struct Kind {
 };
 
 constexpr std::array<Kind, 6> kKinds{{
-    {&kObservedLwLockPct, 15, predicted<figures::kWaitLwLockPct>, true},
-    {&kObservedSpinDelayPct, 15, predicted<figures::kWaitSpinDelayPct>, false},
+    {&kObservedLwLockPct, 15, predicted<&figures::kWaitLwLockPct>, true},
+    {&kObservedSpinDelayPct, 15, predicted<&figures::kWaitSpinDelayPct>, false},
     {&kObservedStatementMs, 1, statement_delay_ms, true},
-    {&kObservedScrapeMs, 250, predicted<figures::kScrapeMs>, false},
-    {&kObservedTempBytes, 16e6, predicted<figures::kScrapeTempBytes>, false},
-    {&kObservedTextFileBytes, 16e6, predicted<figures::kTextFilePeakBytes>, false},
+    {&kObservedScrapeMs, 250, predicted<&figures::kScrapeMs>, false},
+    {&kObservedTempBytes, 16e6, predicted<&figures::kScrapeTempBytes>, false},
+    {&kObservedTextFileBytes, 16e6, predicted<&figures::kTextFilePeakBytes>, false},
 }};
 
 /// All connections busy, and as many new queries as still allow the load that was seen.

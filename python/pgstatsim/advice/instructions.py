@@ -90,8 +90,8 @@ def _steps(remedy: Remedy) -> tuple[list[str], str]:
         "clock_read_ns": (
             "echo tsc > /sys/devices/system/clocksource/clocksource0/current_clocksource",
             (
-                "It takes root on the host, or another instance type. A managed service allows only "
-                "the second."
+                "It takes root on the host, or another instance type. A managed service allows "
+                "only the second."
             ),
         ),
         "pg_version": (f"pg_upgrade --check  # from the binaries of PostgreSQL {value}", effort),
@@ -117,8 +117,8 @@ def _check(remedy: Remedy, figures: Mapping[str, float], version: int) -> tuple[
         growth = f"grow by {size(spill_bytes)}" if spill_bytes else "no longer grow"
         return (
             (
-                f"A scrape should take about {duration(figures['scrape_ms'] / 1000)}, and this should "
-                f"{growth} with each."
+                f"A scrape should take about {duration(figures['scrape_ms'] / 1000)}, and this "
+                f"should {growth} with each."
             ),
             "SELECT sum(temp_bytes) FROM pg_stat_database;",
         )

@@ -17,8 +17,10 @@ def load_unit(advice: AdviceFields) -> str:
 
 def state(advice: AdviceFields) -> str:
     p = advice.prediction
+    is_calmer_now = advice.now.capacity_loss_pct != p.capacity_loss_pct
     text = (
-        f"{'Outside the burst, on' if _is_calmer_now(advice) else 'On'} {p.machine} with {count(p.cores, 'vCPU')}, {count(p.clients, 'connection')} and max "
+        f"{'Outside the burst, on' if is_calmer_now else 'On'} {p.machine} with "
+        f"{count(p.cores, 'vCPU')}, {count(p.clients, 'connection')} and max "
         f"{advice.now.max:,}, the module takes {fixed(p.capacity_loss_pct)}% of the capacity"
     )
     if not advice.grounds.knows_evictions:
@@ -39,10 +41,6 @@ def state(advice: AdviceFields) -> str:
     if p.rare_query_life_s is not None:
         text += f" A query that runs once stays in the view for {duration(p.rare_query_life_s)}."
     return text + _scrapes(advice)
-
-
-def _is_calmer_now(advice: AdviceFields) -> bool:
-    return advice.now.capacity_loss_pct != advice.prediction.capacity_loss_pct
 
 
 def _range(name: str, low: str, high: str) -> str:
@@ -161,7 +159,7 @@ def headroom(advice: AdviceFields) -> str:
     p = advice.prediction
     text = f"The server tops out at {number(p.capacity_tps)} {load_unit(advice)}"
     if advice.rate_tps and p.tps < advice.rate_tps < p.capacity_tps:
-        text += f" if a pool allows {p.busy_connections} active connections"
+        text += f" if a pool allows {p.capacity_clients} active connections"
     if advice.rate_tps and advice.rate_tps < p.capacity_tps:
         text += f", {number(p.capacity_tps / advice.rate_tps, 2)} times today's load"
     if not advice.grounds.knows_evictions:

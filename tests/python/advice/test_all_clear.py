@@ -132,6 +132,15 @@ def test_a_verdict_agrees_with_its_warning(share_of_capacity):
     assert ("keeps up" in str(answer)) != is_warned
 
 
+def test_a_server_that_tips_over_has_its_headroom_only_behind_a_pool():
+    hot = {"machine": "c7i.48xlarge", "shapes": 1, "protocol": "prepared", "clients": 2000}
+    advice = pgstatsim.advise(**hot, rate=900_000, **QUICK)
+    assert any("does not catch up" in warning for warning in advice.warnings)
+    assert advice.diagnosis == "hot_entry"
+    pool = f"if a pool allows {advice.prediction.capacity_clients} active connections"
+    assert pool in " ".join(str(advice).split())
+
+
 @pytest.mark.parametrize(
     ("given", "complaint"),
     [
