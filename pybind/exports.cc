@@ -75,6 +75,8 @@ void read_counters(const pybind11::object& counters, ViewExport& entries) {
   read("blocks_hit", [](auto& /*entry*/, auto& call, double blocks) { call.blocks_hit = blocks; });
   read("blocks_moved",
        [](auto& /*entry*/, auto& call, double blocks) { call.blocks_moved = blocks; });
+  read("blocks_spilled",
+       [](auto& /*entry*/, auto& call, double blocks) { call.blocks_moved += blocks; });
   read("rows",
        [](auto& entry, auto& call, double rows) { entry.rows_per_call = call.rows = rows; });
   const bool has_rows = counters.contains("rows");

@@ -21,6 +21,9 @@ using namespace parameters;
 /// A slow scrape alone is not taken to prove more text than this; the disk may be slow instead.
 constexpr double kMostTextBytesOfASlowScrape = 1e9;
 
+/// A file that is larger than this for each entry holds the texts of entries that have gone.
+constexpr double kLongestMeanTextBytes = 500'000;
+
 /// While the table evicts, the file holds between once and twice its live texts.
 constexpr double kMeanBloat = 1.5;
 
@@ -52,6 +55,11 @@ double live_text_bytes(const Scenario& scenario, const Context& context, const P
   return std::min(for_texts_ns / ns_per_byte,
                   spills_nothing ? (1024 * scenario.number(kWorkMemKb)) - rows_bytes
                                  : kMostTextBytesOfASlowScrape);
+}
+
+bool has_lengths(const Scenario& scenario, const Context& context) {
+  return has_export(scenario, context) &&
+         context.exports.at(scenario.text(kWorkload))->front().text_bytes;
 }
 
 void check_description(const Scenario& scenario) {
@@ -101,14 +109,17 @@ double describe_entries(Scenario& scenario, bool has_text_size) {
 }  // namespace
 
 const Parameter* source_of_text_size(const Scenario& scenario, const Context& context) {
-  if (scenario.has(kTextBytes)) return nullptr;
-  if (has_export(scenario, context) &&
-      context.exports.at(scenario.text(kWorkload))->front().text_bytes)
-    return nullptr;
+  if (scenario.has(kTextBytes) || has_lengths(scenario, context)) return nullptr;
   const bool reads_texts = scenario.is_on(kShowtext);
   if (reads_texts && scenario.given_number(kObservedTempBytes) > 0) return &kObservedTempBytes;
   if (scenario.has(kObservedTextFileBytes)) return &kObservedTextFileBytes;
   return reads_texts && scenario.has(kObservedScrapeMs) ? &kObservedScrapeMs : nullptr;
+}
+
+bool are_texts_only_weighed(const Scenario& scenario, const Context& context) {
+  return !has_lengths(scenario, context) && !scenario.has(kFloodedBy) &&
+         (scenario.has(kObservedTempBytes) || scenario.has(kObservedTextFileBytes) ||
+          scenario.has(kObservedScrapeMs));
 }
 
 Scenario with_described_table(Scenario scenario, const Context& context) {
@@ -123,6 +134,7 @@ Scenario with_described_table(Scenario scenario, const Context& context) {
     evicts = info_of(scenario, context).value_or(InfoExport{}).deallocs > 0;
   }
   const double text_bytes = live_text_bytes(scenario, context, *source, entries, evicts) / entries;
+  if (source == &kObservedTextFileBytes && text_bytes > kLongestMeanTextBytes) return scenario;
   scenario.set_number(kTextBytes,
                       std::clamp(std::floor(text_bytes), kTextBytes.min, kTextBytes.max));
   return scenario;

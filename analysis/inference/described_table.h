@@ -10,6 +10,9 @@ namespace pgstatsim {
 /// The symptom that gives the length of the texts, if they are not known otherwise.
 const Parameter* source_of_text_size(const Scenario& scenario, const Context& context);
 
+/// Whether all that is known of the texts is what they weigh together.
+bool are_texts_only_weighed(const Scenario& scenario, const Context& context);
+
 /// Fills in the shapes, the texts and the version that the symptoms imply. Throws InputError.
 Scenario with_described_table(Scenario scenario, const Context& context);
 

@@ -31,15 +31,18 @@ constexpr int kMostRoundSteps = 20;
 /// A full table lacks the victims of its last pass, and a filter may drop as many rows again.
 constexpr int kPassesMissingWhenFull = 2;
 
-/// People write a LIMIT that is a multiple of this, and rarely one as long as the second.
+/// People write a LIMIT that is a multiple of this, and one beyond the second is a multiple of the
+/// third.
 constexpr std::size_t kLimitStep = 5;
 constexpr int kLongLimit = 1000;
+constexpr std::size_t kLongLimitStep = 500;
 
 /// The inference may explain only this share of the evictions by its own error.
 constexpr double kLeastExplainedShare = 0.5;
 
 /// One-off entries that take this share of the table will fill it before long.
 constexpr double kFillingShare = 0.15;
+constexpr double kSoonS = 86'400;
 
 /// Too few calls to cost anything.
 constexpr double kIdleShareOfCalls = 1e-6;
@@ -78,7 +81,9 @@ bool looks_like_a_selection(const ViewExport& entries) {
                                          })));
   // A server that has run for a while has at least some statement that was sent only once.
   const bool has_single_call = std::ranges::min(entries, {}, &ExportedEntry::calls).calls <= 1;
-  return (is_ranked && entries.size() % kLimitStep == 0) ||
+
+  const std::size_t step = std::ssize(entries) > kLongLimit ? kLongLimitStep : kLimitStep;
+  return (is_ranked && entries.size() % step == 0) ||
          (entries.size() < kFewestRowsOfAServer && !has_single_call);
 }
 
@@ -187,22 +192,25 @@ class Inference {
       keep_idle_entries();
       result_.is_filling = std::min(single_calls, new_entries(entries_, *info)) >= kLeastMax;
     } else {
-      result_.is_filling = 2 * single_calls > rows_ &&
-                           single_calls > kFillingShare * result_.max.value_or(default_max());
+      const double max = result_.max.value_or(default_max());
+      const bool fills_soon = result_.window_s && single_calls * kSoonS > max * *result_.window_s;
+      result_.is_filling = 2 * single_calls > rows_ && rows_ >= kLeastMax &&
+                           (fills_soon || single_calls > kFillingShare * max);
     }
     if (result_.is_partial) {
-      result_.warnings.push_back(
-          name_ + " looks like a selection of " + format_number(rows_) +
-          " rows, which says nothing of the other queries or of evictions; export every row");
+      result_.warnings.push_back(name_ + " looks like a selection of " + format_number(rows_) +
+                                 " rows, by their order and number, which says nothing of the "
+                                 "other queries or of evictions; export every row, unsorted");
     } else if (result_.evictions_are_unknown) {
-      result_.warnings.push_back(name_ + " is nearly full for max " + format_number(*full_at) +
-                                 " and shows only survivors, so evictions are unknown and the loss "
-                                 "may be far higher; give "
-                                 "info, an export of pg_stat_statements_info");
+      result_.warnings.push_back(
+          name_ + " is nearly full for max " + format_number(*full_at) +
+          " and shows only survivors, so evictions are unknown and the loss "
+          "may be far higher; give "
+          "info, an export of pg_stat_statements_info, or before version 14 two snapshots");
     } else if (!is_interval && rows_ >= kLeastMax && 2 * single_calls > rows_) {
-      result_.warnings.push_back("most entries of " + name_ +
-                                 " were called once, so the table is still filling; export again "
-                                 "once it has begun to evict");
+      result_.warnings.push_back("most entries of " + name_ + " were called once, so " +
+                                 std::string(kStillFilling) +
+                                 "; export again once it has begun to evict");
     }
     // The server's max was at least its entries, which matters once they exceed the default.
     if (!result_.max && rows_ > default_max()) result_.max = round_max_.value_or(rows_);

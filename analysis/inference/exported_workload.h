@@ -18,6 +18,8 @@ enum class Guess : std::uint8_t { kLikeliest, kMild, kHarsh };
 inline constexpr std::string_view kUnknownEvictions =
     "nothing that was given shows how often the table evicts";
 
+inline constexpr std::string_view kStillFilling = "the table is still filling";
+
 struct ExportedWorkload {
   Workload workload;
   std::optional<int> max;        ///< Of the exporting server, where that is known.

@@ -4,6 +4,7 @@
 
 #include "analysis/inference/described_table.h"
 #include "analysis/planning/gaps.h"
+#include "models/features/stat_statements/module/symptoms.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
@@ -76,7 +77,13 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& s
 
   const std::vector<Harm> harms = harms_of(server, {}, advice.now, budget);
   advice.findings = find_causes(harms, advice.now);
+  if (std::ranges::find(harms, kLeftoverTexts, &Harm::name)->is_notable()) {
+    std::erase_if(advice.symptoms, [](const Symptom& symptom) {
+      return symptom.parameter == kObservedTextFileBytes.name;
+    });
+  }
   advice.gaps = find_gaps(server, advice.now, advice.symptoms, budget);
+  if (periods.has_stopped_filling) std::erase(advice.gaps, "later_capture");
   // With two readings, the harms are those of only one of them.
   if (!server.has_two_readings()) advice.harms = notable(harms);
   if (advice.harms.empty()) {
@@ -88,6 +95,11 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& s
         rank_remedies(propose_remedies(patient, advice.census, advice.by_max), patient);
   }
   add_warnings(advice);
+  if (periods.has_stopped_filling) {
+    std::erase_if(advice.warnings, [](const std::string& text) {
+      return text.find(kStillFilling) != std::string::npos;
+    });
+  }
   return advice;
 }
 

@@ -21,8 +21,9 @@ Census census_of(const Flood& flood, const WhatIf& server) {
   FamilyShare share{.family = flood.family,
                     .entries = flood.entries,
                     .text_bytes = flood.entries * server.scenario().number(parameters::kTextBytes),
+                    .recurring_queries = facts.is_endless_by_nature ? 0 : flood.entries,
                     .miss_share = 1,
-                    .is_endless = true};
+                    .is_endless = facts.is_endless_by_nature};
   if (facts.merged_from_version > 0) share.merged_from_version = facts.merged_from_version;
   return {.families = {share},
           .entries = server.scenario().number(parameters::kObservedEntries),

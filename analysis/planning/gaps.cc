@@ -56,6 +56,7 @@ bool do_texts_matter(const WhatIf& server) {
 std::vector<std::string_view> find_gaps(const WhatIf& server, const Prediction& now,
                                         const std::vector<Symptom>& symptoms,
                                         const Budget& budget) {
+  if (!server.scenario().is_on(kPreload)) return {};
   const auto& exported = server.exported();
   const bool is_partial = exported && exported->is_partial;
   const bool is_blind =

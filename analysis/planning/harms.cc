@@ -6,9 +6,9 @@
 
 #include "analysis/planning/junk.h"
 #include "analysis/planning/time_shares.h"
-#include "models/features/stat_statements/module/accounts.h"
 #include "models/features/stat_statements/module/parameters.h"
 #include "models/features/stat_statements/module/symptoms.h"
+#include "models/postgres/parameters.h"
 
 namespace pgstatsim::planning {
 namespace {
@@ -22,8 +22,9 @@ constexpr double kNotableClocksPct = 3;
 /// A budget below this would make every server's sampling error notable.
 constexpr double kLeastNotableTimePct = 0.1;
 
-/// On an idle server even a quick scrape is much of all the time, so it must also keep so many
-/// backends busy or waiting.
+/// On an idle server anything is much of all the time, so a cause must also keep so many backends
+/// busy or waiting. An agent's own backend is nobody else's time, so it takes more of that.
+constexpr double kNotableBackends = 0.001;
 constexpr double kNotableReadingBackends = 0.05;
 
 /// For a pause that comes at least so often.
@@ -33,12 +34,19 @@ constexpr double kFrequentPauseS = 3600;
 constexpr double kNotableScrapeMs = 1000;
 constexpr double kNotableScrapeMemoryBytes = 100e6;
 constexpr double kNotableTextFileBytes = 250e6;
+constexpr double kNotableLeftoverBytes = 100e6;
+
+/// The peak of the file is predicted to within this factor.
+constexpr double kDoubtOfThePeak = 3;
 
 /// A full table of short texts just exceeds the default work_mem, which is no incident.
 constexpr double kNotableSpillBytes = 16e6;
 constexpr double kNotableSpillBytesPerDay = 5e9;
 
 constexpr double kNotableJunkPct = 50;
+
+/// Junk that comes so slowly that a rare query stays this long pushes out nothing that is missed.
+constexpr double kAmpleLifeS = 30 * 86'400;
 
 /// Of the queries that ran once, the share that no scrape sees.
 constexpr double kNotableUnseenPct = 10;
@@ -57,16 +65,20 @@ void add_time(const Prediction& prediction, const Budget& budget, std::vector<Ha
       std::clamp(budget.loss_pct.value_or(kNotableTimePct), kLeastNotableTimePct, kNotableTimePct);
   const double load_share =
       figure_of(prediction, figures::kTps) / figure_of(prediction, figures::kCapacityTps);
-  const double reading_backends = prediction.time_us.at(std::string(pgss::kReaders.name)) *
-                                  figure_of(prediction, figures::kTps) / 1e6;
+  double backends = 0;
+  for (const auto& [cause, time_us] : prediction.time_us)
+    backends += time_us * figure_of(prediction, figures::kTps) / 1e6;
   const auto add = [&](std::string_view name, Whole whole, bool counts) {
     for (const TimeShare& share : time_shares(prediction, whole)) {
       double severity =
           share.cause == "bookkeeping"
               ? std::max(share.pct / kNotableBookkeepingPct, share.clocks_pct / kNotableClocksPct)
               : share.pct / notable_pct;
-      if (share.cause == pgss::kReaders.name)
-        severity = std::min(severity, reading_backends / kNotableReadingBackends);
+      if (whole == Whole::kTimeAtThisLoad) {
+        const double least = share.cause == "readers" ? kNotableReadingBackends : kNotableBackends;
+        if (const double part = backends * share.pct / 100 / least; part < 1)
+          severity = std::min(severity, part);
+      }
       harms.push_back({.name = name,
                        .cause = share.cause,
                        .unit = "%",
@@ -100,24 +112,45 @@ void add_scrapes(const Prediction& prediction, std::vector<Harm>& harms) {
   }
 }
 
-void add_text_file(const Scenario& scenario, bool is_changed, const Prediction& prediction,
-                   std::vector<Harm>& harms) {
-  const double predicted = figure_of(prediction, figures::kTextFilePeakBytes);
-  const double seen =
-      is_changed ? 0 : scenario.given_number(parameters::kObservedTextFileBytes).value_or(0);
-  const double bytes = std::max(predicted, seen);
+/// What the user or the export says that the file holds now.
+double seen_text_bytes(const WhatIf& server) {
+  using namespace parameters;
+  const Scenario& scenario = server.scenario();
+  // An upgrade starts with an empty file, and a rewrite is asked about for what comes after it.
+  const bool is_upgraded =
+      scenario.has(kExportVersion) && scenario.text(kExportVersion) != scenario.text(kPgVersion);
+  if (is_upgraded || scenario.has(kRewritten) || !scenario.is_on(kPreload)) return 0;
+  double bytes = 0;
+  if (server.exported()) {
+    for (const ExportedEntry& row : *server.context().exports.at(scenario.text(kWorkload)))
+      bytes += row.text_bytes.value_or(0);
+  }
+  return std::max(bytes, scenario.given_number(kObservedTextFileBytes).value_or(0));
+}
+
+void add_text_file(const WhatIf& server, const Prediction& prediction, std::vector<Harm>& harms) {
+  const double peak = figure_of(prediction, figures::kTextFilePeakBytes);
+  const double seen = seen_text_bytes(server);
   harms.push_back({.name = "text_file",
                    .cause = "compaction",
                    .unit = "bytes",
-                   .value = bytes,
-                   .severity = bytes / kNotableTextFileBytes,
+                   .value = peak,
+                   .severity = peak / kNotableTextFileBytes,
                    .is_read = seen >= kNotableTextFileBytes});
+  const double leftover = seen > kDoubtOfThePeak * peak ? seen - peak : 0;
+  harms.push_back({.name = kLeftoverTexts,
+                   .cause = "compaction",
+                   .unit = "bytes",
+                   .value = leftover,
+                   .severity = leftover / kNotableLeftoverBytes,
+                   .is_read = true});
 }
 
 void add_lost_statistics(const WhatIf& server, const Overrides& changes,
                          const Prediction& prediction, std::vector<Harm>& harms) {
   const Scenario scenario = server.scenario().changed_by(changes);
-  const double junk = junk_pct(server, changes);
+  const bool is_slow = figure_of(prediction, figures::kRareQueryLifeS) > kAmpleLifeS;
+  const double junk = is_slow ? 0 : junk_pct(server, changes);
   harms.push_back({.name = "junk",
                    .cause = "eviction",
                    .unit = "%",
@@ -155,7 +188,7 @@ std::vector<Harm> harms_of(const WhatIf& server, const Overrides& changes,
                      .every_s = pause.every_s});
   }
   add_scrapes(prediction, harms);
-  add_text_file(server.scenario(), !changes.empty(), prediction, harms);
+  add_text_file(server, prediction, harms);
   add_lost_statistics(server, changes, prediction, harms);
   return harms;
 }

@@ -28,6 +28,9 @@ struct Harm {
   bool is_of_time() const { return name == "throughput" || name == "time"; }
 };
 
+/// No setting changes this harm, and a reset ends it.
+inline constexpr std::string_view kLeftoverTexts = "leftover_texts";
+
 /// The agents that most servers have read the view so often.
 inline constexpr double kUsualScrapeIntervalS = 60;
 

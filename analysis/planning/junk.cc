@@ -4,6 +4,7 @@
 #include <map>
 
 #include "analysis/inference/described_table.h"
+#include "analysis/inference/later_ids.h"
 #include "models/features/stat_statements/module/module.h"
 #include "models/features/stat_statements/module/symptoms.h"
 #include "models/postgres/parameters.h"
@@ -60,16 +61,29 @@ std::map<Family, double> tracked_keys_by_family(const WhatIf& server, const Over
   return keys;
 }
 
+/// The few entries that an upgrade leaves apart may be endless too, but come far more slowly.
+bool is_merged(const WhatIf& server, const Overrides& changes, Family family) {
+  using namespace parameters;
+  const Scenario scenario = server.scenario().changed_by(changes);
+  if (!server.exported() || !scenario.has(kExportVersion)) return false;
+  const auto major = [&](const Parameter& version) {
+    return version_rules(scenario.text(version)).major;
+  };
+  const auto merging = inference::version_that_merges(
+      *server.context().exports.at(scenario.text(kWorkload)), family);
+  return merging > major(kExportVersion) && merging <= major(kPgVersion);
+}
+
 }  // namespace
 
 double junk_pct(const WhatIf& server, const Overrides& changes) {
   const Junk junk = junk_of(server);
   if (junk.entries.empty()) return 0;
-  auto before = tracked_keys_by_family(server, {});
+
   auto after = tracked_keys_by_family(server, changes);
   double entries = 0;
   for (const auto& [family, seen] : junk.entries) {
-    entries += after[family] < before[family] ? std::min(seen, after[family]) : seen;
+    if (!is_merged(server, changes, family)) entries += std::min(seen, after[family]);
   }
   return 100 * entries / junk.all_entries;
 }

@@ -16,6 +16,8 @@ constexpr double kDisagreeingFactor = 3;
 /// A capture's own statements are new entries too, and small counts vary by chance.
 constexpr double kNewEntriesByChance = 50;
 
+constexpr double kShortestTellingS = 1;
+
 /// Monitoring alone sends so many statements.
 constexpr double kIdleStatementsPerS = 50;
 
@@ -38,8 +40,8 @@ Period period_of(std::string_view name, const Scenario& given, const Context& co
   return period;
 }
 
-bool differ(double one, double other, double by_chance) {
-  return std::max(one, other) > (kDisagreeingFactor * std::min(one, other)) + by_chance;
+bool exceeds(double entries, double others) {
+  return entries > (kDisagreeingFactor * others) + kNewEntriesByChance;
 }
 
 bool was_busier(const Period& totals, const Period& interval) {
@@ -83,9 +85,15 @@ Periods weigh_periods(const Scenario& scenario, const Snapshots& snapshots, cons
   Period totals = period_of("since_reset", scenario, *snapshots.since_reset);
   Period interval = period_of("interval", scenario, *snapshots.interval);
   const bool counts_totals = scenario.has(kInfo);
-  const double expected_entries = totals.new_entries * interval.statements / totals.statements;
+  const double share = interval.statements / totals.statements;
+  // The first filling of the table may have been a start, or the same flood.
+  const auto rows =
+      static_cast<double>(snapshots.since_reset->exports.at(scenario.text(kWorkload))->size());
+  periods.has_stopped_filling =
+      interval.seconds >= kShortestTellingS && !exceeds(interval.new_entries, 0);
   periods.disagree =
-      counts_totals && (differ(expected_entries, interval.new_entries, kNewEntriesByChance) ||
+      counts_totals && (exceeds(share * totals.new_entries, interval.new_entries) ||
+                        exceeds(interval.new_entries, share * (totals.new_entries + rows)) ||
                         was_busier(totals, interval));
 
   const bool is_asked_for = scenario.has(kEarlierWorkload);

@@ -29,6 +29,7 @@ struct Snapshots {
 struct Periods {
   std::vector<Period> both;  ///< Empty without two snapshots.
   bool disagree = false;
+  bool has_stopped_filling = false;  ///< Hardly a new entry came between the snapshots.
   std::shared_ptr<const WhatIf> judged;
   std::shared_ptr<const WhatIf> present;  ///< Most often the same.
 };

@@ -25,6 +25,7 @@ constexpr double kFastClockNs = 30;
 
 /// Where no size ends the long pauses, a table this many times smaller still cuts them plainly.
 constexpr int kPlainShrinkFactor = 5;
+constexpr double kPlainGrowthFactor = 4;
 
 /// A family that has this share of the entries crowds the others out, even if it rarely misses.
 constexpr double kCrowdingShare = 0.25;
@@ -48,7 +49,9 @@ constexpr std::array<ResetSchedule, 4> kResetSchedules{{{7 * 86'400, "once a wee
                                                         {3600, "once an hour"},
                                                         {600, "every ten minutes"}}};
 
-bool is_of_size(const Harm& harm) { return harm.cause == "readers" || harm.cause == "compaction"; }
+bool is_of_size(const Harm& harm) {
+  return harm.name != kLeftoverTexts && (harm.cause == "readers" || harm.cause == "compaction");
+}
 
 int smaller_pool(int clients) { return static_cast<int>(kPoolStep * clients); }
 
@@ -67,8 +70,9 @@ class Proposer {
     const auto loss_pct = [](const TableSize& size) {
       return figure_of(size.prediction, figures::kCapacityLossPct);
     };
+    add_max_for_a_finite_flood();
     // Without the misses, any larger table would seem to do.
-    if (server_.hides_evictions()) return;
+    if (server_.hides_evictions() || figure_of(now_, figures::kDeallocsPerS) == 0) return;
     const double worst_pause = pause_severity(now_, budget_);
     std::vector<TableSize> larger;
     std::ranges::copy_if(scan, std::back_inserter(larger), [&](const TableSize& size) {
@@ -79,12 +83,21 @@ class Proposer {
       const double now_pct = figure_of(server_.estimated({}), figures::kCapacityLossPct);
       const double best_pct = loss_pct(std::ranges::min(larger, {}, loss_pct));
       const double wanted_pct = std::max(std::lerp(now_pct, best_pct, kEnoughOfTheGain), best_pct);
-      const TableSize& enough = *std::ranges::find_if(
-          larger, [&](const TableSize& size) { return loss_pct(size) <= wanted_pct; });
+      // Where no time is lost, the table only has to keep rare queries until the next scrape.
+      const bool is_for_time = std::ranges::any_of(harms_, &Harm::is_of_time);
+      const double interval_s =
+          scenario_.given_number(kScrapeIntervalS).value_or(kUsualScrapeIntervalS);
+      const auto found = std::ranges::find_if(larger, [&](const TableSize& size) {
+        const double life_s = figure_of(size.prediction, figures::kRareQueryLifeS);
+        return is_for_time ? loss_pct(size) <= wanted_pct : life_s == 0 || life_s >= interval_s;
+      });
+      const TableSize& enough = found == larger.end() ? larger.back() : *found;
       const double file_mb =
           std::ceil(figure_of(enough.prediction, figures::kTextFilePeakBytes) / 1e6);
       add_max(enough, "raise",
               "scrapes get longer, with up to " + format_number(file_mb) + " MB of text to load");
+      if (server_.exported() && server_.exported()->is_partial)
+        remedies_.back().unknown = "the export shows only a part of the view";
     }
     if (worst_pause < 1) return;
     // The largest that brings the pauses down far enough, or else plainly.
@@ -213,6 +226,11 @@ class Proposer {
     }
   }
 
+  void add_one_reset() {
+    if (std::ranges::count(harms_, kLeftoverTexts, &Harm::name) == 0) return;
+    add({"reset the statistics once", "reset", {}, "all counters are discarded"});
+  }
+
   /// The rarest that ends what the texts and the table's size do, or else the most frequent.
   /// Where the growth is unknown, a daily one is a start.
   void add_reset() {
@@ -237,6 +255,19 @@ class Proposer {
   std::vector<Remedy> take() && { return std::move(remedies_); }
 
  private:
+  /// Schemas, roles and the lengths of lists come to an end, but a description does not say where.
+  void add_max_for_a_finite_flood() {
+    const auto flood = flood_of(scenario_);
+    if (!flood || facts_of(flood->family).is_endless_by_nature || scenario_.has(kDistinctPool))
+      return;
+    const std::string max = whole(std::min(kPlainGrowthFactor * server_.max(), kMax.max));
+    add({"raise pg_stat_statements.max to " + max,
+         "restart",
+         {{"max", max}},
+         "scrapes get longer",
+         "only an export shows how many such queries there are"});
+  }
+
   bool suffers_from(std::string_view cause) const {
     return std::ranges::count(harms_, cause, &Harm::cause) > 0;
   }
@@ -282,6 +313,7 @@ std::vector<Remedy> propose_remedies(const Patient& patient, const std::optional
   if (census) proposer.add_rewrites(*census);
   proposer.add_client_changes();
   proposer.add_scraping();
+  proposer.add_one_reset();
   proposer.add_reset();
   return std::move(proposer).take();
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 #include <tuple>
@@ -23,25 +24,48 @@ double gain_pct(const Prediction& now, const Prediction& changed) {
   return 100 * (std::min(of_capacity, of_kept_share) - 1);
 }
 
-/// A remedy, and how it compares.
+/// From a setting that is changed in a minute to an upgrade. A periodic reset costs the history.
+int burden_of(const Remedy& remedy) {
+  constexpr std::array<std::string_view, 13> kLightestFirst{
+      "track_planning", "track_utility",     "showtext",       "work_mem_kb",
+      "scrape_agents",  "scrape_interval_s", "track",          "max",
+      "clients",        "rewritten",         "distinct_ratio", "reset_interval_s",
+      "pg_version"};
+  if (remedy.changes.empty()) return -1;
+  return static_cast<int>(std::ranges::find(kLightestFirst, remedy.changes.front().first) -
+                          kLightestFirst.begin());
+}
+
+/// A remedy, and how it compares. Cuts are rounded, so that those which are about equal leave it
+/// to the burden. A harm that is no longer notable counts as gone.
 struct Trial {
   Remedy remedy;
   bool helps = false;
-  double cut_of_worst = 0;  ///< In tenths, so that cuts which are about equal leave it to the rest.
-  double severity_left = 0;
+  double cut_of_worst = 0;
+  double cut_of_all = 0;
 };
+
+std::vector<Harm> harms_left(const Remedy& remedy, const Patient& patient) {
+  std::vector<Harm> left =
+      harms_of(patient.server, remedy.changes, remedy.prediction, patient.budget);
+  Harm& leftover = *std::ranges::find(left, kLeftoverTexts, &Harm::name);
+  leftover = *std::ranges::find(patient.harms, kLeftoverTexts, &Harm::name);
+  if (remedy.takes == "reset") leftover.value = leftover.severity = 0;
+  return left;
+}
 
 Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
   remedy.prediction = patient.server.predicted(remedy.changes, context);
   remedy.capacity_gain_pct = gain_pct(patient.now, remedy.prediction);
-  const std::vector<Harm> left =
-      harms_of(patient.server, remedy.changes, remedy.prediction, patient.budget);
+  const std::vector<Harm> left = harms_left(remedy, patient);
   const Harm* worst = &*std::ranges::max_element(patient.harms, {}, &Harm::severity);
   const bool cuts_misses = figure_of(remedy.prediction, figures::kMissRatio) <
                            (1 - kLeastCutOfMisses) * figure_of(patient.now, figures::kMissRatio);
   const bool gains = remedy.capacity_gain_pct >= (cuts_misses ? 0 : kLeastGainPct);
 
-  Trial trial{.remedy = {}, .severity_left = total_severity(left)};
+  Trial trial{.remedy = {},
+              .cut_of_all = std::round(4 * (1 - (total_severity(notable(left)) /
+                                                 total_severity(notable(patient.harms)))))};
   bool does_worse = false;
   for (std::size_t index = 0; const Harm& harm : patient.harms) {
     const Harm& after = left[index++];
@@ -52,7 +76,7 @@ Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
         1 - (harm.is_of_time() ? after.value / harm.value : after.severity / harm.severity);
     if (cut < (harm.is_of_time() ? 0 : kLeastCutShare)) continue;
     remedy.reliefs.push_back({.harm = harm, .after = after.value});
-    if (&harm == worst) trial.cut_of_worst = std::round(10 * cut);
+    if (&harm == worst) trial.cut_of_worst = std::round(10 * (after.is_notable() ? cut : 1));
   }
   std::ranges::stable_sort(remedy.reliefs, std::greater{},
                            [](const Relief& relief) { return relief.harm.severity; });
@@ -60,6 +84,12 @@ Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
   if (!remedy.unknown.empty() && remedy.takes == "job") remedy.reliefs.clear();
   trial.helps = !does_worse && !(remedy.reliefs.empty() && remedy.unknown.empty());
   if (worst->is_of_time()) trial.cut_of_worst = remedy.capacity_gain_pct;
+  // Near all of them, the share of lost queries hardly moves, and their life shows the progress.
+  const double life_s = figure_of(remedy.prediction, figures::kRareQueryLifeS);
+  if (worst->name == "lost_queries" && life_s > 0) {
+    const double cut = 1 - (figure_of(patient.now, figures::kRareQueryLifeS) / life_s);
+    trial.cut_of_worst = std::max(trial.cut_of_worst, std::round(10 * cut));
+  }
   trial.remedy = std::move(remedy);
   return trial;
 }
@@ -75,7 +105,8 @@ std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const Patient& p
                  trials[index] = try_out(std::move(remedies[index]), patient, own);
                });
   std::ranges::stable_sort(trials, std::greater{}, [](const Trial& trial) {
-    return std::tuple{!trial.remedy.reliefs.empty(), trial.cut_of_worst, -trial.severity_left};
+    return std::tuple{!trial.remedy.reliefs.empty(), trial.cut_of_worst, trial.cut_of_all,
+                      trial.remedy.unknown.empty(), -burden_of(trial.remedy)};
   });
   remedies.clear();
   for (Trial& trial : trials) {

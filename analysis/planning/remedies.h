@@ -16,7 +16,7 @@ struct Relief {
 
 struct Remedy {
   std::string action;
-  std::string takes;  ///< reload, reconnect, restart, upgrade, application_change or job.
+  std::string takes;  ///< reload, reconnect, restart, upgrade, application_change, job or reset.
   Overrides changes;
   std::string drawback = {};
 

@@ -51,7 +51,8 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context, std::optional<d
   scenario_ = with_solved(scenario_, anchor_);
   setup_ = make_setup(scenario_, context);
   max_ = pgss::Module(scenario_, setup_).max;
-  hides_evictions_ = hides_evictions_ || setup_.evictions_are_unknown;
+  const bool records = scenario_.is_on(kPreload) && scenario_.text(kTrack) != "none";
+  hides_evictions_ = records && (hides_evictions_ || setup_.evictions_are_unknown);
 }
 
 std::optional<double> WhatIf::load_tps() const {
@@ -86,6 +87,7 @@ void WhatIf::take_symptoms() {
   }
   source_of_text_size_ = pgstatsim::source_of_text_size(scenario_, context_);
   scenario_ = with_described_table(scenario_, context_);
+  if (!scenario_.has(kTextBytes)) source_of_text_size_ = nullptr;
 }
 
 void WhatIf::take_load_from_export(std::optional<double> seen_tps) {

@@ -39,6 +39,9 @@ constexpr double kNotableRisk = 0.05;
 
 constexpr double kUnexplainedSharePoints = 20;
 
+/// A server that is less busy than this at its limit may only lack connections.
+constexpr double kIdleAtCapacityPct = 60;
+
 struct Pair {
   Outcome base;
   Outcome candidate;
@@ -261,9 +264,14 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
   } else if (rate_tps && *rate_tps > kHighestUtilization * capacity.own) {
     const std::string backlog =
         *rate_tps > capacity.own ? " a backlog grows" : " any burst leaves a backlog for long";
-    report.warnings.push_back("the server manages " + load(capacity.own) + " at most, so at rate " +
-                              format_number(*rate_tps) + backlog +
-                              "; latencies are those of full load, without it");
+    const FullLoad::Server& best = runs.capacity().candidate;
+    const bool lacks_clients =
+        best_busy == runs.connected().candidate.configuration->setup().clients &&
+        cpu_pct_of(best.configuration->setup(), best.outcome) < kIdleAtCapacityPct;
+    report.warnings.push_back(
+        (lacks_clients ? "with clients " + format_number(best_busy) + ", " : "") +
+        "the server manages " + load(capacity.own) + " at most, so at rate " +
+        format_number(*rate_tps) + backlog + "; latencies are those of full load, without it");
   }
   add_served(most, rate_tps, report);
 }

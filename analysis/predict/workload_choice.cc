@@ -22,6 +22,9 @@ constexpr double kPgbenchDefaultScale = 100;
 /// A doubt about less of a statement's time than this is small beside its parsing and round trip.
 constexpr double kNotableDoubtNs = 100'000;
 
+/// The texts that make a file large are rarely those that are sent most.
+constexpr double kUsualStatementBytes = 1000;
+
 struct PgbenchLoad {
   std::string_view name;
   Workload (*make)(std::uint64_t scale);
@@ -129,6 +132,14 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
     if (flood_of(scenario)) recurring.text_bytes = QueryGroup{}.text_bytes;
     setup.workload = recurring_shapes(static_cast<std::uint64_t>(scenario.number(kShapes)),
                                       scenario.number(kZipf), recurring);
+    if (const auto flood = flood_of(scenario)) {
+      const int merging = facts_of(flood->family).merged_from_version;
+      if (merging > 0 && merging <= version_rules(scenario.text(kExportVersion)).major) {
+        setup.warnings.push_back("from version " + std::to_string(merging) +
+                                 " on, most such entries are merged, so these are taken to be of a "
+                                 "kind that is not; check pg_version");
+      }
+    }
     if (is_described_as_full(scenario) && !tells_misses(scenario)) {
       setup.evictions_are_unknown = true;
       setup.unknown = kUnknownEvictions;
@@ -152,6 +163,7 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
   add_nested_statements(setup.workload,
                         static_cast<std::uint32_t>(scenario.number(kNestedStatements)),
                         {.text_bytes = shape.text_bytes, .has_constants = shape.has_constants});
+  if (are_texts_only_weighed(scenario, context)) setup.most_sent_bytes = kUsualStatementBytes;
   choose_wait(scenario, guess, setup);
   setup.data_bytes = kBytesPerScale * scenario.given_number(kScale).value_or(default_scale);
 }

@@ -54,9 +54,10 @@ Phases phases_of(const QueryGroup& group, const Setup& setup, double data_ns,
   phases.exchange_ns += contention_ns;
   if (setup.parses(group)) {
     phases.parse_ns =
-        warmth * (group.shape.cost_ns(costs.parse_ns, costs.parse_ns_per_node) +
-                  (costs.scan_ns_per_byte * group.text_bytes) +
-                  (setup.protocol == Protocol::kSimple ? 0 : costs.extended_protocol_ns));
+        warmth *
+        (group.shape.cost_ns(costs.parse_ns, costs.parse_ns_per_node) +
+         (costs.scan_ns_per_byte * std::min<double>(group.text_bytes, setup.most_sent_bytes)) +
+         (setup.protocol == Protocol::kSimple ? 0 : costs.extended_protocol_ns));
   }
   phases.plan_ns =
       group.plan_ns.value_or(setup.plans(group) ? warmth * profile_plan_ns(group.shape, costs) : 0);

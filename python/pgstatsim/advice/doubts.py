@@ -16,8 +16,8 @@ _CLEAR_SEVERITY = 2
 _GAPS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     "wait_events": (
         (
-            "the measured throughput fits both slow statements and a collapse on the module's locks, "
-            "so the loss lies {interval}"
+            "the measured throughput fits both slow statements and a collapse on the module's "
+            "locks, so the loss lies {interval}"
         ),
         (
             "Sample the wait events under load, and give their shares as --observed-spin-delay-pct "
@@ -47,7 +47,7 @@ _GAPS: dict[str, tuple[str, str, tuple[str, ...]]] = {
     ),
     "texts": (
         "without the query texts, their families and sizes are unknown",
-        "Capture again with the texts, which costs the server one scrape.",
+        "Capture again with the texts, as a role with pg_read_all_stats. That costs one scrape.",
         (f"{_CAPTURE} --texts",),
     ),
     "text_size": (

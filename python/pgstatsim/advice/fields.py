@@ -120,7 +120,7 @@ class Effect:
 @dataclass(frozen=True, kw_only=True)
 class Remedy(Effect):
     action: str
-    #: "reload", "reconnect", "restart", "upgrade", "application_change" or "job".
+    #: "reload", "reconnect", "restart", "upgrade", "application_change", "job" or "reset".
     requires: str
     #: The same as parameters of `predict`.
     changes: dict[str, Any]

@@ -6,11 +6,11 @@ from pgstatsim.advice.fields import AdviceFields, Family, Harm, Relief, Remedy
 from pgstatsim.display.numbers import duration, fixed, frequency, size
 
 _TAKERS = {
-    "eviction": "Inserting and evicting entries",
-    "compaction": "Compacting the text file",
+    "eviction": "Eviction",
+    "compaction": "Compaction",
     "readers": "Reading the view",
-    "hot_entry": "Spinning and waiting",
-    "bookkeeping": "Timing and counting",
+    "hot_entry": "Spinning",
+    "bookkeeping": "Bookkeeping",
 }
 _PAUSES = {
     "eviction": "An eviction pass stops all statements",
@@ -18,8 +18,7 @@ _PAUSES = {
     "readers": "A scrape holds up new queries",
 }
 _SUBJECTS = {
-    "throughput": "the lost throughput",
-    "time": "the share of the statements' time",
+    "leftover_texts": "the leftover text",
     "scrape_time": "a scrape's time",
     "scrape_memory": "a scrape's memory",
     "scrape_spill": "the spill",
@@ -81,9 +80,7 @@ def sentence(harm: Harm, advice: AdviceFields) -> str:
     if harm.name == "junk":
         family = flooding_family(advice)
         junk = family.title if family else "one-off statements"
-        return (
-            f"Statistics are lost: {junk} take {amount} of the entries, and crowd real queries out."
-        )
+        return f"Statistics are lost: {amount} of the entries go to {junk}, not to real queries."
     if harm.name == "lost_queries":
         interval_s = harm.every_s or 0
         life = duration(interval_s * (1 - harm.value / 100))
@@ -94,6 +91,10 @@ def sentence(harm: Harm, advice: AdviceFields) -> str:
     return {
         "throughput": f"{_TAKERS[harm.cause]} takes {amount} of the throughput at full load.",
         "time": f"{_TAKERS[harm.cause]} takes {amount} of the statements' time.",
+        "leftover_texts": (
+            f"The text file holds {amount} that today's statements do not explain. Each read of "
+            "the view loads it, until a compaction or a reset."
+        ),
         "scrape_time": f"Each scrape takes {amount}.",
         "scrape_memory": f"Scrapes take {amount} of memory while they run.",
         "scrape_spill": f"Scrapes spill {amount} to temporary files.",
@@ -120,7 +121,11 @@ def effect(remedy: Remedy) -> str:
 
 
 def _relief_words(relief: Relief) -> str:
-    subject = _PAUSE_SUBJECTS[relief.cause] if relief.name == "pause" else _SUBJECTS[relief.name]
+    if relief.name in ("throughput", "time"):
+        whole = "the throughput" if relief.name == "throughput" else "the time"
+        subject = f"the share of {whole} that goes to {_TAKERS[relief.cause].lower()}"
+    else:
+        subject = _SUBJECTS.get(relief.name) or _PAUSE_SUBJECTS[relief.cause]
     before, after = (quantity(value, relief.unit) for value in (relief.value, relief.after))
     if relief.after == 0 and relief.unit != "%":
         return f"{subject} of {before} ends"

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ WAIT_EVENTS_SQL = (
     "SELECT wait_event, count(*) FROM pg_stat_activity WHERE state = 'active' GROUP BY 1;"
 )
 _RESET = "SELECT pg_stat_statements_reset()"
+_OF_THE_EXTENSION = re.compile(r"(?:(?<=FROM )|(?<=SELECT ))pg_stat_statements")
 _MANAGED = "On a managed service it goes into the parameter group, if the service allows it."
 _EFFORTS = {
     "reload": f"It takes a superuser and a reload, and no restart. {_MANAGED}",
@@ -24,6 +26,7 @@ _EFFORTS = {
         "It takes a scheduler such as pg_cron, and a role that may execute the reset, which a "
         "managed service may not grant. Let it run just after a scrape."
     ),
+    "reset": "It takes a role that may execute the reset, which a managed service may not grant.",
     "upgrade": "It takes a major upgrade, with its downtime and tests.",
     "application_change": "It takes a change of the application, and its deployment.",
 }
@@ -60,7 +63,25 @@ def with_instructions(remedy: Remedy, after: _core.Prediction, version: int) -> 
     return replace(remedy, steps=tuple(steps), effort=effort, check=check, check_sql=check_sql)
 
 
+def in_schema(remedy: Remedy, schema: str | None) -> Remedy:
+    steps = tuple(qualified(step, schema) for step in remedy.steps)
+    return replace(remedy, steps=steps, check_sql=qualified(remedy.check_sql or "", schema))
+
+
+def qualified(statement: str, schema: str | None) -> str:
+    """With the extension's schema before its views and functions."""
+    if not schema or schema in ("public", "pg_catalog") or not schema.isprintable():
+        return statement
+    prefix = '"{}".'.format(schema.replace('"', '""'))
+    if "cron.schedule" in statement:
+        # There the name stands in a string.
+        prefix = prefix.replace("'", "''")
+    return _OF_THE_EXTENSION.sub(lambda found: prefix + found[0], statement)
+
+
 def _steps(remedy: Remedy) -> tuple[list[str], str]:
+    if remedy.requires == "reset":
+        return [f"{_RESET};"], _EFFORTS["reset"]
     name, value = next((n, v) for n, v in remedy.changes.items() if n != "export_version")
     effort = _EFFORTS[remedy.requires]
     if remedy.requires in ("reload", "restart"):
@@ -117,8 +138,8 @@ def _check(remedy: Remedy, figures: Mapping[str, float], version: int) -> tuple[
         growth = f"grow by {size(spill_bytes)}" if spill_bytes else "no longer grow"
         return (
             (
-                f"A scrape should take about {duration(figures['scrape_ms'] / 1000)}, and this "
-                f"should {growth} with each."
+                f"A scrape should take about {duration(figures['scrape_ms'] / 1000)}, and "
+                f"this sum should {growth} with each scrape."
             ),
             "SELECT sum(temp_bytes) FROM pg_stat_database;",
         )
@@ -133,7 +154,7 @@ def _check(remedy: Remedy, figures: Mapping[str, float], version: int) -> tuple[
         return "After a reset, this should stay well below max.", _ONE_OFFS_SQL
     per_s = remedy.deallocs_per_s if remedy.reliefs else 0
     growth = f"go up {frequency(1 / per_s)}" if per_s else "stop growing"
-    return f"This should {growth}.", "SELECT dealloc FROM pg_stat_statements_info;"
+    return f"The count of deallocs should {growth}.", "SELECT dealloc FROM pg_stat_statements_info;"
 
 
 def _under(size_bytes: float) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pgstatsim import _core
 from pgstatsim.advice import doubts
+from pgstatsim.advice.exported_agents import with_exported_agents
 from pgstatsim.advice.fields import (
     CoreCount,
     Family,
@@ -19,7 +21,7 @@ from pgstatsim.advice.fields import (
     Symptom,
     TableSize,
 )
-from pgstatsim.advice.instructions import with_instructions
+from pgstatsim.advice.instructions import in_schema, qualified, with_instructions
 from pgstatsim.advice.result import Advice
 from pgstatsim.base.arguments import LONGEST_RUN_S, number_within, percentage
 from pgstatsim.display.progress import clock_if_slow
@@ -56,13 +58,17 @@ def advise(
     scenario = as_scenario(scenario, parameters)
     with clock_if_slow("Trying remedies", shown=progress):
         totals, interval = read_periods(scenario, keeps_texts=show_queries)
+        scenario, agent_warnings = with_exported_agents(scenario, totals)
         contexts = totals.to_core(), interval.to_core() if interval else None
         core = _core.advise(to_core(scenario), budget_pct, max_pause_ms, *contexts)
     files = interval if interval and core.periods[1].is_judged else totals
     census, keys = core.census, core.tracked_keys
     export = files.exports.get(str(scenario.get("workload")))
     is_known = core.grounds.knows_evictions and not (census and census.is_partial)
+    schema = files.schemas.get(str(scenario.get("settings")))
     fetch = doubts.fetch(core)
+    if fetch:
+        fetch = replace(fetch, commands=tuple(qualified(one, schema) for one in fetch.commands))
     confidence, confidence_reason = doubts.confidence(core, fetch)
     return Advice(
         diagnosis=core.diagnosis,
@@ -72,7 +78,9 @@ def advise(
             )
             for f in core.findings
         ),
-        remedies=tuple(_remedy(one, core.grounds.version) for one in core.remedies),
+        remedies=tuple(
+            in_schema(_remedy(one, core.grounds.version), schema) for one in core.remedies
+        ),
         prediction=from_core(scenario, core.present, files.warnings),
         now=TableSize(max=core.max, **_effect(core.now)),
         inference=_inference(census) if census and census.is_read else None,
@@ -85,7 +93,7 @@ def advise(
         knee=_core_count(core.knee) if core.knee else None,
         by_max=tuple(map(_table_size, core.by_max)),
         by_cores=tuple(map(_core_count, core.by_cores)),
-        warnings=(*files.warnings, *core.warnings),
+        warnings=(*files.warnings, *agent_warnings, *core.warnings),
         harms=tuple(Harm(**_harm(one)) for one in core.harms),
         confidence=confidence,
         confidence_reason=confidence_reason,

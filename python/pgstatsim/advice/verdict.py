@@ -36,19 +36,27 @@ def verdict(advice: AdviceFields) -> str:
             else "what was given does not show whether the module hurts"
         )
         return f"Unknown: {reason}."
+    if advice.harms and advice.harms[0].name == "leftover_texts":
+        return "Compaction is overdue: the file of query texts is full of old ones."
     if advice.diagnosis != "eviction":
         return _CAUSES[advice.diagnosis]
     family = harm_words.flooding_family(advice)
     if _was_a_burst(advice):
         kind = family.title if family else "new statements"
         return f"Eviction: a burst of {kind} has pushed other statistics out of the table."
+    if family and advice.grounds.knows_evictions and not advice.now.deallocs_per_s:
+        return f"Eviction is near: a flood of {family.title} is filling the table."
     if family:
-        return f"Eviction: {family.title} keep pushing other queries out of the table."
+        return f"Eviction: a flood of {family.title} keeps pushing other queries out of the table."
     return _CAUSES["eviction"]
 
 
 def _all_clear(advice: AdviceFields) -> str:
     loss_pct = advice.now.capacity_loss_pct
+    if advice.suspects:
+        return "Not this module: it is not loaded, so the cause lies elsewhere."
+    if advice.rate_tps and advice.prediction.tps < advice.rate_tps:
+        return "Not this module: the server cannot carry this rate, and the module costs it little."
     if advice.budget_pct is not None and loss_pct > advice.budget_pct:
         return (
             "Not this module: no one cause does notable harm at this load, though the loss of "
@@ -120,10 +128,11 @@ def evidence(advice: AdviceFields) -> list[str]:
     if advice.periods_disagree:
         totals, interval = advice.periods
         judged = "first" if totals.is_judged else "second"
+        outcome = f"The harms and remedies are those of the worse, which is the {judged}."
         sentences.append(
             f"The load comes in bursts. Since the reset there were {_period_words(totals)}, and "
-            f"between the two snapshots {_period_words(interval)}. The harms and remedies are "
-            f"those of the worse, which is the {judged}."
+            f"between the two snapshots {_period_words(interval)}. "
+            + (outcome if advice.harms else "Neither shows a notable harm.")
         )
     elif advice.periods and any(harm.name == "junk" for harm in advice.harms):
         interval = advice.periods[1]

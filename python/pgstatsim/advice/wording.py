@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from pgstatsim.advice.fields import AdviceFields, Family, Remedy, TableSize
-from pgstatsim.advice.harm_words import pause_words
+from pgstatsim.advice.harm_words import flooding_family, pause_words
 from pgstatsim.display.numbers import count, duration, fixed, frequency, number, size
 
 #: Servers are rarely replaced by one with more than so many times their vCPUs.
 CORES_IN_REACH = 8
 _LARGER_TABLE = 4
+_LEAST_SHOWN_PAUSE_MS = 10
 
 
 def load_unit(advice: AdviceFields) -> str:
@@ -26,9 +27,8 @@ def state(advice: AdviceFields) -> str:
     if not advice.grounds.knows_evictions:
         text += " if the table does not evict, and perhaps far more if it does."
         return text + _scrapes(advice)
-    text += (
-        f"{_range('interval', fixed(p.capacity_loss_pct_low), fixed(p.capacity_loss_pct_high))}."
-    )
+    low, high = fixed(max(p.capacity_loss_pct_low, 0)), fixed(p.capacity_loss_pct_high)
+    text += f"{_range('interval', low, high)}."
     if p.tps >= p.capacity_tps:
         text += f" At full load, {_misses(advice)}."
     elif advice.rate_tps and p.tps < advice.rate_tps:
@@ -84,7 +84,7 @@ def cost(remedy: Remedy) -> str:
 def table_size(advice: AdviceFields) -> list[str]:
     sentences = []
     if not advice.grounds.knows_evictions:
-        if any(harm.name == "junk" for harm in advice.harms):
+        if any(harm.name == "junk" for harm in advice.harms) and _is_flood_endless(advice):
             return ["No max suffices, since the junk would fill any table."]
         return ["What another max would do cannot be told while the evictions are unknown."]
     if advice.now.deallocs_per_s:
@@ -115,6 +115,11 @@ def table_size(advice: AdviceFields) -> list[str]:
     return sentences
 
 
+def _is_flood_endless(advice: AdviceFields) -> bool:
+    family = flooding_family(advice)
+    return bool(family and (family.is_endless or family.setting))
+
+
 def does_max_matter(advice: AdviceFields) -> bool:
     """Whether the curves over max show anything."""
     has_budget = advice.budget_pct is not None or advice.max_pause_ms is not None
@@ -129,7 +134,11 @@ def _pauses(table: TableSize) -> str:
 
 def _pause_of_a_larger_table(advice: AdviceFields) -> list[str]:
     larger = [one for one in advice.by_max if one.max >= _LARGER_TABLE * advice.now.max]
-    if not larger or not larger[0].longest_pause_ms or not advice.now.longest_pause_ms:
+    if (
+        not larger
+        or larger[0].longest_pause_ms < _LEAST_SHOWN_PAUSE_MS
+        or not advice.now.longest_pause_ms
+    ):
         return []
     return [
         (
@@ -144,7 +153,9 @@ def _end_of_evictions(advice: AdviceFields) -> str:
     if inference and inference.is_partial:
         return "Whether any max stops the evictions cannot be told from a part of the view."
     scenario = advice.prediction.scenario
-    is_named = "distinct_pool" in scenario or "flooded_by" in scenario
+    is_named = "distinct_pool" in scenario or (
+        "flooded_by" in scenario and _is_flood_endless(advice)
+    )
     if "observed_deallocs_per_s" in scenario and not is_named:
         return "Whether a larger max stops the evictions cannot be told from their rate alone."
     if advice.max_without_evictions is not None:
@@ -161,7 +172,8 @@ def headroom(advice: AdviceFields) -> str:
     if advice.rate_tps and p.tps < advice.rate_tps < p.capacity_tps:
         text += f" if a pool allows {p.capacity_clients} active connections"
     if advice.rate_tps and advice.rate_tps < p.capacity_tps:
-        text += f", {number(p.capacity_tps / advice.rate_tps, 2)} times today's load"
+        times = float(f"{p.capacity_tps / advice.rate_tps:.2g}")
+        text += f", {number(times, 2)} times today's load"
     if not advice.grounds.knows_evictions:
         return f"{text}, if the table does not evict."
     if advice.knee is None or advice.knee.cores > CORES_IN_REACH * p.cores:

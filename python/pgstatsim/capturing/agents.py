@@ -7,17 +7,14 @@ from dataclasses import dataclass
 
 from pgstatsim.capturing.entries import Entry, Key, since
 from pgstatsim.capturing.sessions import Sessions
-
-# Somebody who looks at the view once or twice is no agent.
-_LEAST_CALLS = 3
+from pgstatsim.readers.exports import scrapes
 
 # An entry that missed so many of its turns between the snapshots belongs to an agent that has gone.
 _MISSED_TURNS = 3
-_USUAL_INTERVAL_S = 60
+
 _LONGEST_INTERVAL_S = 86_400
 
-# No version's row is larger without its text.
-_ROW_BYTES = 500
+
 _LEAST_TELLING_ROWS = 20
 
 
@@ -46,11 +43,15 @@ def find_agents(window: Window, sessions: Sessions) -> list[Agent]:
     reads_texts_by_id = {str(query_id): texts for query_id, texts in sessions.reads.values()}
     agents = []
     for key, entry in window.later.items():
-        spills_texts = _spills_like_the_view(entry, len(window.later))
+        spills_texts = scrapes.spills_like_the_view(
+            entry.calls, entry.temp_bytes, entry.shared_bytes, len(window.later)
+        )
         is_seen = key[2] in reads_texts_by_id
         returns_all = _returns_a_row_for_each(entry, len(window.later))
         is_suspect = entry.names_the_view is None and (spills_texts or returns_all)
-        if entry.calls < _LEAST_CALLS or not (is_seen or entry.names_the_view or is_suspect):
+        if entry.calls < scrapes.LEAST_AGENT_CALLS or not (
+            is_seen or entry.names_the_view or is_suspect
+        ):
             continue
         recent = since(window.earlier.get(key), entry)
         interval_s = window.age_s / entry.calls
@@ -73,19 +74,11 @@ def find_agents(window: Window, sessions: Sessions) -> list[Agent]:
     return agents or _without_query_ids(sessions, window.seconds)
 
 
-def _spills_like_the_view(entry: Entry, entries: int) -> bool:
-    """It writes more than the view's bare rows to temporary files, and reads hardly any table."""
-    return (
-        entry.temp_bytes > max(entry.calls * entries * _ROW_BYTES, 2 * entry.shared_bytes)
-        and entry.calls > 0
-    )
-
-
 def _returns_a_row_for_each(entry: Entry, entries: int) -> bool:
     """And without reading a table. A few rows could be anything."""
     rows = entry.rows / max(entry.calls, 1)
     is_as_many = max(_LEAST_TELLING_ROWS, 0.8 * entries) <= rows <= 1.1 * entries
-    return is_as_many and entry.shared_bytes < entry.rows * _ROW_BYTES / 10
+    return is_as_many and entry.shared_bytes < entry.rows * scrapes.ROW_BYTES / 10
 
 
 def _without_query_ids(sessions: Sessions, seconds: float) -> list[Agent]:
@@ -94,7 +87,7 @@ def _without_query_ids(sessions: Sessions, seconds: float) -> list[Agent]:
     if not reads:
         return []
     repeats = len(reads) - 1
-    interval_s = seconds / repeats if repeats > 1 else _USUAL_INTERVAL_S
+    interval_s = seconds / repeats if repeats > 1 else scrapes.USUAL_INTERVAL_S
     return [Agent(interval_s=interval_s, reads_texts=any(texts for _, texts in reads))]
 
 

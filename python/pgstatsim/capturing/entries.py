@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,13 +9,16 @@ from typing import TypeAlias
 
 from psycopg import sql
 
-from pgstatsim.capturing.queries import OWN_MARK, Reader
-from pgstatsim.capturing.sessions import LEAVES_TEXTS_OUT, READS_THE_VIEW
+from pgstatsim.capturing.queries import Reader
+from pgstatsim.readers.exports.scrapes import (
+    BLOCK_BYTES,
+    LEAVES_TEXTS_OUT,
+    OWN_MARK,
+    READS_THE_VIEW,
+    reads_texts,
+)
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import open_text
-
-_BLOCK_BYTES = 8192
-_LONGEST_AGENT_QUERY_CHARS = 20_000
 
 #: Role, database and query id.
 Key: TypeAlias = tuple[str, str, str]
@@ -35,13 +37,13 @@ class Entry:
 
 
 def match_on_server(reader: Reader) -> dict[Key, bool]:
-    """The entries that name the view, and whether each leaves the texts out. It costs a scrape."""
+    """The entries that name the view, and whether each reads the texts. It costs a scrape."""
     query = sql.SQL(
-        f"SELECT {OWN_MARK} userid::text, dbid::text, queryid::text, query ~* %s FROM {{}} "
+        f"SELECT {OWN_MARK} userid::text, dbid::text, queryid::text, query !~* %s FROM {{}} "
         f"WHERE query ~* %s AND strpos(query, '{OWN_MARK}') = 0"
     ).format(reader.view)
     rows = reader.rows(query, LEAVES_TEXTS_OUT, READS_THE_VIEW)
-    return {(role, database, query_id): is_bare for role, database, query_id, is_bare in rows}
+    return {(role, database, query_id): texts for role, database, query_id, texts in rows}
 
 
 def read_entries(path: Path, matched: Mapping[Key, bool] | None = None) -> dict[Key, Entry]:
@@ -53,20 +55,19 @@ def read_entries(path: Path, matched: Mapping[Key, bool] | None = None) -> dict[
             row = dict(zip(table.columns, cells, strict=True))
             if row.get("toplevel") == "f":
                 continue
-            query = row.get("query", "")[:_LONGEST_AGENT_QUERY_CHARS].lower()
+            query = row.get("query", "")
             shared_blocks = int(row["shared_blks_hit"]) + int(row["shared_blks_read"])
             key = row["userid"], row["dbid"], row["queryid"]
-            names_the_view = None if matched is None else key in matched
-            if query:
-                names_the_view = OWN_MARK not in query and bool(re.search(READS_THE_VIEW, query))
+            with_texts = reads_texts(query) if query else (matched or {}).get(key)
+            is_known = bool(query) or matched is not None
             entries[key] = Entry(
                 calls=int(row["calls"]),
                 time_ms=float(row.get("total_exec_time") or row["total_time"]),
                 rows=int(row["rows"]),
-                temp_bytes=_BLOCK_BYTES * int(row["temp_blks_written"]),
-                shared_bytes=_BLOCK_BYTES * shared_blocks,
-                names_the_view=names_the_view,
-                leaves_texts_out=(matched or {}).get(key, bool(re.search(LEAVES_TEXTS_OUT, query))),
+                temp_bytes=BLOCK_BYTES * int(row["temp_blks_written"]),
+                shared_bytes=BLOCK_BYTES * shared_blocks,
+                names_the_view=with_texts is not None if is_known else None,
+                leaves_texts_out=with_texts is False,
             )
     return entries
 

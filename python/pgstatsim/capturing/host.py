@@ -6,6 +6,7 @@ import os
 import shutil
 import subprocess
 import time
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -16,20 +17,21 @@ from pgstatsim.capturing.queries import Reader
 _SAME_START_S = 5
 
 
-def is_server_here(reader: Reader) -> bool:
-    """A local socket proves nothing, since a pooler or a tunnel may lead elsewhere."""
+def local_postmaster(reader: Reader) -> int | None:
+    """Its process id. A local socket proves nothing, since a pooler may lead elsewhere."""
     ((pid, started_s),) = reader.rows(
         "SELECT pid, extract(epoch FROM backend_start) FROM pg_catalog.pg_stat_activity "
         "WHERE pid = pg_backend_pid()"
     ) or [(None, None)]
     if started_s is None:
-        return False
+        return None
     try:
         backend = psutil.Process(pid)
         is_same_age = abs(backend.create_time() - float(started_s)) < _SAME_START_S
-        return is_same_age and backend.name() in ("postgres", "postmaster")
+        is_backend = is_same_age and backend.name() in ("postgres", "postmaster")
+        return backend.ppid() if is_backend else None
     except psutil.Error:
-        return False
+        return None
 
 
 def save_machine(folder: Path) -> dict[str, str]:
@@ -44,21 +46,34 @@ def save_machine(folder: Path) -> dict[str, str]:
     return {"machine": "lscpu.txt"}
 
 
+@dataclass(frozen=True)
+class BusyVcpus:
+    server: float
+    others: float
+
+
 class CpuMeter:
-    """Counts the vCPUs that are busy from its making on, with anything but this process."""
+    """Counts from its making on. It adds up the processes, since a container sees only its own."""
 
-    def __init__(self) -> None:
-        self._start_s, self._start_busy_s = time.monotonic(), _busy_s()
+    def __init__(self, postmaster: int) -> None:
+        self._postmaster = postmaster
+        self._start_s, self._start_busy_s = time.monotonic(), self._busy_s()
 
-    def busy_vcpus(self) -> float:
-        return max(_busy_s() - self._start_busy_s, 0) / (time.monotonic() - self._start_s)
+    def read(self) -> BusyVcpus:
+        seconds = time.monotonic() - self._start_s
+        busy_s = zip(self._start_busy_s, self._busy_s(), strict=True)
+        return BusyVcpus(*(max(now - start, 0) / seconds for start, now in busy_s))
 
-
-def _busy_s() -> float:
-    """In a container the kernel's totals are the whole host's, and its processes are its own."""
-    processes = psutil.process_iter(["cpu_times"])
-    all_times = (one.info["cpu_times"] for one in processes if one.pid != os.getpid())
-    # The time of a process that has ended moves to its parent.
-    return float(
-        sum(t.user + t.system + t.children_user + t.children_system for t in all_times if t)
-    )
+    def _busy_s(self) -> tuple[float, float]:
+        server_s = others_s = 0.0
+        for process in psutil.process_iter(["cpu_times", "ppid"]):
+            times = process.info["cpu_times"]
+            if times is None or process.pid == os.getpid():
+                continue
+            # The time of a process that has ended moves to its parent.
+            busy_s = times.user + times.system + times.children_user + times.children_system
+            if self._postmaster in (process.pid, process.info["ppid"]):
+                server_s += busy_s
+            else:
+                others_s += busy_s
+        return server_s, others_s

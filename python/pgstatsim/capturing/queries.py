@@ -13,16 +13,18 @@ import psycopg
 from psycopg import sql
 
 from pgstatsim.errors import InputError
+from pgstatsim.readers.exports.scrapes import OWN_MARK
+from pgstatsim.readers.host.settings import SCHEMA_SETTING
 
-#: In each statement of ours that names the view, so that it is not taken for an agent's.
-OWN_MARK = "/* pgstatsim */"
-SETTINGS_SQL = (
-    "SELECT name, setting FROM pg_catalog.pg_settings WHERE name LIKE 'pg_stat_statements.%' "
-    "OR name IN ('server_version', 'work_mem', 'compute_query_id')"
-)
 EXTENSION_SCHEMA_SQL = (
     "SELECT nspname FROM pg_catalog.pg_extension e JOIN pg_catalog.pg_namespace n "
     "ON n.oid = extnamespace WHERE extname = 'pg_stat_statements'"
+)
+SETTINGS_SQL = (
+    "SELECT name, setting FROM pg_catalog.pg_settings WHERE name LIKE 'pg_stat_statements.%' "
+    "OR name IN ('server_version', 'work_mem', 'compute_query_id') "
+    f"UNION ALL SELECT '{SCHEMA_SETTING}', nspname::text FROM ({EXTENSION_SCHEMA_SQL}) found "
+    "WHERE nspname ~ '^[[:alpha:]_]'"
 )
 # A spreadsheet would run a text that starts like a formula.
 _QUERY_AS_TEXT = sql.SQL(
@@ -110,6 +112,13 @@ class Reader:
         with self._transaction():
             self._save(sql.SQL(SETTINGS_SQL), folder / "settings.csv")
         return {"settings": "settings.csv"}
+
+    def setting_that_stops_recording(self) -> str | None:
+        found: str | None = self.value(
+            "SELECT name || ' is ' || setting FROM pg_catalog.pg_settings WHERE (name, setting) "
+            "IN (('pg_stat_statements.track', 'none'), ('compute_query_id', 'off'))"
+        )
+        return found
 
     def text_file_bytes(self) -> int | None:
         """None unless this role may look at files."""

@@ -44,7 +44,9 @@ class Capture(Result):
             )
         ]
         if "busy_vcpus" in seen:
-            sentences.append(f"Its host kept {fixed(seen['busy_vcpus'], 2)} vCPUs busy.")
+            sentences.append(
+                f"With its local clients, it kept {fixed(seen['busy_vcpus'], 2)} vCPUs busy."
+            )
         if "scrape_interval_s" in seen:
             every = duration(seen["scrape_interval_s"] / seen["scrape_agents"])
             return [*sentences, f"The view is read every {every}."]

@@ -30,6 +30,10 @@ _LEAST_BUSY_VCPUS = 0.05
 _LEAST_STATEMENTS_PER_S = 30
 _LEAST_WINDOW_S = 1
 
+# What a slow ORM needs for a statement.
+_MOST_CLIENT_MS = 1.5
+_NOTABLE_OTHER_VCPUS = 0.25
+
 
 @dataclass
 class _Found:
@@ -61,23 +65,23 @@ def capture(
     apart_s = interval_s or sample_s
     sample_s = min(sample_s, apart_s)
     with whole_folder(output) as folder:
-        first = None
+        first = meter = None
         if apart_s:
             with reading(conninfo) as reader:
                 prefix = "earlier_" if interval_s else "recent_"
+                postmaster = host.local_postmaster(reader)
                 first = reader.save_snapshot(folder, prefix, texts=False)
-        meter = host.CpuMeter()
+            meter = host.CpuMeter(postmaster) if postmaster else None
         time.sleep(apart_s - sample_s)
         with reading(conninfo) as reader:
             sessions = sample_sessions(reader, sample_s) if first else None
-            busy_vcpus = meter.busy_vcpus()
+            busy = meter.read() if meter else None
             last = reader.save_snapshot(folder, "", texts=texts)
             found = _Found({**last.files, **reader.save_settings(folder)})
             found.warnings += _warnings(reader, texts=texts, has_two=first is not None)
             if first and sessions:
-                is_here = host.is_server_here(reader)
-                _add_window(found, reader, (first, last), sessions, busy_vcpus if is_here else None)
-                found.parameters |= host.save_machine(folder) if is_here else {}
+                _add_window(found, reader, (first, last), sessions, busy)
+            found.parameters |= host.save_machine(folder) if meter else {}
         (folder / "scenario.toml").write_text(as_toml(found.parameters), encoding="utf-8")
     return Capture(
         output=os.fspath(output),
@@ -98,12 +102,19 @@ def _add_window(
     reader: Reader,
     snapshots: tuple[Snapshot, Snapshot],
     sessions: Sessions,
-    busy_vcpus: float | None,
+    busy: host.BusyVcpus | None,
 ) -> None:
     first, last = snapshots
     seconds = last.taken_s - first.taken_s
     commits = max(last.commits - first.commits - sessions.samples, 0)
-    found.parameters |= {**first.files, **sessions.parameters()}
+    found.parameters |= sessions.parameters()
+    if last.age_s < seconds:
+        found.warnings.append(
+            "the statistics were reset during the capture, so it shows only the moments since; "
+            "capture again in a few minutes"
+        )
+        return
+    found.parameters |= first.files
     if not reader.has_info:
         found.parameters["snapshot_interval_s"] = max(round(seconds, 3), 0.001)
     if seconds >= _LEAST_WINDOW_S:
@@ -119,11 +130,24 @@ def _add_window(
     _add_agents(found, reader, agents.costliest(agents.find_agents(window, sessions)))
     calls = sum(since(window.earlier.get(key), one).calls for key, one in window.later.items())
     # Once the table has turned over, each further victim came and went unseen.
-    unseen = (_VICTIMS_SHARE * (last.deallocs - first.deallocs) - 1) * last.entries
+    unseen = (_VICTIMS_SHARE * (last.deallocs - first.deallocs) - 1) * len(later)
     per_s = max(calls + max(unseen, 0), commits) / seconds
-    found.figures |= {"statements_per_s": per_s, "active_sessions": sessions.mean("active")}
-    if busy_vcpus is None or seconds < _LEAST_WINDOW_S:
-        return
+    found.figures["statements_per_s"] = max(per_s - sessions.samples / seconds, 0)
+    found.figures["active_sessions"] = sessions.mean("active")
+    if busy and seconds >= _LEAST_WINDOW_S:
+        _add_cpu(found, busy, per_s)
+
+
+def _add_cpu(found: _Found, busy: host.BusyVcpus, per_s: float) -> None:
+    """Clients on the same host count, since they take their share of its capacity."""
+    busy_vcpus = busy.server
+    if busy.others <= max(_MOST_CLIENT_MS * per_s / 1000, busy.server):
+        busy_vcpus += busy.others
+    elif busy.others >= _NOTABLE_OTHER_VCPUS:
+        found.warnings.append(
+            f"other processes kept {busy.others:.1f} vCPUs busy, which is too much for this "
+            "server's clients, so they are left out of its CPU use and headroom"
+        )
     found.figures["busy_vcpus"] = busy_vcpus
     if busy_vcpus >= _LEAST_BUSY_VCPUS and per_s >= _LEAST_STATEMENTS_PER_S:
         found.parameters["observed_cpu_ms"] = float(f"{1000 * busy_vcpus / per_s:.3g}")
@@ -148,6 +172,8 @@ def _add_agents(found: _Found, reader: Reader, readers: list[agents.Agent]) -> N
 
 
 def _warnings(reader: Reader, *, texts: bool, has_two: bool) -> Iterator[str]:
+    if stopped := reader.setting_that_stops_recording():
+        yield f"{stopped}, so the module records nothing new, and costs next to nothing"
     if not reader.sees_all:
         yield (
             "the ids, texts and sessions of other roles are hidden from this one; have an "

@@ -6,11 +6,8 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pgstatsim.capturing.queries import OWN_MARK, Reader
-
-#: The view, its function or an agent's wrapper, but not the info view, a setting or a string.
-READS_THE_VIEW = r"""stat_statements"?([^_.'"a-z]|$)"""
-LEAVES_TEXTS_OUT = r"""stat_statements"?\s*\(\s*(showtext\s*(:=|=>)\s*)?(false|\$[0-9])"""
+from pgstatsim.capturing.queries import Reader
+from pgstatsim.readers.exports.scrapes import LEAVES_TEXTS_OUT, OWN_MARK, READS_THE_VIEW
 
 _SAMPLES_PER_S = 10
 _MOST_CLIENTS = 20_000

@@ -139,4 +139,6 @@ def _add_settings(files: Files, name: str) -> None:
 
     settings = read_settings(name)
     files.settings[name] = settings.parameters
+    if settings.schema:
+        files.schemas[name] = settings.schema
     files.warnings += settings.warnings

@@ -20,6 +20,8 @@ class Files:
     #: Deallocs, the window, and after an earlier snapshot the entries kept from it.
     infos: dict[str, tuple[float, float | None, int | None]] = field(default_factory=dict)
     settings: dict[str, dict[str, str]] = field(default_factory=dict)
+    #: By the settings' name: the extension's schema, where a capture has noted it.
+    schemas: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
     def to_core(self) -> _core.Context:

@@ -132,6 +132,55 @@ def test_a_verdict_agrees_with_its_warning(share_of_capacity):
     assert ("keeps up" in str(answer)) != is_warned
 
 
+def test_an_agent_is_found_in_an_export_by_its_text_or_its_spill(tmp_path):
+    view = tmp_path / "view.csv"
+    heading = "query,calls,total_exec_time,shared_blks_hit,temp_blks_read,temp_blks_written"
+    for text, shared_blocks, diagnosis in (
+        ("", 0, "readers"),
+        ("", 10**7, "not_this_module"),
+        ("SELECT g FROM generate_series(1) g", 0, "not_this_module"),
+    ):
+        rows = [f",{calls},{calls % 7},{4 * calls},0,0" for calls in range(900, 2903)]
+        view.write_text("\n".join([heading, *rows, f"{text},20,9,{shared_blocks},200000,200000"]))
+        advice = pgstatsim.advise(workload=view, info=write_info(tmp_path / "i.csv", 0), **QUICK)
+        assert advice.diagnosis == diagnosis
+
+    rows = [*recurring(300, 5000), ("SELECT * FROM ext.pg_stat_statements", 20), ("VACUUM", 1)]
+    advice = pgstatsim.advise(workload=write_export(view, rows), info=tmp_path / "i.csv", **QUICK)
+    assert advice.prediction.scenario["scrape_interval_s"] == 600 / 20
+
+
+def test_junk_that_no_longer_comes_or_comes_over_years_is_no_harm(tmp_path):
+    files = {**flooded(tmp_path, "SET LOCAL a.b = '{}'"), "export_version": 15, **QUICK}
+    assert "junk" in [harm.name for harm in pgstatsim.advise(**files).harms]
+    for cure in ({"track_utility": False}, {"pg_version": 18}):
+        assert pgstatsim.advise(**files, **cure).diagnosis == "not_this_module"
+    files["info"].write_text("dealloc,stats_reset,now\n2,2024-01-01 00:00+00,2026-01-01 00:00+00\n")
+    assert pgstatsim.advise(**files).diagnosis == "not_this_module"
+
+
+def test_texts_that_are_left_over_take_one_reset():
+    advice = pgstatsim.advise(observed_entries=300, observed_text_file_bytes=1.5e9, rate=2000)
+    assert [harm.name for harm in advice.harms] == ["leftover_texts"]
+    assert [remedy.steps for remedy in advice.remedies] == [("SELECT pg_stat_statements_reset();",)]
+
+
+def test_a_module_that_is_not_loaded_is_no_suspect():
+    advice = pgstatsim.advise(preload=False, observed_lwlock_pct=50, **QUICK)
+    assert advice.diagnosis == "not_this_module"
+    assert "eviction" not in advice.suspects
+    assert "Change nothing" not in str(advice)
+
+
+def test_a_long_sorted_export_is_whole(tmp_path):
+    rows = [(f"SELECT c{rank} FROM t", 10**7 // rank) for rank in range(1, 1301)]
+    files = {
+        "workload": write_export(tmp_path / "view.csv", rows),
+        "info": write_info(tmp_path / "info.csv", 0, 3500),
+    }
+    assert pgstatsim.advise(**files, **QUICK).diagnosis == "not_this_module"
+
+
 def test_a_server_that_tips_over_has_its_headroom_only_behind_a_pool():
     hot = {"machine": "c7i.48xlarge", "shapes": 1, "protocol": "prepared", "clients": 2000}
     advice = pgstatsim.advise(**hot, rate=900_000, **QUICK)

@@ -107,7 +107,7 @@ def test_savepoints_among_idle_and_sleeping_sessions(server, tmp_path):
 
         first = advice.remedies[0]
         assert (first.changes, first.deallocs_per_s) == ({"track_utility": False}, 0)
-        server.sql("\n".join(first.steps))
+        server.sql("\n".join(["SET search_path = public;", *first.steps, first.check_sql]))
         time.sleep(0.3)
         server.sql("SELECT pg_stat_statements_reset()")
         time.sleep(1)
@@ -156,9 +156,19 @@ def test_a_harmless_agent_is_found_and_changes_nothing(
         saved, scenario = captured(address(server, user), tmp_path)
     assert (scenario["scrape_agents"], scenario["showtext"]) == (1, shows_text)
     assert scenario["scrape_interval_s"] == pytest.approx(0.45, rel=0.5)
-    assert "Our tools" not in "".join(path.read_text() for path in Path(saved.output).iterdir())
+    assert "SELECT calls" not in "".join(path.read_text() for path in Path(saved.output).iterdir())
     quiet = pgstatsim.advise(saved.scenario_file, scrape_interval_s=15)
     assert quiet.diagnosis == "not_this_module"
+
+
+def test_a_reset_during_the_capture_is_said(server, tmp_path):
+    send_blocks(server, 2 * MAX)
+    reset = threading.Timer(SAMPLE_S / 2, server.sql, ["SELECT pg_stat_statements_reset()"])
+    reset.start()
+    saved, scenario = captured(address(server), tmp_path, interval_s=SAMPLE_S)
+    reset.join()
+    assert any("reset during the capture" in warning for warning in saved.warnings)
+    assert "earlier_workload" not in scenario
 
 
 @contextmanager

@@ -17,7 +17,8 @@ _COLUMNS = {
         *("temp_blk_read_time", "temp_blk_write_time"),
     ),
     "blocks_hit": ("shared_blks_hit", "local_blks_hit"),
-    "blocks_moved": ("shared_blks_read", "local_blks_read", "temp_blks_read", "temp_blks_written"),
+    "blocks_moved": ("shared_blks_read", "local_blks_read", "temp_blks_read"),
+    "blocks_spilled": ("temp_blks_written",),
     "rows": ("rows",),
 }
 _COUNTER_OF_COLUMN = {column: name for name, columns in _COLUMNS.items() for column in columns}

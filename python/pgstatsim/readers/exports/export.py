@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.exports import statements
+from pgstatsim.readers.exports import scrapes, statements
 from pgstatsim.readers.exports.counters import Counters
 from pgstatsim.readers.exports.entry_keys import EntryKeys
 from pgstatsim.readers.exports.statement_columns import StatementCollector, StatementColumns
@@ -81,6 +81,8 @@ class Export:
     identities: Sequence[int] | None
     #: A version with just these columns, if the export has all of the view's.
     pg_version: str | None
+    #: The rows whose texts name the view, and whether each reads it with the texts.
+    view_readers: Mapping[int, bool]
     #: The start of the first rows' texts, on one line.
     text_starts: Sequence[str]
     warnings: tuple[str, ...]
@@ -145,6 +147,7 @@ class _ExportBuilder:
         self._local_indexes = [
             at for at, name in enumerate(columns) if name in _LOCAL_BLOCK_COLUMNS
         ]
+        self._view_readers: dict[int, bool] = {}
         self._kept_texts = kept_texts
         self._text_starts: list[str] = []
 
@@ -160,6 +163,8 @@ class _ExportBuilder:
             column.append("0" if is_null_length else cells[index], line)
         self._counters.add(cells, line)
         query = self._add_query("" if self._query_index is None else cells[self._query_index])
+        if (with_texts := scrapes.reads_texts(query)) is not None:
+            self._view_readers[len(self._is_toplevel)] = with_texts
         self._is_toplevel.append(self._parse_toplevel(cells, line))
         query_id, owner = self._keys.add(cells, is_toplevel=self._is_toplevel[-1])
         is_local = any(cells[at].strip("0 ").isdigit() for at in self._local_indexes)
@@ -196,6 +201,7 @@ class _ExportBuilder:
             statements=self._collector.finish(self._query_bytes, text_bytes or self._query_bytes),
             identities=self._keys.identities(),
             pg_version=self._pg_version(),
+            view_readers=self._view_readers,
             text_starts=self._text_starts,
             warnings=(
                 *table_warnings,

@@ -14,6 +14,9 @@ from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import Source, TextFile, open_text
 
+#: No setting of PostgreSQL's. A capture notes the extension's schema under this name.
+SCHEMA_SETTING = "pgstatsim.extension_schema"
+
 _MAX_FILE_BYTES = 4 << 20
 _PARAMETERS = {
     **{setting: parameter for parameter, setting in SETTING_OF_PARAMETER.items()},
@@ -47,6 +50,7 @@ class Settings:
     #: By the names of a scenario. Other settings are not kept, since some hold passwords.
     parameters: dict[str, str]
     warnings: tuple[str, ...]
+    schema: str | None = None
 
 
 def looks_like_settings(head: str) -> bool:
@@ -79,7 +83,8 @@ def read_settings(source: Source) -> Settings:
             f"{name}, line {odd_lines[0]}: the name is not that of a setting{others}, so its "
             "value is not used; correct it"
         )
-    return Settings(parameters, tuple(dict.fromkeys(warnings)))
+    _, schema = last.get(SCHEMA_SETTING, (0, None))
+    return Settings(parameters, tuple(dict.fromkeys(warnings)), schema)
 
 
 def _is_odd(setting: str) -> bool:
