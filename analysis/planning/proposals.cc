@@ -83,8 +83,8 @@ class Proposer {
       const double now_pct = figure_of(server_.estimated({}), figures::kCapacityLossPct);
       const double best_pct = loss_pct(std::ranges::min(larger, {}, loss_pct));
       const double wanted_pct = std::max(std::lerp(now_pct, best_pct, kEnoughOfTheGain), best_pct);
-      // Where no time is lost, the table only has to keep rare queries until the next scrape.
-      const bool is_for_time = std::ranges::any_of(harms_, &Harm::is_of_time);
+      // Unless time is the trouble, the table only has to keep rare queries until the next scrape.
+      const bool is_for_time = harms_.front().is_of_time();
       const double interval_s =
           scenario_.given_number(kScrapeIntervalS).value_or(kUsualScrapeIntervalS);
       const auto found = std::ranges::find_if(larger, [&](const TableSize& size) {

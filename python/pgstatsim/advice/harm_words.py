@@ -33,6 +33,9 @@ _PAUSE_SUBJECTS = {
 }
 _NOTABLE_GAIN_PCT = 0.5
 
+# A family is named among the junk from this share of the entries on.
+_NAMED_SHARE = 0.1
+
 
 def harms(advice: AdviceFields) -> list[Harm]:
     """Advice from the first release has only findings."""
@@ -78,8 +81,9 @@ def sentence(harm: Harm, advice: AdviceFields) -> str:
     if harm.name == "pause":
         return f"{_PAUSES[harm.cause]} for {pause_words(harm.value, harm.every_s)}."
     if harm.name == "junk":
-        family = flooding_family(advice)
-        junk = family.title if family else "one-off statements"
+        least = _NAMED_SHARE * sum(one.entries for one in advice.families)
+        titles = [one.title for one in advice.families if one.rewrite and one.entries >= least]
+        junk = " and ".join(titles) or "one-off statements"
         return f"Statistics are lost: {amount} of the entries go to {junk}, not to real queries."
     if harm.name == "lost_queries":
         interval_s = harm.every_s or 0

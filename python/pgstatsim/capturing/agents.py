@@ -16,6 +16,14 @@ _LONGEST_INTERVAL_S = 86_400
 
 
 _LEAST_TELLING_ROWS = 20
+_MOST_READS_PER_S = 2
+
+# What a new connection reads of the catalogs while it runs its first query.
+_CATALOG_BLOCKS = 15
+
+# From so many entries on, the view takes longer than the other views that agents read.
+_LEAST_TELLING_ENTRIES = 2000
+_LEAST_MS_PER_ENTRY, _MOST_MS_PER_ENTRY = 0.0005, 0.01
 
 
 @dataclass(frozen=True)
@@ -47,8 +55,10 @@ def find_agents(window: Window, sessions: Sessions) -> list[Agent]:
             entry.calls, entry.temp_bytes, entry.shared_bytes, len(window.later)
         )
         is_seen = key[2] in reads_texts_by_id
-        returns_all = _returns_a_row_for_each(entry, len(window.later))
-        is_suspect = entry.names_the_view is None and (spills_texts or returns_all)
+
+        is_suspect = entry.names_the_view is None and (
+            spills_texts or _works_like_the_view(entry, len(window.later), window.age_s)
+        )
         if entry.calls < scrapes.LEAST_AGENT_CALLS or not (
             is_seen or entry.names_the_view or is_suspect
         ):
@@ -74,11 +84,20 @@ def find_agents(window: Window, sessions: Sessions) -> list[Agent]:
     return agents or _without_query_ids(sessions, window.seconds)
 
 
-def _returns_a_row_for_each(entry: Entry, entries: int) -> bool:
-    """And without reading a table. A few rows could be anything."""
-    rows = entry.rows / max(entry.calls, 1)
-    is_as_many = max(_LEAST_TELLING_ROWS, 0.8 * entries) <= rows <= 1.1 * entries
-    return is_as_many and entry.shared_bytes < entry.rows * scrapes.ROW_BYTES / 10
+def _works_like_the_view(entry: Entry, entries: int, age_s: float) -> bool:
+    """It reads no table, and returns a row for each entry, or takes the time that they would."""
+    if not 0 < entry.calls <= _MOST_READS_PER_S * age_s:
+        return False
+    rows, ms_per_entry = entry.rows / entry.calls, entry.time_ms / entry.calls / entries
+    if not _LEAST_TELLING_ROWS <= rows <= 1.1 * entries:
+        return False
+    if rows >= 0.8 * entries and entry.shared_bytes < entry.rows * scrapes.ROW_BYTES / 10:
+        return True
+    return (
+        entries >= _LEAST_TELLING_ENTRIES
+        and entry.shared_bytes <= entry.calls * _CATALOG_BLOCKS * scrapes.BLOCK_BYTES
+        and _LEAST_MS_PER_ENTRY <= ms_per_entry <= _MOST_MS_PER_ENTRY
+    )
 
 
 def _without_query_ids(sessions: Sessions, seconds: float) -> list[Agent]:
