@@ -119,8 +119,8 @@ class Proposer {
            "reload",
            {{"track_utility", "off"}},
            "utility statements, DO and CALL among them, are no longer recorded",
-           may_hide_utilities ? "only the texts show whether the new entries are utility statements"
-                              : ""});
+           server_.lacks_texts() ? "only the texts show which entries are utility statements"
+                                 : ""});
     }
     if (scenario_.is_on(kTrackPlanning)) {
       add({"set pg_stat_statements.track_planning = off",

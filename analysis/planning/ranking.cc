@@ -41,6 +41,7 @@ int burden_of(const Remedy& remedy) {
 struct Trial {
   Remedy remedy;
   bool helps = false;
+  bool is_promising = false;
   double cut_of_worst = 0;
   double cut_of_all = 0;
 };
@@ -82,7 +83,13 @@ Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
                            [](const Relief& relief) { return relief.harm.severity; });
   // What a reset leaves depends on nothing but the growth, so no guess of it is worth showing.
   if (!remedy.unknown.empty() && remedy.takes == "job") remedy.reliefs.clear();
-  trial.helps = !does_worse && !(remedy.reliefs.empty() && remedy.unknown.empty());
+  trial.helps =
+      !does_worse &&
+      (!remedy.reliefs.empty() ||
+       (!remedy.unknown.empty() && (remedy.takes == "job" || worst->cause == "eviction")));
+  // Counters give a fair guess at which entries come and go, and none at which texts are long.
+  trial.is_promising =
+      !remedy.reliefs.empty() && (remedy.unknown.empty() || worst->cause == "eviction");
   if (worst->is_of_time()) trial.cut_of_worst = remedy.capacity_gain_pct;
   // Near all of them, the share of lost queries hardly moves, and their life shows the progress.
   const double life_s = figure_of(remedy.prediction, figures::kRareQueryLifeS);
@@ -105,7 +112,7 @@ std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const Patient& p
                  trials[index] = try_out(std::move(remedies[index]), patient, own);
                });
   std::ranges::stable_sort(trials, std::greater{}, [](const Trial& trial) {
-    return std::tuple{!trial.remedy.reliefs.empty(), trial.cut_of_worst, trial.cut_of_all,
+    return std::tuple{trial.is_promising, trial.cut_of_worst, trial.cut_of_all,
                       trial.remedy.unknown.empty(), -burden_of(trial.remedy)};
   });
   remedies.clear();
