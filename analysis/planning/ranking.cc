@@ -55,48 +55,67 @@ std::vector<Harm> harms_left(const Remedy& remedy, const Patient& patient) {
   return left;
 }
 
+/// A pause that only comes more rarely is cut too.
+double cut_of(const Harm& harm, const Harm& after) {
+  return 1 - (harm.is_of_time() ? after.value / harm.value : after.severity / harm.severity);
+}
+
+std::vector<Relief> reliefs_of(const Remedy& remedy, const Patient& patient,
+                               const std::vector<Harm>& left) {
+  // What a reset leaves depends on nothing but the growth, so no guess of it is worth showing.
+  if (!remedy.unknown.empty() && remedy.takes == "job") return {};
+  const bool cuts_misses = figure_of(remedy.prediction, figures::kMissRatio) <
+                           (1 - kLeastCutOfMisses) * figure_of(patient.now, figures::kMissRatio);
+  const bool gains = remedy.capacity_gain_pct >= (cuts_misses ? 0 : kLeastGainPct);
+  std::vector<Relief> reliefs;
+  for (std::size_t index = 0; const Harm& harm : patient.harms) {
+    const Harm& after = left[index++];
+    if (!harm.is_notable()) continue;
+    const double cut = cut_of(harm, after);
+    if (harm.is_of_time() ? gains && cut >= 0 : cut >= kLeastCutShare)
+      reliefs.push_back({.harm = harm, .after = after.value});
+  }
+  std::ranges::stable_sort(reliefs, std::greater{},
+                           [](const Relief& relief) { return relief.harm.severity; });
+  return reliefs;
+}
+
+double rank_against(const Harm& worst, const Harm& after, const Remedy& remedy,
+                    const Prediction& now) {
+  if (worst.is_of_time()) return remedy.capacity_gain_pct;
+  double cut = after.is_notable() ? cut_of(worst, after) : 1;
+  // Near all of them, the share of lost queries hardly moves, and their life shows the progress.
+  const double life_s = figure_of(remedy.prediction, figures::kRareQueryLifeS);
+  if (worst.name == "lost_queries" && life_s > 0) {
+    cut = std::max(cut, 1 - (figure_of(now, figures::kRareQueryLifeS) / life_s));
+  }
+  return std::round(10 * std::max(cut, 0.0));
+}
+
 Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
   remedy.prediction = patient.server.predicted(remedy.changes, context);
   remedy.capacity_gain_pct = gain_pct(patient.now, remedy.prediction);
   const std::vector<Harm> left = harms_left(remedy, patient);
-  const Harm* worst = &*std::ranges::max_element(patient.harms, {}, &Harm::severity);
-  const bool cuts_misses = figure_of(remedy.prediction, figures::kMissRatio) <
-                           (1 - kLeastCutOfMisses) * figure_of(patient.now, figures::kMissRatio);
-  const bool gains = remedy.capacity_gain_pct >= (cuts_misses ? 0 : kLeastGainPct);
+  remedy.reliefs = reliefs_of(remedy, patient, left);
 
-  Trial trial{.remedy = {},
-              .cut_of_all = std::round(4 * (1 - (total_severity(notable(left)) /
-                                                 total_severity(notable(patient.harms)))))};
+  const auto worst = std::ranges::max_element(patient.harms, {}, &Harm::severity);
   bool does_worse = false;
   for (std::size_t index = 0; const Harm& harm : patient.harms) {
     const Harm& after = left[index++];
     does_worse = does_worse || (!harm.is_notable() && after.severity > worst->severity);
-    if (!harm.is_notable() || (harm.is_of_time() && !gains)) continue;
-    // A pause that only comes more rarely is relieved too.
-    const double cut =
-        1 - (harm.is_of_time() ? after.value / harm.value : after.severity / harm.severity);
-    if (cut < (harm.is_of_time() ? 0 : kLeastCutShare)) continue;
-    remedy.reliefs.push_back({.harm = harm, .after = after.value});
-    if (&harm == worst) trial.cut_of_worst = std::round(10 * (after.is_notable() ? cut : 1));
   }
-  std::ranges::stable_sort(remedy.reliefs, std::greater{},
-                           [](const Relief& relief) { return relief.harm.severity; });
-  // What a reset leaves depends on nothing but the growth, so no guess of it is worth showing.
-  if (!remedy.unknown.empty() && remedy.takes == "job") remedy.reliefs.clear();
-  trial.helps =
-      !does_worse &&
-      (!remedy.reliefs.empty() ||
-       (!remedy.unknown.empty() && (remedy.takes == "job" || worst->cause == "eviction")));
   // Counters give a fair guess at which entries come and go, and none at which texts are long.
-  trial.is_promising =
-      !remedy.reliefs.empty() && (remedy.unknown.empty() || worst->cause == "eviction");
-  if (worst->is_of_time()) trial.cut_of_worst = remedy.capacity_gain_pct;
-  // Near all of them, the share of lost queries hardly moves, and their life shows the progress.
-  const double life_s = figure_of(remedy.prediction, figures::kRareQueryLifeS);
-  if (worst->name == "lost_queries" && life_s > 0) {
-    const double cut = 1 - (figure_of(patient.now, figures::kRareQueryLifeS) / life_s);
-    trial.cut_of_worst = std::max(trial.cut_of_worst, std::round(10 * cut));
-  }
+  const bool is_guess = !remedy.unknown.empty();
+  const bool is_fair = !is_guess || worst->cause == "eviction";
+  const bool relieves = !remedy.reliefs.empty();
+  Trial trial{
+      .remedy = {},
+      .helps = !does_worse && (relieves || (is_guess && (is_fair || remedy.takes == "job"))),
+      .is_promising = relieves && is_fair,
+      .cut_of_worst =
+          rank_against(*worst, left[worst - patient.harms.begin()], remedy, patient.now),
+      .cut_of_all = std::round(
+          4 * (1 - (total_severity(notable(left)) / total_severity(notable(patient.harms)))))};
   trial.remedy = std::move(remedy);
   return trial;
 }
