@@ -26,28 +26,31 @@ def read_files(scenarios: Iterable[Scenario]) -> Files:
     """Of two snapshots, only what lies between them is left."""
     scenarios = list(scenarios)
     files = _read_whole(scenarios, keeps_texts=False)
-    named = [parameter for parameter, _ in _all_named(scenarios)]
-    if not any(parameter.startswith("earlier_") for parameter in named):
-        return files
-    from pgstatsim.inputs.two_snapshots import between
-
-    if any(
-        named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")
-    ):
-        raise InputError("one question can have only one pair of snapshots; ask twice")
-    return between(files, scenarios[0], "earlier")
+    return _since_earlier(files, scenarios) or files
 
 
 def read_periods(scenario: Scenario, *, keeps_texts: bool) -> tuple[Files, Files | None]:
     """Return the totals since the reset, and what has happened since an earlier snapshot."""
     totals = _read_whole([scenario], keeps_texts=keeps_texts)
-    if not any(name.startswith(("earlier_", "recent_")) for name in scenario):
-        return totals, None
-    from pgstatsim.inputs.two_snapshots import between, since_recent
+    interval = _since_earlier(totals, [scenario])
+    if interval or not any(name.startswith("recent_") for name in scenario):
+        return totals, interval
+    from pgstatsim.inputs.two_snapshots import since_recent
 
-    if any(name.startswith("earlier_") for name in scenario):
-        return totals, between(totals, scenario, "earlier")
     return totals, since_recent(totals, scenario)
+
+
+def _since_earlier(totals: Files, scenarios: list[Scenario]) -> Files | None:
+    named = [parameter for parameter, _ in _all_named(scenarios)]
+    if not any(parameter.startswith("earlier_") for parameter in named):
+        return None
+    from pgstatsim.inputs.two_snapshots import since_earlier
+
+    if any(
+        named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")
+    ):
+        raise InputError("one question can have only one pair of snapshots; ask twice")
+    return since_earlier(totals, scenarios[0])
 
 
 def _all_named(scenarios: Iterable[Scenario]) -> Iterable[tuple[str, str]]:

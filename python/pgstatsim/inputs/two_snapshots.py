@@ -20,9 +20,8 @@ class _Snapshot:
     info: Info | None
 
 
-def between(totals: Files, scenario: Scenario, prefix: str) -> Files:
-    """`prefix` starts the names of the parameters that give the first snapshot."""
-    return _subtracted(totals, scenario, _read_first(totals, scenario, prefix))
+def since_earlier(totals: Files, scenario: Scenario) -> Files:
+    return _subtracted(totals, scenario, _read_first(totals, scenario, "earlier"))
 
 
 def since_recent(totals: Files, scenario: Scenario) -> Files | None:

@@ -94,6 +94,15 @@ def test_snapshots_whose_ids_were_rounded_are_refused(tmp_path):
         pgstatsim.advise(workload=later, earlier_workload=earlier, **files)
 
 
+@pytest.mark.parametrize("ask", [pgstatsim.predict, pgstatsim.advise])
+def test_a_second_pair_of_snapshots_is_refused(tmp_path, ask):
+    later, earlier, other = (
+        write_export(tmp_path / f"{calls}.csv", recurring(300, calls)) for calls in (90, 50, 70)
+    )
+    with pytest.raises(pgstatsim.InputError, match="only one pair"):
+        ask(workload=later, earlier_workload=earlier, anchor=f"workload={other}", baseline_tps=900)
+
+
 def test_a_top_list_is_never_the_whole_workload(tmp_path):
     rows = [(f"SELECT c{rank} FROM t", 1_000_000 // rank) for rank in range(1, 21)]
     view = write_export(tmp_path / "top.csv", rows)
