@@ -17,7 +17,7 @@ from pathlib import Path
 
 import psutil
 import psycopg
-from servers import running_server, with_module
+from servers import running_server, sysbench_command, with_module
 
 import pgstatsim
 
@@ -102,8 +102,7 @@ def send_reports(server, count, text_bytes):
 
 @contextmanager
 def sysbench(server, *flags):
-    command = ["sysbench", "oltp_read_write", "--db-driver=pgsql", f"--pgsql-host={server.folder}"]
-    command += ["--pgsql-user=postgres", "--pgsql-db=postgres", "--table-size=100000"]
+    command = sysbench_command(server)
     subprocess.run([*command, "prepare"], check=True, stdout=subprocess.DEVNULL)
     command += ["--threads=4", "--time=0", *flags, "run"]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as client:

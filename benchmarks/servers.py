@@ -26,6 +26,12 @@ def restart(server, settings, cpus=None):
     server.wait_until_ready()
 
 
+def sysbench_command(server):
+    """Its read-write load, which still lacks a step such as prepare or run."""
+    command = ["sysbench", "oltp_read_write", "--db-driver=pgsql", f"--pgsql-host={server.folder}"]
+    return [*command, "--pgsql-user=postgres", "--pgsql-db=postgres", "--table-size=100000"]
+
+
 def with_module(**settings):
     """A server's settings that load the module, and give it these of its own."""
     own = {f"{MODULE}.{name}": str(value) for name, value in settings.items()}

@@ -21,7 +21,7 @@ from pathlib import Path
 import psutil
 import psycopg
 import sqlalchemy as sa
-from servers import running_server, with_module
+from servers import running_server, sysbench_command, with_module
 from sqlalchemy import orm
 
 import pgstatsim
@@ -101,8 +101,7 @@ def sqlalchemy_load(server, connections):
 
 @contextmanager
 def sysbench_load(server, connections):
-    command = ["sysbench", "oltp_read_write", "--db-driver=pgsql", f"--pgsql-host={server.folder}"]
-    command += ["--pgsql-user=postgres", "--pgsql-db=postgres", "--table-size=100000"]
+    command = sysbench_command(server)
     if not server.sql("SELECT to_regclass('sbtest1')"):
         subprocess.run([*command, "prepare"], check=True, stdout=subprocess.DEVNULL)
         server.sql("VACUUM ANALYZE;" + SLOW_WRITES.format(table="sbtest1", seconds=0.01))

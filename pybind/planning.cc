@@ -32,8 +32,7 @@ void bind_census(py::module_& module) {
       .def_readonly("endless_share_low", &Census::endless_share_low)
       .def_readonly("endless_share_high", &Census::endless_share_high)
       .def_readonly("is_partial", &Census::is_partial)
-      .def_readonly("is_read", &Census::is_read)
-      .def_readonly("evictions_are_unknown", &Census::evictions_are_unknown);
+      .def_readonly("is_read", &Census::is_read);
 }
 
 void bind_evidence(py::module_& module) {

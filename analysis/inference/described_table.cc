@@ -30,10 +30,6 @@ constexpr double kMeanBloat = 1.5;
 /// A flood whose rate is unknown gets so few calls that it only takes up room.
 constexpr double kShareOfAStillFlood = 1e-6;
 
-int major_of(const Scenario& scenario, const Parameter& version) {
-  return version_rules(scenario.text(version)).major;
-}
-
 double live_text_bytes(const Scenario& scenario, const Context& context, const Parameter& source,
                        double entries, bool evicts) {
   const double seen = scenario.number(source);
@@ -58,8 +54,7 @@ double live_text_bytes(const Scenario& scenario, const Context& context, const P
 }
 
 bool has_lengths(const Scenario& scenario, const Context& context) {
-  return has_export(scenario, context) &&
-         context.exports.at(scenario.text(kWorkload))->front().text_bytes;
+  return has_export(scenario, context) && exported_rows(scenario, context).front().text_bytes;
 }
 
 void check_description(const Scenario& scenario) {
@@ -130,7 +125,7 @@ Scenario with_described_table(Scenario scenario, const Context& context) {
   if (source == nullptr) return scenario;
   bool evicts = tells_misses(scenario);
   if (has_export(scenario, context)) {
-    entries = static_cast<double>(context.exports.at(scenario.text(kWorkload))->size());
+    entries = static_cast<double>(exported_rows(scenario, context).size());
     evicts = info_of(scenario, context).value_or(InfoExport{}).deallocs > 0;
   }
   const double text_bytes = live_text_bytes(scenario, context, *source, entries, evicts) / entries;
@@ -154,6 +149,10 @@ bool tells_misses(const Scenario& scenario) {
   return scenario.has(kDistinctRatio) || scenario.has(kObservedDeallocsPerS);
 }
 
+bool is_full_at_unknown_rate(const Scenario& scenario) {
+  return is_described_as_full(scenario) && !tells_misses(scenario);
+}
+
 std::optional<Flood> flood_of(const Scenario& scenario) {
   if (!scenario.has(kFloodedBy)) return std::nullopt;
   const double entries = scenario.number(kObservedEntries);
@@ -168,7 +167,7 @@ void add_described_misses(const Scenario& scenario, QueryGroup shape, Guess gues
   double ratio = scenario.number(kDistinctRatio);
   auto pool =
       static_cast<std::uint64_t>(scenario.given_number(kDistinctPool).value_or(kEndlessKeys));
-  if (guess == Guess::kHarsh && is_described_as_full(scenario) && !tells_misses(scenario))
+  if (guess == Guess::kHarsh && is_full_at_unknown_rate(scenario))
     ratio = inference::kHighShareOfNewQueries;
   if (const auto flood = flood_of(scenario)) {
     const FamilyFacts& facts = facts_of(flood->family);
@@ -183,8 +182,7 @@ void add_described_misses(const Scenario& scenario, QueryGroup shape, Guess gues
       ratio = kShareOfAStillFlood;
       pool = static_cast<std::uint64_t>(flood->entries);
     }
-    const bool is_merged = facts.merged_from_version > major_of(scenario, kExportVersion) &&
-                           facts.merged_from_version <= major_of(scenario, kPgVersion);
+    const bool is_merged = upgrades_to(scenario, facts.merged_from_version);
     if (is_merged || std::ranges::count(rewritten_families(scenario), flood->family) > 0) pool = 1;
   }
   add_distinct_queries(workload, ratio, pool, shape);

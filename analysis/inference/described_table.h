@@ -23,6 +23,9 @@ bool is_described_as_full(const Scenario& scenario);
 /// Whether a rate of misses or of deallocs was given.
 bool tells_misses(const Scenario& scenario);
 
+/// Whether the table is full, so that it evicts, and nothing says how often.
+bool is_full_at_unknown_rate(const Scenario& scenario);
+
 struct Flood {
   Family family = Family::kOtherQueries;
   double entries = 0;

@@ -188,14 +188,14 @@ class Inference {
     result_.is_full = may_be_full && (!info || is_interval);
     const auto single_calls =
         static_cast<double>(std::ranges::count(entries_, 1, &ExportedEntry::calls));
+    const bool is_mostly_one_offs = rows_ >= kLeastMax && 2 * single_calls > rows_;
     if (is_interval) {
       keep_idle_entries();
       result_.is_filling = std::min(single_calls, new_entries(entries_, *info)) >= kLeastMax;
     } else {
       const double max = result_.max.value_or(default_max());
       const bool fills_soon = result_.window_s && single_calls * kSoonS > max * *result_.window_s;
-      result_.is_filling = 2 * single_calls > rows_ && rows_ >= kLeastMax &&
-                           (fills_soon || single_calls > kFillingShare * max);
+      result_.is_filling = is_mostly_one_offs && (fills_soon || single_calls > kFillingShare * max);
     }
     if (result_.is_partial) {
       result_.warnings.push_back(name_ + " looks like a selection of " + format_number(rows_) +
@@ -207,7 +207,7 @@ class Inference {
           " and shows only survivors, so evictions are unknown and the loss "
           "may be far higher; give "
           "info, an export of pg_stat_statements_info, or before version 14 two snapshots");
-    } else if (!is_interval && rows_ >= kLeastMax && 2 * single_calls > rows_) {
+    } else if (!is_interval && is_mostly_one_offs) {
       result_.warnings.push_back("most entries of " + name_ + " were called once, so " +
                                  std::string(kStillFilling) +
                                  "; export again once it has begun to evict");
@@ -281,12 +281,22 @@ bool has_export(const Scenario& scenario, const Context& context) {
   return scenario.has(kWorkload) && context.exports.contains(scenario.text(kWorkload));
 }
 
+const ViewExport& exported_rows(const Scenario& scenario, const Context& context) {
+  return *context.exports.at(scenario.text(kWorkload));
+}
+
 std::optional<InfoExport> info_of(const Scenario& scenario, const Context& context) {
   // Two snapshots give a count of their own, under the workload's name.
   const auto found = context.infos.find(scenario.text(scenario.has(kInfo) ? kInfo : kWorkload));
   if (found != context.infos.end()) return found->second;
   if (!scenario.has(kInfo)) return std::nullopt;
   throw InputError("info names " + quote(scenario.text(kInfo)) + ", which was not read");
+}
+
+bool upgrades_to(const Scenario& scenario, int version) {
+  return scenario.has(kExportVersion) &&
+         version_rules(scenario.text(kExportVersion)).major < version &&
+         version <= version_rules(scenario.text(kPgVersion)).major;
 }
 
 std::vector<Family> rewritten_families(const Scenario& scenario) {
@@ -298,7 +308,7 @@ std::vector<Family> rewritten_families(const Scenario& scenario) {
 }
 
 ExportedWorkload infer_workload(const Scenario& scenario, const Context& context, Guess guess) {
-  const ViewExport& entries = *context.exports.at(scenario.text(kWorkload));
+  const ViewExport& entries = exported_rows(scenario, context);
   const std::optional<InfoExport> info = info_of(scenario, context);
   const std::string key = "export " + std::to_string(info ? info->deallocs : -1) + " " +
                           std::to_string(info ? info->window_s.value_or(0) : 0) + " " +

@@ -40,6 +40,9 @@ struct ExportedWorkload {
 
 bool has_export(const Scenario& scenario, const Context& context);
 
+/// The rows of that export, which there must be.
+const ViewExport& exported_rows(const Scenario& scenario, const Context& context);
+
 /// What goes with that export. Throws InputError if it was named and not read.
 std::optional<InfoExport> info_of(const Scenario& scenario, const Context& context);
 
@@ -47,6 +50,9 @@ std::optional<InfoExport> info_of(const Scenario& scenario, const Context& conte
 /// were evicted are inferred from the info view and the rare entries.
 ExportedWorkload infer_workload(const Scenario& scenario, const Context& context,
                                 Guess guess = Guess::kLikeliest);
+
+/// Whether the scenario's version is `version` or later, and its export_version is not.
+bool upgrades_to(const Scenario& scenario, int version);
 
 /// The families that the scenario's parameter `rewritten` names.
 std::vector<Family> rewritten_families(const Scenario& scenario);

@@ -24,7 +24,7 @@ Grounds grounds_of(const WhatIf& server) {
           .has_export = exported.has_value(),
           .lacks_texts = server.lacks_texts(),
           .is_table_full = exported ? exported->is_full : is_described_as_full(server.scenario()),
-          .sends_single_statements = server.setup().workload.script_length <= 1,
+          .sends_single_statements = server.setup().workload.statements_per_transaction() == 1,
           .source_of_text_size = source == nullptr ? "" : source->name,
           .version = server.setup().rules.major};
 }

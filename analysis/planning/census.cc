@@ -27,7 +27,7 @@ Census census_of(const Flood& flood, const WhatIf& server) {
   if (facts.merged_from_version > 0) share.merged_from_version = facts.merged_from_version;
   return {.families = {share},
           .entries = server.scenario().number(parameters::kObservedEntries),
-          .evictions_are_unknown = server.hides_evictions(),
+
           .is_read = false};
 }
 
@@ -37,14 +37,12 @@ std::optional<Census> take_census(const WhatIf& server) {
   if (const auto flood = flood_of(server.scenario())) return census_of(*flood, server);
   if (!server.exported()) return std::nullopt;
   const ExportedWorkload& exported = *server.exported();
-  const ViewExport& rows =
-      *server.context().exports.at(server.scenario().text(parameters::kWorkload));
+  const ViewExport& rows = server.rows();
   Census census{.families = {},
                 .entries = static_cast<double>(rows.size()),
                 .seen_calls = exported.seen_calls,
                 .all_calls = exported.all_calls,
-                .is_partial = exported.is_partial,
-                .evictions_are_unknown = exported.evictions_are_unknown};
+                .is_partial = exported.is_partial};
   std::map<Family, FamilyShare> shares;
   for (const ExportedEntry& row : rows) {
     ++shares[row.family].entries;

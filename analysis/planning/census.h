@@ -28,7 +28,6 @@ struct Census {
   double endless_share_low = 0;
   double endless_share_high = 0;
   bool is_partial = false;
-  bool evictions_are_unknown = false;
   bool is_read = true;  ///< From an export. Else only the families are filled in.
 };
 

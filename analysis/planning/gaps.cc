@@ -42,7 +42,7 @@ bool would_a_reader_hurt(const WhatIf& server, const Budget& budget) {
 bool do_texts_matter(const WhatIf& server) {
   if (!server.lacks_texts()) return false;
   const Scenario& scenario = server.scenario();
-  const ViewExport& rows = *server.context().exports.at(scenario.text(kWorkload));
+  const ViewExport& rows = server.rows();
   const auto entries = static_cast<double>(rows.size());
   const auto one_offs = static_cast<double>(
       std::ranges::count_if(rows, [](const ExportedEntry& row) { return row.calls <= 1; }));

@@ -122,8 +122,7 @@ double seen_text_bytes(const WhatIf& server) {
   if (is_upgraded || scenario.has(kRewritten) || !scenario.is_on(kPreload)) return 0;
   double bytes = 0;
   if (server.exported()) {
-    for (const ExportedEntry& row : *server.context().exports.at(scenario.text(kWorkload)))
-      bytes += row.text_bytes.value_or(0);
+    for (const ExportedEntry& row : server.rows()) bytes += row.text_bytes.value_or(0);
   }
   return std::max(bytes, scenario.given_number(kObservedTextFileBytes).value_or(0));
 }
@@ -150,7 +149,7 @@ void add_lost_statistics(const WhatIf& server, const Overrides& changes,
                          const Prediction& prediction, std::vector<Harm>& harms) {
   const Scenario scenario = server.scenario().changed_by(changes);
   const bool is_slow = figure_of(prediction, figures::kRareQueryLifeS) > kAmpleLifeS;
-  const double junk = is_slow ? 0 : junk_pct(server, changes);
+  const double junk = is_slow ? 0 : junk_pct(server, scenario);
   harms.push_back({.name = "junk",
                    .cause = "eviction",
                    .unit = "%",

@@ -39,7 +39,7 @@ Junk junk_of(const WhatIf& server) {
             .all_entries = scenario.number(parameters::kObservedEntries)};
   }
   if (!server.exported()) return {};
-  const ViewExport& rows = *server.context().exports.at(scenario.text(parameters::kWorkload));
+  const ViewExport& rows = server.rows();
   const bool is_full = server.exported()->is_full;
   Junk junk{.entries = {}, .all_entries = static_cast<double>(rows.size())};
   for (const ExportedEntry& row : rows) {
@@ -49,9 +49,8 @@ Junk junk_of(const WhatIf& server) {
   return junk;
 }
 
-std::map<Family, double> tracked_keys_by_family(const WhatIf& server, const Overrides& changes) {
-  const Scenario scenario = server.scenario().changed_by(changes);
-  const Setup setup = make_setup(scenario, server.context());
+std::map<Family, double> tracked_keys_by_family(const Scenario& scenario, const Context& context) {
+  const Setup setup = make_setup(scenario, context);
   const pgss::Module module(scenario, setup);
   std::map<Family, double> keys;
   for (std::size_t index = 0; const QueryGroup& group : setup.workload.groups) {
@@ -62,28 +61,21 @@ std::map<Family, double> tracked_keys_by_family(const WhatIf& server, const Over
 }
 
 /// The few entries that an upgrade leaves apart may be endless too, but come far more slowly.
-bool is_merged(const WhatIf& server, const Overrides& changes, Family family) {
-  using namespace parameters;
-  const Scenario scenario = server.scenario().changed_by(changes);
-  if (!server.exported() || !scenario.has(kExportVersion)) return false;
-  const auto major = [&](const Parameter& version) {
-    return version_rules(scenario.text(version)).major;
-  };
-  const auto merging = inference::version_that_merges(
-      *server.context().exports.at(scenario.text(kWorkload)), family);
-  return merging > major(kExportVersion) && merging <= major(kPgVersion);
+bool is_merged(const WhatIf& server, const Scenario& changed, Family family) {
+  if (!server.exported() || !changed.has(parameters::kExportVersion)) return false;
+  return upgrades_to(changed, inference::version_that_merges(server.rows(), family).value_or(0));
 }
 
 }  // namespace
 
-double junk_pct(const WhatIf& server, const Overrides& changes) {
+double junk_pct(const WhatIf& server, const Scenario& changed) {
   const Junk junk = junk_of(server);
   if (junk.entries.empty()) return 0;
 
-  auto after = tracked_keys_by_family(server, changes);
+  auto after = tracked_keys_by_family(changed, server.context());
   double entries = 0;
   for (const auto& [family, seen] : junk.entries) {
-    if (!is_merged(server, changes, family)) entries += std::min(seen, after[family]);
+    if (!is_merged(server, changed, family)) entries += std::min(seen, after[family]);
   }
   return 100 * entries / junk.all_entries;
 }

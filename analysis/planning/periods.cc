@@ -33,7 +33,7 @@ Period period_of(std::string_view name, const Scenario& given, const Context& co
   if (info.deallocs > 0)
     period.new_entries = info.deallocs * pgss::victims_per_pass(exported.max.value());
   if (info.kept_entries) {
-    const ViewExport& rows = *context.exports.at(scenario.text(kWorkload));
+    const ViewExport& rows = exported_rows(scenario, context);
     period.new_entries = std::max(period.new_entries, new_entries(rows, info));
   }
   if (period.seconds) period.statements_per_s = period.statements / *period.seconds;
@@ -87,8 +87,7 @@ Periods weigh_periods(const Scenario& scenario, const Snapshots& snapshots, cons
   const bool counts_totals = scenario.has(kInfo);
   const double share = interval.statements / totals.statements;
   // The first filling of the table may have been a start, or the same flood.
-  const auto rows =
-      static_cast<double>(snapshots.since_reset->exports.at(scenario.text(kWorkload))->size());
+  const auto rows = static_cast<double>(exported_rows(scenario, *snapshots.since_reset).size());
   periods.has_stopped_filling =
       interval.seconds >= kShortestTellingS && !exceeds(interval.new_entries, 0);
   periods.disagree =

@@ -63,9 +63,8 @@ std::optional<double> WhatIf::load_tps() const {
 }
 
 bool WhatIf::lacks_texts() const {
-  if (!exported_) return false;
-  const ViewExport& rows = *context_.exports.at(scenario_.text(kWorkload));
-  return 2 * std::ranges::count_if(rows, &ExportedEntry::has_text) < std::ssize(rows);
+  return exported_ &&
+         2 * std::ranges::count_if(rows(), &ExportedEntry::has_text) < std::ssize(rows());
 }
 
 void WhatIf::take_symptoms() {

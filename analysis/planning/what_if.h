@@ -22,6 +22,9 @@ class WhatIf {
   int max() const { return max_; }
   const std::optional<ExportedWorkload>& exported() const { return exported_; }
 
+  /// Only with an export.
+  const ViewExport& rows() const { return exported_rows(scenario_, context_); }
+
   /// None if the server is only taken to work flat out.
   std::optional<double> load_tps() const;
 

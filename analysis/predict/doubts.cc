@@ -62,9 +62,8 @@ class ExportRange {
 
 Interval with_doubts(Interval interval, double tps_ratio, const Anchor& anchor,
                      const Scenario& scenario, const Context& context) {
-  const Scenario described = with_described_table(with_settings(scenario, context), context);
   if (has_export(scenario, context) ||
-      (is_described_as_full(described) && !tells_misses(described))) {
+      is_full_at_unknown_rate(with_described_table(with_settings(scenario, context), context))) {
     const ExportRange range(anchor, scenario, context);
     const double likeliest = range.tps_ratio(Guess::kLikeliest);
     const double mild = std::log(range.tps_ratio(Guess::kMild) / likeliest);

@@ -249,7 +249,7 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
   report[kBusyConnections] = best_busy;
   add_capacity(capacity, report);
   const bool counts_statements =
-      runs.capacity().candidate.configuration->setup().workload.script_length <= 1;
+      runs.capacity().candidate.configuration->setup().workload.statements_per_transaction() == 1;
   const auto load = [&](double tps) {
     return format_number(tps) + (counts_statements ? " statements a second" : " TPS");
   };

@@ -140,7 +140,7 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
                                  "kind that is not; check pg_version");
       }
     }
-    if (is_described_as_full(scenario) && !tells_misses(scenario)) {
+    if (is_full_at_unknown_rate(scenario)) {
       setup.evictions_are_unknown = true;
       setup.unknown = kUnknownEvictions;
     }

@@ -4,7 +4,12 @@ from __future__ import annotations
 
 from pgstatsim import _core
 from pgstatsim.advice.fields import Fetch
-from pgstatsim.advice.instructions import FIRST_VERSION_WITH_INFO, TEXT_FILE_SQL, WAIT_EVENTS_SQL
+from pgstatsim.advice.instructions import (
+    FIRST_VERSION_WITH_INFO,
+    TEXT_FILE_SQL,
+    WAIT_EVENTS_SQL,
+    qualified,
+)
 from pgstatsim.display.numbers import fixed
 
 _CAPTURE = 'pgstatsim capture "host=db dbname=app"'
@@ -103,7 +108,7 @@ _SUSPECTS = {
 }
 
 
-def fetch(core: _core.Advice) -> Fetch | None:
+def fetch(core: _core.Advice, schema: str | None) -> Fetch | None:
     gaps = list(core.gaps)
     is_of_size = core.diagnosis in ("readers", "compaction")
     if core.grounds.source_of_text_size == "observed_scrape_ms" and is_of_size:
@@ -119,7 +124,10 @@ def fetch(core: _core.Advice) -> Fetch | None:
     low, high = (core.now.figures[f"capacity_loss_pct_{end}"] for end in ("low", "high"))
     interval = f"between {fixed(max(low, 0))} and {fixed(high)}%"
     return Fetch(
-        name=gaps[0], reason=reason.format(interval=interval), action=action, commands=commands
+        name=gaps[0],
+        reason=reason.format(interval=interval),
+        action=action,
+        commands=tuple(qualified(command, schema) for command in commands),
     )
 
 

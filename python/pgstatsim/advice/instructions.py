@@ -54,18 +54,21 @@ _REWRITES = {
 _ONE_OFFS_SQL = "SELECT count(*) FROM pg_stat_statements(false) WHERE calls = 1;"
 
 
-def with_instructions(remedy: Remedy, after: _core.Prediction, version: int) -> Remedy:
+def with_instructions(
+    remedy: Remedy, after: _core.Prediction, version: int, schema: str | None
+) -> Remedy:
     steps, effort = _steps(remedy)
     piles_up = any(relief.name in ("junk", "text_file") for relief in remedy.reliefs)
     if piles_up and remedy.requires in ("reload", "application_change"):
         steps.append(f"{_RESET};  -- then clear what has piled up, with all counters")
     check, check_sql = _check(remedy, after.figures, version)
-    return replace(remedy, steps=tuple(steps), effort=effort, check=check, check_sql=check_sql)
-
-
-def in_schema(remedy: Remedy, schema: str | None) -> Remedy:
-    steps = tuple(qualified(step, schema) for step in remedy.steps)
-    return replace(remedy, steps=steps, check_sql=qualified(remedy.check_sql or "", schema))
+    return replace(
+        remedy,
+        steps=tuple(qualified(step, schema) for step in steps),
+        effort=effort,
+        check=check,
+        check_sql=qualified(check_sql, schema),
+    )
 
 
 def qualified(statement: str, schema: str | None) -> str:
@@ -129,8 +132,8 @@ def _steps(remedy: Remedy) -> tuple[list[str], str]:
 
 def _check(remedy: Remedy, figures: Mapping[str, float], version: int) -> tuple[str, str]:
     """By the worst harm that the remedy relieves."""
-    name, cause = next(((r.name, r.cause) for r in remedy.reliefs), ("", "eviction"))
-    if remedy.requires == "job" or name == "text_file" or cause == "compaction":
+    cause = remedy.reliefs[0].cause if remedy.reliefs else "eviction"
+    if remedy.requires == "job" or cause == "compaction":
         peak = "stay small" if remedy.unknown else _under(figures["text_file_peak_bytes"])
         return f"The text file should {peak}. Reading its size takes a superuser.", TEXT_FILE_SQL
     if cause == "readers":

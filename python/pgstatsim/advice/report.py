@@ -28,7 +28,8 @@ def render(advice: AdviceFields) -> str:
         verdict=verdict,
         harm_words=harm_words,
         version=_core.VERSION,
-        table_sizes=_as_address(charts.draw_table_sizes(advice)),
+        table_sizes=wording.does_max_matter(advice)
+        and _as_address(charts.draw_table_sizes(advice)),
         core_counts=_as_address(charts.draw_core_counts(advice)),
     )
 

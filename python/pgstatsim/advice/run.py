@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from pgstatsim import _core
@@ -21,7 +20,7 @@ from pgstatsim.advice.fields import (
     Symptom,
     TableSize,
 )
-from pgstatsim.advice.instructions import in_schema, qualified, with_instructions
+from pgstatsim.advice.instructions import with_instructions
 from pgstatsim.advice.result import Advice
 from pgstatsim.base.arguments import LONGEST_RUN_S, number_within, percentage
 from pgstatsim.display.progress import clock_if_slow
@@ -66,9 +65,7 @@ def advise(
     export = files.exports.get(str(scenario.get("workload")))
     is_known = core.grounds.knows_evictions and not (census and census.is_partial)
     schema = files.schemas.get(str(scenario.get("settings")))
-    fetch = doubts.fetch(core)
-    if fetch:
-        fetch = replace(fetch, commands=tuple(qualified(one, schema) for one in fetch.commands))
+    fetch = doubts.fetch(core, schema)
     confidence, confidence_reason = doubts.confidence(core, fetch)
     return Advice(
         diagnosis=core.diagnosis,
@@ -78,9 +75,7 @@ def advise(
             )
             for f in core.findings
         ),
-        remedies=tuple(
-            in_schema(_remedy(one, core.grounds.version), schema) for one in core.remedies
-        ),
+        remedies=tuple(_remedy(one, core.grounds.version, schema) for one in core.remedies),
         prediction=from_core(scenario, core.present, files.warnings),
         now=TableSize(max=core.max, **_effect(core.now)),
         inference=_inference(census) if census and census.is_read else None,
@@ -146,7 +141,7 @@ def _period(period: _core.Period) -> Period:
     )
 
 
-def _remedy(remedy: _core.Remedy, version: int) -> Remedy:
+def _remedy(remedy: _core.Remedy, version: int, schema: str | None) -> Remedy:
     bare = Remedy(
         action=remedy.action,
         requires=remedy.requires,
@@ -157,7 +152,7 @@ def _remedy(remedy: _core.Remedy, version: int) -> Remedy:
         unknown=remedy.unknown or None,
         **_effect(remedy.prediction),
     )
-    return with_instructions(bare, remedy.prediction, version)
+    return with_instructions(bare, remedy.prediction, version, schema)
 
 
 def _table_size(size: _core.TableSize) -> TableSize:

@@ -5,9 +5,9 @@ from __future__ import annotations
 from pgstatsim.advice import harm_words
 from pgstatsim.advice.fields import AdviceFields, Period, Symptom
 from pgstatsim.display.numbers import count, duration, fixed, number
+from pgstatsim.readers.exports.scrapes import USUAL_INTERVAL_S
 
 _NOTABLE_CAPACITY_PCT = 18
-_USUAL_SCRAPE_INTERVAL_S = 60
 _CAUSES = {
     "eviction": "Eviction: new queries keep pushing others out of the table.",
     "compaction": "Compaction: the file of query texts is so large that rewriting it hurts.",
@@ -67,8 +67,8 @@ def _all_clear(advice: AdviceFields) -> str:
             "Not this module: pg_stat_statements does no notable harm at this load, though it "
             f"would take {fixed(loss_pct)}% of the throughput at full load."
         )
-    life_s = advice.prediction.rare_query_life_s or _USUAL_SCRAPE_INTERVAL_S
-    if life_s < _USUAL_SCRAPE_INTERVAL_S and "scrape_interval_s" not in advice.prediction.scenario:
+    life_s = advice.prediction.rare_query_life_s or USUAL_INTERVAL_S
+    if life_s < USUAL_INTERVAL_S and "scrape_interval_s" not in advice.prediction.scenario:
         return (
             "Not this module: it does not slow this server notably. But a query that runs once "
             f"leaves the view after {duration(life_s)}, so if an agent reads the view, give "

@@ -43,6 +43,10 @@ def state(advice: AdviceFields) -> str:
     return text + _scrapes(advice)
 
 
+def _rounded(value: float) -> float:
+    return float(f"{value:.2g}")
+
+
 def _range(name: str, low: str, high: str) -> str:
     return "" if low == high else f" (90% {name}: {low} to {high})"
 
@@ -172,7 +176,7 @@ def headroom(advice: AdviceFields) -> str:
     if advice.rate_tps and p.tps < advice.rate_tps < p.capacity_tps:
         text += f" if a pool allows {p.capacity_clients} active connections"
     if advice.rate_tps and advice.rate_tps < p.capacity_tps:
-        times = float(f"{p.capacity_tps / advice.rate_tps:.2g}")
+        times = _rounded(p.capacity_tps / advice.rate_tps)
         text += f", {number(times, 2)} times today's load"
     if not advice.grounds.knows_evictions:
         return f"{text}, if the table does not evict."
@@ -181,7 +185,7 @@ def headroom(advice: AdviceFields) -> str:
         return f"{text}. Up to {reach} vCPUs, the module does not keep it from scaling."
     return (
         f"{text}. The knee comes near {count(advice.knee.cores, 'vCPU')} and "
-        f"{number(float(f'{advice.knee.tps:.2g}'))} {load_unit(advice)}: beyond it, more cores "
+        f"{number(_rounded(advice.knee.tps))} {load_unit(advice)}: beyond it, more cores "
         "bring under half of what they would without the module."
     )
 
@@ -198,7 +202,7 @@ def what_was_read(advice: AdviceFields) -> str | None:
         )
     if seen.statements <= seen.calls:
         return text
-    unseen = float(f"{seen.statements - seen.calls:.2g}")
+    unseen = _rounded(seen.statements - seen.calls)
     text += f" Inferred: {count(round(unseen), 'more call')} went to entries that are not shown"
     if not seen.endless_pct_high:
         return f"{text}."
@@ -212,7 +216,7 @@ FAMILY_HEADING = ("Who fills the table", "queries", "entries", "texts", "of miss
 
 def family_row(family: Family) -> tuple[str, ...]:
     finite = family.recurring_queries
-    about = f"{finite:,}" if finite == family.entries else f"about {float(f'{finite:.2g}'):,.0f}"
+    about = f"{finite:,}" if finite == family.entries else f"about {_rounded(finite):,.0f}"
     return (
         family.title,
         "endless" if family.is_endless else about if finite else "none now",

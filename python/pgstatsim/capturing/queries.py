@@ -38,6 +38,7 @@ class Snapshot:
     #: Parameters of a scenario, and the names of their files.
     files: dict[str, str]
     workload: Path
+    has_texts: bool
     entries: int
     #: By this machine's monotonic clock.
     taken_s: float
@@ -106,7 +107,9 @@ class Reader:
             ((deallocs, age_s),) = self.rows(counts)
             workload = folder / f"{prefix}workload.csv"
             entries = self._save(select.format(listed, view), workload)
-        return Snapshot(files, workload, entries, taken_s, int(commits), deallocs, float(age_s))
+        return Snapshot(
+            files, workload, texts, entries, taken_s, int(commits), deallocs, float(age_s)
+        )
 
     def save_settings(self, folder: Path) -> dict[str, str]:
         with self._transaction():

@@ -54,7 +54,7 @@ def capture(
 ) -> Capture:
     """Save what `advise` needs of a server in the new folder `output`.
 
-    `conninfo` is any libpq connection string. Query texts are read only with `texts`. The
+    `conninfo` is any libpq connection string. Query texts are saved only with `texts`. The
     sessions are watched for `sample_s`, between two snapshots; 0 takes only one snapshot. With
     `interval_s`, the two lie so far apart, and only what lies between them counts for `predict`.
     Bad input raises InputError.
@@ -125,7 +125,8 @@ def _add_window(
         return
 
     is_cheap = file_bytes is not None and file_bytes <= _CHEAP_TEXT_FILE_BYTES
-    later = read_entries(last.workload, match_on_server(reader) if is_cheap else None)
+    matched = match_on_server(reader) if is_cheap and not last.has_texts else None
+    later = read_entries(last.workload, matched)
     window = agents.Window(read_entries(first.workload), later, seconds, last.age_s)
     _add_agents(found, reader, agents.costliest(agents.find_agents(window, sessions)))
     calls = sum(since(window.earlier.get(key), one).calls for key, one in window.later.items())

@@ -6,11 +6,12 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
+from pgstatsim import _core
 from pgstatsim.capturing.queries import Reader
 from pgstatsim.readers.exports.scrapes import LEAVES_TEXTS_OUT, OWN_MARK, READS_THE_VIEW
 
 _SAMPLES_PER_S = 10
-_MOST_CLIENTS = 20_000
+_MOST_CLIENTS = int(_core.find_parameter("clients").max)
 
 # With fewer sightings, a share is mostly chance.
 _LEAST_SIGHTINGS = 25
