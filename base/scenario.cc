@@ -22,7 +22,19 @@ void Scenario::check_overrides(const Parameter& overrides, std::string_view text
 void Scenario::set(std::string_view name, std::string_view text) {
   const Parameter& parameter = find_parameter(*known_, name);
   if (parameter.kind == Parameter::Kind::kOverrides) check_overrides(parameter, text);
+  origins_.erase(parameter.name);
   given_.insert_or_assign(parameter.name, parameter.parse(text));
+}
+
+void Scenario::set_from(std::string origin, std::string_view name, std::string_view text) {
+  set(name, text);
+  origins_[find_parameter(*known_, name).name] = std::move(origin);
+}
+
+std::string Scenario::name_of(const Parameter& parameter) const {
+  if (!has(parameter)) return "the default " + std::string(parameter.name);
+  const auto found = origins_.find(parameter.name);
+  return found == origins_.end() ? std::string(parameter.name) : found->second;
 }
 
 std::optional<double> Scenario::given_number(const Parameter& parameter) const {
@@ -48,7 +60,7 @@ void Scenario::refuse_without(const Parameter& given, const Parameter& needed) c
 void Scenario::refuse_both(const Parameter& first, const Parameter& second,
                            std::string_view why) const {
   if (!has(first) || !has(second)) return;
-  throw InputError(std::string(first.name) + " and " + std::string(second.name) +
+  throw InputError(name_of(first) + " and " + name_of(second) +
                    " contradict each other: " + std::string(why) + "; give only one");
 }
 

@@ -17,6 +17,10 @@ class Scenario {
 
   /// Throws InputError for an unknown name or a bad value.
   void set(std::string_view name, std::string_view text);
+
+  /// For a value that the user did not give. Messages then call it `origin`.
+  void set_from(std::string origin, std::string_view name, std::string_view text);
+
   void set_number(const Parameter& parameter, double value) { given_[parameter.name] = value; }
   void unset(std::string_view name) { given_.erase(name); }
 
@@ -29,6 +33,9 @@ class Scenario {
   std::string text(const Parameter& parameter) const {
     return std::get<std::string>(value(parameter));
   }
+
+  /// What a message calls the parameter's value.
+  std::string name_of(const Parameter& parameter) const;
 
   std::optional<double> given_number(const Parameter& parameter) const;
 
@@ -49,6 +56,7 @@ class Scenario {
 
   const ParameterList* known_;
   std::map<std::string_view, Parameter::Value> given_;
+  std::map<std::string_view, std::string> origins_;
 };
 
 }  // namespace pgstatsim

@@ -54,6 +54,11 @@ void bind_scenarios(py::module_& module) {
       .def("add_export",
            [](Context& context, const std::string& name, const py::object& read) {
              context.exports[name] = std::make_shared<const ViewExport>(entries_of(read));
+             const py::object signs = read.attr("signs");
+             context.export_signs[name] = {
+                 .is_picked = signs.attr("is_picked").cast<bool>(),
+                 .reaches_its_limit = signs.attr("reaches_its_limit").cast<bool>(),
+                 .shows_its_start = signs.attr("shows_its_start").cast<bool>()};
            })
       .def("add_info",
            [](Context& context, const std::string& name, double deallocs,

@@ -50,6 +50,13 @@ struct ExportedEntry {
 
 using ViewExport = std::vector<ExportedEntry>;
 
+/// What an export's file shows of how it was made.
+struct ExportSigns {
+  bool is_picked = false;          ///< By a WHERE above the rows, or from several lists.
+  bool reaches_its_limit = false;  ///< It has a LIMIT of just so many rows.
+  bool shows_its_start = false;    ///< A row is the reset, or the creation of the extension.
+};
+
 /// The row of pg_stat_statements_info.
 struct InfoExport {
   double deallocs = 0;

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <functional>
 #include <sstream>
 
 #include "analysis/inference/blind_spots.h"
 #include "analysis/inference/later_ids.h"
+#include "analysis/inference/selection.h"
 #include "analysis/inference/unseen.h"
 #include "base/wording.h"
 #include "models/features/stat_statements/module/parameters.h"
@@ -31,11 +31,8 @@ constexpr int kMostRoundSteps = 20;
 /// A full table lacks the victims of its last pass, and a filter may drop as many rows again.
 constexpr int kPassesMissingWhenFull = 2;
 
-/// People write a LIMIT that is a multiple of this, and one beyond the second is a multiple of the
-/// third.
-constexpr std::size_t kLimitStep = 5;
-constexpr int kLongLimit = 1000;
-constexpr std::size_t kLongLimitStep = 500;
+/// So many rows are more likely a whole table than a top list.
+constexpr int kManyRows = 1000;
 
 /// The inference may explain only this share of the evictions by its own error.
 constexpr double kLeastExplainedShare = 0.5;
@@ -67,26 +64,6 @@ bool is_nearly_full(int rows, int max) {
   return rows >= max - (kPassesMissingWhenFull * pgss::victims_per_pass(max));
 }
 
-/// Like the output of ORDER BY ... DESC LIMIT n, or of a search for a few statements.
-bool looks_like_a_selection(const ViewExport& entries) {
-  constexpr std::size_t kFewestRowsOfAServer = 8;
-  const auto falls = [&](auto value) {
-    return std::ranges::is_sorted(entries, std::greater{}, value);
-  };
-  const auto time_ms = [](const ExportedEntry& entry) { return entry.total_time_ms.value_or(0); };
-  const bool is_ranked =
-      falls(&ExportedEntry::calls) ||
-      (entries.front().total_time_ms && (falls(time_ms) || falls([&](const ExportedEntry& entry) {
-                                           return time_ms(entry) / std::max(entry.calls, 1.0);
-                                         })));
-  // A server that has run for a while has at least some statement that was sent only once.
-  const bool has_single_call = std::ranges::min(entries, {}, &ExportedEntry::calls).calls <= 1;
-
-  const std::size_t step = std::ssize(entries) > kLongLimit ? kLongLimitStep : kLimitStep;
-  return (is_ranked && entries.size() % step == 0) ||
-         (entries.size() < kFewestRowsOfAServer && !has_single_call);
-}
-
 /// What the rows and the count of evictions say, under the export's own version.
 struct Inferred {
   ExportedWorkload summary;  ///< Without its workload.
@@ -97,7 +74,7 @@ struct Inferred {
 
 class Inference {
  public:
-  Inference(const Scenario& scenario, const ViewExport& entries)
+  Inference(const Scenario& scenario, const ViewExport& entries, const ExportSigns& signs)
       : name_(scenario.text(kWorkload)),
         entries_(entries),
         rows_(static_cast<int>(entries.size())),
@@ -109,11 +86,11 @@ class Inference {
     }
     if (scenario.has(kExportMax)) result_.max = static_cast<int>(scenario.number(kExportMax));
     if (result_.max && *result_.max < rows_) {
-      throw InputError(name_ + " has " + format_number(rows_) + " entries, more than export_max " +
-                       format_number(*result_.max) +
+      throw InputError(name_ + " has " + format_number(rows_) + " entries, but " +
+                       scenario.name_of(kExportMax) + " is " + format_number(*result_.max) +
                        "; give the max of the server that it came from");
     }
-    result_.is_partial = looks_like_a_selection(entries);
+    result_.is_partial = inference::looks_like_a_selection(entries, signs);
     if (scenario.has(kTextBytes) && entries.front().text_bytes && !scenario.has(kDistinctRatio)) {
       result_.warnings.push_back(name_ + " has its own texts, so text_bytes has no effect");
     }
@@ -150,7 +127,7 @@ class Inference {
           "a table that has evicted is at least 95% full, so " + name_ +
           " shows only a part of the workload, and the rest is a guess; export every row");
     }
-    if (result_.is_partial && round_max_ && rows_ >= kLongLimit) {
+    if (result_.is_partial && round_max_ && rows_ >= kManyRows) {
       result_.warnings.push_back("or else " + name_ + " is a full table of max " +
                                  format_number(*round_max_) + "; if so, give that as export_max");
     }
@@ -199,7 +176,7 @@ class Inference {
     }
     if (result_.is_partial) {
       result_.warnings.push_back(name_ + " looks like a selection of " + format_number(rows_) +
-                                 " rows, by their order and number, which says nothing of the "
+                                 " rows, which says nothing of the "
                                  "other queries or of evictions; export every row, unsorted");
     } else if (result_.evictions_are_unknown) {
       result_.warnings.push_back(
@@ -318,8 +295,10 @@ ExportedWorkload infer_workload(const Scenario& scenario, const Context& context
                           std::to_string(scenario.given_number(kTextBytes).value_or(0)) + " " +
                           scenario.text(kWorkload);
   const auto guess_at_workload = [&] {
+    const auto found = context.export_signs.find(scenario.text(kWorkload));
+    const ExportSigns signs = found == context.export_signs.end() ? ExportSigns{} : found->second;
     const auto inferred =
-        context.memo->recall(key, [&] { return Inference(scenario, entries).run(info); });
+        context.memo->recall(key, [&] { return Inference(scenario, entries, signs).run(info); });
     const inference::Occasion occasion = occasion_of(scenario, context, entries);
     ViewExport guessed =
         inference::with_later_ids(inferred->completed.empty() ? entries : inferred->completed,

@@ -24,6 +24,7 @@ inline const MachineCatalog& shipped_machines() {
 struct Context {
   MachineCatalog machines = shipped_machines();
   std::map<std::string, std::shared_ptr<const ViewExport>> exports;
+  std::map<std::string, ExportSigns> export_signs;
   std::map<std::string, InfoExport> infos;
   std::map<std::string, Overrides> settings;  ///< What a file says of other parameters.
   InterruptCheck check_interrupt = never_interrupt;

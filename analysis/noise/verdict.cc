@@ -87,7 +87,7 @@ std::vector<Judgement> judge(const std::vector<Samples>& comparisons, double mar
 }
 
 Agreement check_prediction(const Judgement& measured, double delta_pct, double low_pct,
-                           double high_pct) {
+                           double high_pct, double margin_pct) {
   Agreement agreement;
   if (!measured.basis) return agreement;
   const double predicted = to_log(delta_pct);
@@ -97,7 +97,13 @@ Agreement check_prediction(const Judgement& measured, double delta_pct, double l
   constexpr double kFrom90To95 = 1.96 / 1.645;
   const double gap = measured.basis->log_change - predicted;
   const double reach = kFrom90To95 * (to_log(gap > 0 ? high_pct : low_pct) - predicted);
-  agreement.agrees = std::abs(gap) <= std::hypot(measured.basis->half_width(kAlpha), reach);
+  const double half_width = measured.basis->half_width(kAlpha);
+  const bool is_within_reach = std::abs(gap) <= std::hypot(half_width, reach);
+
+  // Runs that cannot tell the predicted change from none would fit any model.
+  const bool is_sharp = measured.verdict != "inconclusive" &&
+                        half_width <= std::max(std::abs(predicted), -to_log(-margin_pct));
+  if (is_sharp || !is_within_reach) agreement.agrees = is_within_reach;
   return agreement;
 }
 

@@ -40,12 +40,13 @@ std::vector<Judgement> judge(const std::vector<Samples>& comparisons, double mar
 
 /// A measured change beside a predicted one.
 struct Agreement {
+  /// Absent unless the measurement could have shown otherwise.
   std::optional<bool> agrees;
   std::optional<std::int64_t> runs_to_see;  ///< The predicted change, as different from zero.
 };
 
 /// The prediction is a change of speed with its 90% interval.
 Agreement check_prediction(const Judgement& measured, double delta_pct, double low_pct,
-                           double high_pct);
+                           double high_pct, double margin_pct);
 
 }  // namespace pgstatsim::noise

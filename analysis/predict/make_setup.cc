@@ -58,18 +58,24 @@ void add_clients_for_waits(const Scenario& scenario, bool is_export, Setup& setu
 Scenario with_settings(Scenario scenario, const Context& context) {
   const bool is_export = has_export(scenario, context);
   if (scenario.has(kExportVersion) && !scenario.has(kPgVersion)) {
-    scenario.set(kPgVersion.name, scenario.text(kExportVersion));
+    scenario.set_from(scenario.name_of(kExportVersion), kPgVersion.name,
+                      scenario.text(kExportVersion));
   }
   for (const Parameter* file : {&kSettings, &kWorkload}) {
     const auto found =
         scenario.has(*file) ? context.settings.find(scenario.text(*file)) : context.settings.end();
     if (found == context.settings.end()) continue;
     for (const auto& [name, value] : found->second) {
-      if (!scenario.has(find_parameter(all_parameters(), name))) scenario.set(name, value);
+      const std::string origin = "the " +
+                                 (name == kPgVersion.name ? "version" : "setting " + name) +
+                                 " of " + scenario.text(*file);
+      if (!scenario.has(find_parameter(all_parameters(), name)))
+        scenario.set_from(origin, name, value);
       if (!is_export) continue;
-      if (name == "max" && !scenario.has(kExportMax)) scenario.set(kExportMax.name, value);
+      if (name == "max" && !scenario.has(kExportMax))
+        scenario.set_from(origin, kExportMax.name, value);
       if (name == kPgVersion.name && !scenario.has(kExportVersion))
-        scenario.set(kExportVersion.name, value);
+        scenario.set_from(origin, kExportVersion.name, value);
     }
   }
   return scenario;

@@ -5,6 +5,7 @@
 
 #include "models/feature/feature.h"
 #include "models/features/stat_statements/module/parameters.h"
+#include "models/postgres/too_old.h"
 
 namespace pgstatsim::query_id {
 namespace {
@@ -48,8 +49,7 @@ class QueryId : public Feature {
 
 bool jumbles(const Scenario& scenario, const VersionRules& rules) {
   if (!rules.jumbles_in_core && scenario.has(kComputeQueryId)) {
-    throw InputError("compute_query_id needs pg_version 14 or later, not " +
-                     std::string(rules.name));
+    refuse_too_old(scenario, scenario.name_of(kComputeQueryId), "14");
   }
   if (scenario.text(kComputeQueryId) != "auto") return scenario.text(kComputeQueryId) == "on";
   const bool is_skipped =

@@ -74,6 +74,10 @@ class Server:
         seed = f"--random-seed={next(self._seeds)}"
         return self._run("pgbench", "--no-vacuum", "--file=-", seed, *args, stdin=script_text)
 
+    def sysbench(self, test: str, *args: str) -> str:
+        where = (f"--pgsql-host={self._folder}", "--pgsql-user=postgres", "--pgsql-db=postgres")
+        return self._run(shutil.which("sysbench"), test, "--db-driver=pgsql", *where, *args)
+
     def start(self, settings: dict[str, str]) -> None:
         self._run("initdb", "--no-sync", "--auth=trust", "--encoding=UTF8", "--username=postgres")
         settings = {

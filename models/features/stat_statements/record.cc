@@ -3,6 +3,7 @@
 #include "models/features/stat_statements/module/symptoms.h"
 #include "models/features/stat_statements/report/figures.h"
 #include "models/features/stat_statements/stat_statements.h"
+#include "models/postgres/too_old.h"
 
 namespace pgstatsim::pgss {
 
@@ -92,8 +93,7 @@ FeatureRecord record() {
           .is_advisable = true,
           .make = [](const FeatureInputs& inputs) -> std::unique_ptr<const Feature> {
             if (inputs.scenario.is_on(kTrackPlanning) && !inputs.setup.rules.has_track_planning) {
-              throw InputError("track_planning needs pg_version 13 or later, not " +
-                               std::string(inputs.setup.rules.name));
+              refuse_too_old(inputs.scenario, inputs.scenario.name_of(kTrackPlanning), "13");
             }
             if (!inputs.scenario.is_on(kPreload)) return nullptr;
             return std::make_unique<StatStatements>(inputs);

@@ -65,7 +65,7 @@ std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
   if (wal::plain_bytes(inputs.setup) > 0) {
     return std::make_unique<CommitPath>(inputs.scenario, inputs.setup);
   }
-  if (inputs.scenario.is_on(kFsync)) wal::refuse_unknown_writes();
+  if (inputs.scenario.is_on(kFsync)) wal::refuse_unknown_writes("fsync");
   return nullptr;
 }
 

@@ -2,6 +2,7 @@
 
 #include "models/feature/feature.h"
 #include "models/features/wal/volume.h"
+#include "models/postgres/too_old.h"
 
 namespace pgstatsim::logical_wal {
 namespace {
@@ -77,9 +78,9 @@ class LogicalWal : public Feature {
 std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
   if (inputs.scenario.text(kWalLevel) != "logical") return nullptr;
   if (!inputs.setup.rules.has_logical_wal) {
-    throw InputError("wal_level logical needs pg_version 9.4 or later");
+    refuse_too_old(inputs.scenario, "wal_level logical", "9.4");
   }
-  if (wal::plain_bytes(inputs.setup) == 0) wal::refuse_unknown_writes();
+  if (wal::plain_bytes(inputs.setup) == 0) wal::refuse_unknown_writes("wal_level");
   return std::make_unique<LogicalWal>(inputs.setup);
 }
 

@@ -30,10 +30,10 @@ inline double plain_bytes(const Setup& setup) {
          (setup.rules.has_compact_wal ? 0 : kOldFormatBytesPerRecord * writes.records);
 }
 
-[[noreturn]] inline void refuse_unknown_writes() {
-  throw InputError(
-      "wal_level and fsync need a workload whose writes are known: tpcb-like, createtable, "
-      "altertable or createfunction");
+[[noreturn]] inline void refuse_unknown_writes(const std::string& setting) {
+  throw InputError(setting +
+                   " needs a workload whose writes are known: tpcb-like, createtable, "
+                   "altertable or createfunction");
 }
 
 }  // namespace pgstatsim::wal

@@ -5,7 +5,7 @@ from __future__ import annotations
 from pgstatsim.display.numbers import duration
 from pgstatsim.inputs.files import Files
 from pgstatsim.readers.exports import scrapes
-from pgstatsim.readers.exports.export import Export
+from pgstatsim.readers.exports.record import Export
 from pgstatsim.scenarios.scenario import Scenario
 
 _OF_AGENTS = ("scrape_interval_s", "scrape_agents", "observed_scrape_ms", "observed_temp_bytes")

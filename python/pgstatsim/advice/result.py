@@ -51,9 +51,8 @@ class Advice(AdviceFields, Result):
     def save_html(self, path: File) -> None:
         """Write a report with charts, which needs no other file."""
         from pgstatsim.advice.report import render
-        from pgstatsim.storage.output_file import write_text
 
-        write_text(path, render(self))
+        self._write(path, render(self))
 
     def _document(self) -> Document:
         from pgstatsim.advice.text import describe

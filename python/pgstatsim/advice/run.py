@@ -22,16 +22,18 @@ from pgstatsim.advice.fields import (
 )
 from pgstatsim.advice.instructions import with_instructions
 from pgstatsim.advice.result import Advice
-from pgstatsim.base.arguments import LONGEST_RUN_S, number_within, percentage
+from pgstatsim.base.arguments import LONGEST_RUN_S, check_switches, number_within, percentage
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import read_periods
 from pgstatsim.predicting.run import from_core
 from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
+from pgstatsim.storage.inputs_used import remembering_inputs
 
 if TYPE_CHECKING:
-    from pgstatsim.readers.exports.export import Export
+    from pgstatsim.readers.exports.record import Export
 
 
+@remembering_inputs
 def advise(
     scenario: ScenarioLike = None,
     /,
@@ -50,6 +52,7 @@ def advise(
     >>> advise(shapes=300, rate=1000).diagnosis
     'not_this_module'
     """
+    check_switches(show_queries=show_queries, progress=progress)
     if budget_pct is not None:
         budget_pct = percentage("budget_pct", budget_pct)
     if max_pause_ms is not None:

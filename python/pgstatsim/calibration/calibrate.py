@@ -10,7 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 from pgstatsim import _core
-from pgstatsim.base.arguments import File
+from pgstatsim.base.arguments import File, check_paths, check_switches, names_given
 from pgstatsim.calibration.design import design_trials
 from pgstatsim.calibration.fields import CalibratedCost, LeftOutRun
 from pgstatsim.calibration.host_probes import Probed, probe_host
@@ -51,8 +51,10 @@ def calibrate(
     docs/measure.md explains the options. Bad input raises InputError, and a server that dies
     ServerError. An earlier profile stays until the new one is whole.
     """
-    if quick and (seconds, cores, bindir) != (None, None, None):
-        raise InputError("quick runs no server, so it takes no seconds, cores or bindir")
+    check_switches(quick=quick, progress=progress)
+    check_paths(bindir=bindir, output=output)
+    if quick and (given := names_given(seconds=seconds, cores=cores, bindir=bindir)):
+        raise InputError(f"quick runs no server, so it takes no {' or '.join(given)}")
     check_seconds(seconds)
     seconds = seconds or _DEFAULT_SECONDS
     cores = len(first_cpus(int(Scenario(cores=cores).get("cores", len(usable_cpus())))))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from pgstatsim.base.arguments import LONGEST_RUN_S, File, number_within
+from pgstatsim.base.arguments import LONGEST_RUN_S, File, check_switches, check_texts, number_within
 from pgstatsim.capturing import agents, host
 from pgstatsim.capturing.connection import reading
 from pgstatsim.capturing.entries import match_on_server, read_entries, since
@@ -59,6 +59,8 @@ def capture(
     `interval_s`, the two lie so far apart, and only what lies between them counts for `predict`.
     Bad input raises InputError.
     """
+    check_texts(conninfo=conninfo)
+    check_switches(texts=texts)
     sample_s = number_within("sample_s", sample_s, 0, _LONGEST_SAMPLING_S)
     if interval_s is not None:
         interval_s = number_within("interval_s", interval_s, 0.001, LONGEST_RUN_S)

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import argparse
 
+from pgstatsim.cli.mail_flag import add_mail_flag, check_mail_flag, print_comparison
 from pgstatsim.cli.parser import add_margin_flag, print_answer
 from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
 from pgstatsim.errors import InputError
 from pgstatsim.live.measurable import MEASURABLE
 
 _CHANGES = "SETTING=VALUE"
-_OF_A_RUN = ("base", "candidate", "shared", "seconds", "script", "init", "bindir", "output")
+_OF_A_RUN = ("base", "candidate", "shared", "seconds", "script", "init", "bindir", "output", "mail")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -49,10 +50,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--bindir", metavar="FOLDER", help="PostgreSQL's programs. Default: those that are found.")
     add("--output", metavar="FOLDER", help="For the rounds. Default: a new one, which is named.")
     add("--write-scripts", metavar="FOLDER", help="Only write the workload out for pgbench.")
+    add_mail_flag(parser)
     add_scenario_flags(parser, only=MEASURABLE)
 
 
 def run(options: argparse.Namespace) -> int:
+    check_mail_flag(options)
     scenario = read_scenario(options, options.scenario)
     if options.write_scripts is not None:
         from pgstatsim.measuring.written_scripts import write_scripts
@@ -77,5 +80,5 @@ def run(options: argparse.Namespace) -> int:
         bindir=options.bindir,
         output=options.output,
     )
-    print_answer(measurement, options)
+    print_comparison(measurement, options)
     return 0

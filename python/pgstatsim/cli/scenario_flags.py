@@ -6,8 +6,7 @@ import argparse
 from collections.abc import Container, Iterable
 
 from pgstatsim import _core
-from pgstatsim.inputs.context import named_things
-from pgstatsim.scenarios.scenario import Scenario, as_scenario
+from pgstatsim.scenarios.scenario import Scenario, as_scenario, named_things
 
 _PLACEHOLDERS = {
     "integer": "N",

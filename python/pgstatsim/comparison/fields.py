@@ -42,6 +42,18 @@ class Delta:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Setup:
+    """How the runs were made, in words. What is not known is None."""
+
+    versions: str | None = None
+    hardware: str | None = None
+    settings: str | None = None
+    workload: str | None = None
+    #: Where the noise of a run comes from, if not from the runs themselves.
+    noise: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ComparisonFields:
     base: str
     margin_pct: float
@@ -49,6 +61,7 @@ class ComparisonFields:
     #: For each candidate with several groups: each group counts as one pair.
     pooled: tuple[Delta, ...]
     warnings: tuple[str, ...]
+    setup: Setup = Setup()
 
 
 def delta_of(

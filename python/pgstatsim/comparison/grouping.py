@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from pgstatsim.comparison.labels import with_like_labels
 from pgstatsim.errors import InputError
 from pgstatsim.readers.runs.run import Run, Runs
 
@@ -50,6 +51,9 @@ def group_runs(
     base: Runs, candidate: Runs, ignore: Collection[str]
 ) -> tuple[list[Group], list[str]]:
     """Return the groups that both sides have, and warnings about the others."""
+    warnings: list[str] = []
+    if "label" not in ignore:
+        base, candidate, warnings = with_like_labels(base, candidate)
     fields = [
         field
         for field in (*FIELDS, "is_rate_limited")
@@ -57,7 +61,6 @@ def group_runs(
     ]
     of_base, of_candidate = _by_key(base.runs, fields), _by_key(candidate.runs, fields)
     groups = []
-    warnings = []
     for key in {**of_base, **of_candidate}:
         sides = of_base.get(key, []), of_candidate.get(key, [])
         usable = [[run for run in side if run.usable] for side in sides]

@@ -31,6 +31,12 @@ class Comparison(ComparisonFields, Result):
 
         return draw(self, ax)
 
+    def to_mail(self) -> str:
+        """Return plain text for a mail, with the setup, the method and each run's figure."""
+        from pgstatsim.comparison.mail import as_mail
+
+        return as_mail(self)
+
     def _document(self) -> Document:
         from pgstatsim.comparison.text import describe
 

@@ -6,16 +6,28 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from pgstatsim import _core
-from pgstatsim.base.arguments import one_of, percentage
+from pgstatsim.base.arguments import (
+    File,
+    check_switches,
+    check_texts,
+    items_of,
+    one_of,
+    path_of,
+    percentage,
+    texts_of,
+)
 from pgstatsim.comparison.fields import Delta, delta_of
 from pgstatsim.comparison.grouping import FIELDS, Group, group_runs
-from pgstatsim.comparison.model_link import with_prediction_for_runs
+from pgstatsim.comparison.model_link import Judged, with_prediction_for_runs
 from pgstatsim.comparison.result import Comparison
 from pgstatsim.comparison.samples import samples_of
+from pgstatsim.comparison.setup import setup_of
+from pgstatsim.comparison.sides import split_into_sides
 from pgstatsim.display.numbers import count
 from pgstatsim.errors import InputError
 from pgstatsim.readers.runs.run import Runs
-from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario
+from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario
+from pgstatsim.storage.inputs_used import remembering_inputs
 
 # Noise that the user states is taken as known, which so many degrees of freedom amount to.
 _KNOWN_NOISE_DEGREES = 1e9
@@ -29,6 +41,7 @@ class _Question:
     samples: _core.Samples
 
 
+@remembering_inputs
 def compare(
     base: object,
     *candidates: object,
@@ -39,12 +52,15 @@ def compare(
     lower_is_better: bool = False,
     column: str | None = None,
     ignore: Iterable[str] | str = (),
+    by: str | None = None,
+    setup: Iterable[File] | File = (),
     scenario: ScenarioLike = None,
     **parameters: object,
 ) -> Comparison:
     """Say whether each candidate is slower than the base, faster, equivalent, or undecided.
 
-    A side is a file, a folder, a list of files, an array of numbers or a DataFrame.
+    A side is a file, a folder, a list of files, an array of numbers or a DataFrame. One alone must
+    hold all sides, under headings or in the column `by`, and the first is the base.
     With a `scenario` or its parameters, the model's prediction stands beside each change.
     docs/compare.md explains the options. Bad input raises InputError.
 
@@ -52,14 +68,15 @@ def compare(
     >>> answer.comparisons[0].verdict, round(answer.comparisons[0].delta_pct, 1)
     ('slower', -5.5)
     """
-    ignored = (ignore,) if isinstance(ignore, str) else tuple(ignore)
+    ignored = texts_of("ignore", ignore)
+    check_switches(paired=paired, lower_is_better=lower_is_better)
+    check_texts(column=column, by=by)
+    setup_paths = [path_of("setup", one) for one in items_of(setup)]
     loaded = as_scenario(scenario, parameters) if parameters or scenario is not None else None
     margin = percentage("margin", margin)
     noise = None if noise is None else percentage("noise", noise)
-    _check_options(len(candidates), noise, control, ignored)
-    numbered = [f"candidate {number}" for number in range(1, len(candidates) + 1)]
-    roles = ["base", *(["candidate"] if len(candidates) == 1 else numbered)]
-    base_runs, *others = _read_sides((base, *candidates), column, roles)
+    _check_options(noise, control, ignored)
+    base_runs, *others = _sides_of(base, candidates, column, by, ignored)
     warnings = [warning for side in (base_runs, *others) for warning in side.warnings]
     warnings += (
         f"{side.name} has {count(unusable, 'run')} set aside; repeat as many"
@@ -93,10 +110,17 @@ def compare(
     ]
     if loaded is not None:
         deltas = [
-            with_prediction_for_runs(delta, judgement, question.group, loaded, warnings)
+            with_prediction_for_runs(
+                delta, Judged(judgement, margin), question.group, loaded, warnings
+            )
             for delta, judgement, question in zip(deltas, judgements, questions, strict=True)
         ]
+    described = setup_of([base_runs, *others], loaded or Scenario(), setup_paths)
+    if given is not None:
+        source = "control runs" if noise is None else f"a known deviation of {noise:g}%"
+        described = replace(described, noise=f"The noise of a run is taken from {source}.")
     return Comparison(
+        setup=described,
         base=base_runs.name,
         margin_pct=margin,
         comparisons=tuple(deltas),
@@ -105,15 +129,30 @@ def compare(
     )
 
 
-def _check_options(
-    candidates: int, noise: float | None, control: object, ignored: Collection[str]
-) -> None:
-    if not candidates:
-        raise InputError("give a candidate to compare with the base")
+def _check_options(noise: float | None, control: object, ignored: Collection[str]) -> None:
     if noise is not None and control is not None:
         raise InputError("noise and control each supply the noise; give only one")
     for field in ignored:
         one_of("ignore", field, FIELDS)
+
+
+def _sides_of(
+    base: object,
+    candidates: Sequence[object],
+    column: str | None,
+    by: str | None,
+    ignored: Collection[str],
+) -> list[Runs]:
+    from pgstatsim.readers.runs.sources import read_runs
+
+    if not candidates:
+        runs = read_runs(base, column=column, name="the base", has_sides=True)
+        return split_into_sides(runs, by, ignored)
+    if by is not None:
+        raise InputError("by finds the sides within one file; give only that file")
+    numbered = [f"candidate {number}" for number in range(1, len(candidates) + 1)]
+    roles = ["base", *(["candidate"] if len(candidates) == 1 else numbered)]
+    return _read_sides((base, *candidates), column, roles)
 
 
 def _read_sides(sources: Sequence[object], column: str | None, roles: Sequence[str]) -> list[Runs]:

@@ -1,17 +1,14 @@
-"""A comparison in words: a table for the terminal, or paragraphs for a mail."""
+"""A comparison in words: its sentences, and a table for the terminal."""
 
 from __future__ import annotations
 
-import textwrap
 from collections import Counter
 from collections.abc import Sequence
 
-from pgstatsim import _core
 from pgstatsim.comparison.fields import ComparisonFields, Delta, deciding_deltas
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, number
 
-_MAIL_WIDTH = 72
 _UNITS = {"tps": " TPS", "latency_ms": " ms", "seconds": " s"}
 
 
@@ -26,36 +23,11 @@ def describe(comparison: ComparisonFields) -> Document:
     )
 
 
-def describe_for_mail(comparison: ComparisonFields) -> str:
-    """Plain paragraphs of 72 columns, which survive quoting and proportional fonts."""
-    deltas = (*comparison.comparisons, *comparison.pooled)
-    paragraphs = [f"Against {comparison.base}:"]
-    for delta in deltas:
-        sides = "" if delta.measure == "speed" else f" {_sides(delta)}"
-        predicted = "" if delta.predicted_delta_pct is None else f" {_predicted(delta)}"
-        paragraphs.append(f"* {_title(delta)}: {_sentence(delta, comparison)}{sides}{predicted}")
-    paragraphs += [f"Note: {warning}." for warning in comparison.warnings]
-    paragraphs.append(
-        f"(pgstatsim {_core.VERSION}: t interval on the logarithms, a run being one sample"
-        f"{_holm_clause(comparison)}.)"
-    )
-    return "\n\n".join(
-        textwrap.fill(
-            text,
-            _MAIL_WIDTH,
-            subsequent_indent="  " if text.startswith("* ") else "",
-            break_long_words=False,
-            break_on_hyphens=False,
-        )
-        for text in paragraphs
-    )
-
-
 def signed(pct: float) -> str:
     return f"{pct:+.{2 if abs(pct) < 10 else 1}f}" if abs(pct) < 1e6 else f"{pct:+.0e}"
 
 
-def _title(delta: Delta) -> str:
+def title(delta: Delta) -> str:
     return f"{delta.candidate} ({delta.group})" if delta.group else delta.candidate
 
 
@@ -63,14 +35,14 @@ def _headline(comparison: ComparisonFields) -> list[str]:
     deciding = deciding_deltas(comparison)
     if len(deciding) == 1:
         (delta,) = deciding
-        sentence = _sentence(delta, comparison)
-        return [sentence[0].upper() + sentence[1:], f"{_title(delta)} against {comparison.base}."]
+        words = sentence(delta, comparison)
+        return [words[0].upper() + words[1:], f"{title(delta)} against {comparison.base}."]
     verdicts = Counter(delta.verdict for delta in deciding)
     tally = ", ".join(f"{amount} {verdict}" for verdict, amount in verdicts.items())
     return [f"Of {len(deciding)} comparisons against {comparison.base}: {tally}."]
 
 
-def _sentence(delta: Delta, comparison: ComparisonFields) -> str:
+def sentence(delta: Delta, comparison: ComparisonFields) -> str:
     low, high = delta.delta_pct_low, delta.delta_pct_high
     change = f"speed changes by {signed(delta.delta_pct)}%"
     if delta.measure in ("seconds", "latency_ms"):
@@ -98,7 +70,7 @@ def _mean(value: float, delta: Delta) -> str:
     return "" if delta.measure == "speed" else number(value, 4) + _UNITS.get(delta.measure, "")
 
 
-def _sides(delta: Delta) -> str:
+def means(delta: Delta) -> str:
     return (
         f"From {_mean(delta.base_mean, delta)} in {count(len(delta.base_values), 'run')} to "
         f"{_mean(delta.candidate_mean, delta)} in {len(delta.candidate_values)}"
@@ -133,7 +105,7 @@ def _table(deltas: Sequence[Delta]) -> Table:
         sizes = len(delta.base_values), len(delta.candidate_values)
         rows.append(
             (
-                _title(delta) if names_candidates else delta.group if len(deltas) > 1 else "",
+                title(delta) if names_candidates else delta.group if len(deltas) > 1 else "",
                 delta.verdict,
                 count(sizes[0], "pair") if delta.is_paired else f"{sizes[0]}+{sizes[1]}",
                 _mean(delta.base_mean, delta),
@@ -150,14 +122,14 @@ def _table(deltas: Sequence[Delta]) -> Table:
     return Table(list(zip(*filled, strict=True)), text_columns=2 if len(deltas) > 1 else 1)
 
 
-def _holm_clause(comparison: ComparisonFields) -> str:
+def holm_clause(comparison: ComparisonFields) -> str:
     tested = sum(delta.p_value is not None for delta in comparison.comparisons)
     return f"; corrected by Holm's method for {tested} comparisons" if tested > 1 else ""
 
 
 def _key(comparison: ComparisonFields) -> str:
     deltas = (*comparison.comparisons, *comparison.pooled)
-    key = f"Negative is slower{_holm_clause(comparison)}."
+    key = f"Negative is slower{holm_clause(comparison)}."
     if any(delta.detectable_pct is not None for delta in deltas):
         key += (
             " With 80% chance, these runs would detect a change of 'detects %', and 'needs' runs a "
@@ -172,15 +144,17 @@ def _key(comparison: ComparisonFields) -> str:
 
 
 def _prediction(delta: Delta, comparison: ComparisonFields) -> str:
-    return (f"{_title(delta)}: " if len(comparison.comparisons) > 1 else "") + _predicted(delta)
+    return (f"{title(delta)}: " if len(comparison.comparisons) > 1 else "") + predicted(delta)
 
 
-def _predicted(delta: Delta) -> str:
+def predicted(delta: Delta) -> str:
     low, high = delta.predicted_delta_pct_low or 0, delta.predicted_delta_pct_high or 0
     outcome = {
         True: "the measurement agrees",
         False: "the measurement disagrees",
-        None: "without the noise, the measurement cannot be held against that",
+        None: "without the noise, the measurement cannot be held against that"
+        if delta.p_value is None
+        else "the measurement is too noisy to confirm or refute that",
     }[delta.agrees_with_prediction]
     text = (
         f"The model predicts {signed(delta.predicted_delta_pct or 0)}% "

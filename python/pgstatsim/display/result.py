@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, fields, is_dataclass
@@ -44,10 +45,20 @@ class Result(Shown):
         return {**stamp(self._FORMAT), **_plain_fields(self)}
 
     def save(self, path: File) -> None:
-        """Write that JSON to a file, which `load` opens in this and every later release."""
-        from pgstatsim.storage.output_file import write_text
+        """Write that JSON to a file, which `load` opens in this and every later release.
 
-        write_text(path, f"{as_json(self.to_dict())}\n")
+        A file that the answer was made from is refused.
+        """
+        self._write(path, f"{as_json(self.to_dict())}\n")
+
+    def _write(self, path: File, text: str) -> None:
+        from pgstatsim.storage.inputs_used import inputs_of
+        from pgstatsim.storage.output_file import refuse_to_replace, write_text
+
+        # One that was loaded still knows the files that its scenario names.
+        named = plain(getattr(self, "scenario", {})).values()
+        refuse_to_replace(path, (*inputs_of(self), *filter(_is_file, named)))
+        write_text(path, text)
 
     def __str__(self) -> str:
         from pgstatsim.display.terminal import as_text
@@ -75,6 +86,10 @@ def frame_of(rows: Any, row_type: type) -> pd.DataFrame:
     import pandas as pd
 
     return pd.DataFrame(plain(rows), columns=[field.name for field in fields(row_type)])
+
+
+def _is_file(value: object) -> bool:
+    return isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113
 
 
 def _plain_fields(value: Any) -> dict[str, Any]:

@@ -6,12 +6,12 @@ The readers are imported late, since most questions name no file.
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
 from pgstatsim.inputs.files import Files
-from pgstatsim.scenarios.scenario import Scenario
+from pgstatsim.scenarios.scenario import Scenario, named_things
 from pgstatsim.storage.profile_file import MAX_PROFILE_BYTES, looks_like_profile
 from pgstatsim.storage.user_folders import LOCAL_MACHINE, local_profile_path
 
@@ -76,15 +76,6 @@ def _read_whole(scenarios: Iterable[Scenario], *, keeps_texts: bool) -> Files:
     return files
 
 
-def named_things(scenario: Scenario) -> Iterator[tuple[str, str]]:
-    """Each parameter that may name a file, with its value."""
-    for name, value in scenario.items():
-        if isinstance(value, Scenario):
-            yield from named_things(value)
-        elif _core.find_parameter(name).kind == "name":
-            yield name, value
-
-
 def _is_meant_as_file(name: str) -> bool:
     return (
         name == "-" or os.sep in name or name.endswith((".json", ".txt")) or os.path.lexists(name)
@@ -119,7 +110,9 @@ def _add_machine(files: Files, name: str) -> None:
 
     files.profiles[name] = text = read_text(name, MAX_PROFILE_BYTES)
     if not looks_like_profile(text) and looks_like_lscpu(text):
-        files.profiles[name], remark = nearest_machine(parse_lscpu(text, name), name)
+        host = parse_lscpu(text, name)
+        files.profiles[name], remark = nearest_machine(host, name)
+        files.hardware[name] = host.in_words()
         files.warnings.append(remark)
 
 
@@ -135,6 +128,7 @@ def _add_info(files: Files, name: str) -> None:
 
     info = read_info(name)
     files.infos[name] = info.deallocs, info.window_s, None
+    files.warnings += info.warnings(name)
 
 
 def _add_settings(files: Files, name: str) -> None:

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from pgstatsim import _core
 
 if TYPE_CHECKING:
-    from pgstatsim.readers.exports.export import Export
+    from pgstatsim.readers.exports.record import Export
 
 
 @dataclass
@@ -22,6 +22,8 @@ class Files:
     settings: dict[str, dict[str, str]] = field(default_factory=dict)
     #: By the settings' name: the extension's schema, where a capture has noted it.
     schemas: dict[str, str] = field(default_factory=dict)
+    #: By the name of lscpu's file: the machine in words.
+    hardware: dict[str, str] = field(default_factory=dict)
     warnings: list[str] = field(default_factory=list)
 
     def to_core(self) -> _core.Context:

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 
 from pgstatsim.errors import InputError
 from pgstatsim.inputs.files import Files
-from pgstatsim.readers.exports.export import Export, read_export
+from pgstatsim.readers.exports.export import read_export
 from pgstatsim.readers.exports.info import Info, read_info
+from pgstatsim.readers.exports.record import Export
 from pgstatsim.readers.exports.snapshots import subtract_export, subtract_info
 from pgstatsim.scenarios.scenario import Scenario
 
@@ -37,15 +38,24 @@ def since_recent(totals: Files, scenario: Scenario) -> Files | None:
 def _read_first(totals: Files, scenario: Scenario, prefix: str) -> _Snapshot:
     workload, info = f"{prefix}_workload", f"{prefix}_info"
     if str(scenario.get("workload")) not in totals.exports or workload not in scenario:
-        raise InputError(f"two snapshots take workload and {workload}, each an export")
+        given = next(name for name in scenario if name.startswith(f"{prefix}_"))
+        raise InputError(
+            f"{given} is one of two snapshots; give both as exports, in workload and {workload}"
+        )
     if ("info" in scenario) != (info in scenario):
-        raise InputError(f"with two snapshots, give both info and {info}, or neither")
+        raise InputError(
+            f"only one of the two snapshots has its info view; "
+            f"give both info and {info}, or neither"
+        )
     export_name, info_name = str(scenario[workload]), str(scenario.get(info))
+    # A file that is named as both holds the two snapshots, as its first and its last.
     return _Snapshot(
         export_name,
-        read_export(export_name),
+        read_export(export_name, wants_first=export_name == scenario["workload"]),
         info_name,
-        read_info(info_name) if info in scenario else None,
+        read_info(info_name, wants_first=info_name == scenario["info"])
+        if info in scenario
+        else None,
     )
 
 

@@ -8,11 +8,12 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
-from pgstatsim.base.arguments import File, path_of
+from pgstatsim.base.arguments import File, check_texts, path_of
 from pgstatsim.display.result import Result, plain
 from pgstatsim.errors import InputError
 from pgstatsim.inspecting.result import Reading, StoredResult
 from pgstatsim.scenarios.scenario import Scenario
+from pgstatsim.storage.inputs_used import remembering_inputs
 from pgstatsim.storage.profile_file import MAX_PROFILE_BYTES, looks_like_profile
 
 # The readers are imported late, so that every other command starts quickly.
@@ -20,9 +21,11 @@ if TYPE_CHECKING:
     from pgstatsim.readers.runs.run import Runs
     from pgstatsim.readers.text.file import TextFile
 
+_INNER_KEYS_OF_A_RUN = ("traits", "headings")
 _TOML_START = re.compile(r"""(?:\s|#[^\n]*+)*+(?:\[[a-z_]+\]|[\w."'-]+[ \t]*=)""")
 
 
+@remembering_inputs
 def read(path: File, *, column: str | None = None) -> Reading:
     """Read any file that pgstatsim takes, a folder of results, or "-" for standard input.
 
@@ -37,6 +40,7 @@ def read(path: File, *, column: str | None = None) -> Reading:
     from pgstatsim.readers.text.file import open_text_or_standard_input
 
     name = path_of("path", path)
+    check_texts(column=column)
     if name != "-" and os.path.isdir(name):  # noqa: PTH112
         return _of_runs(read_runs(name, column=column))
     with open_text_or_standard_input(name) as text:
@@ -51,6 +55,7 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
     from pgstatsim.readers.runs.pgbench.tokens import has_results
     from pgstatsim.readers.runs.run import UnknownKindError
     from pgstatsim.readers.runs.sources import read_runs
+    from pgstatsim.readers.runs.tools.sysbench import looks_like_sysbench
 
     if text.name.endswith(".toml"):
         return _of_scenario(text.name)
@@ -60,11 +65,12 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
         return _of_result(text.name, read_result(text))
     if column is None and (view := exported_view(text.head)):
         return _of_export(text) if view == "pg_stat_statements" else _of_info(text)
-    if column is None and looks_like_settings(text.head) and not has_results(text.head):
+    has_runs = has_results(text.head) or looks_like_sysbench(text.head)
+    if column is None and looks_like_settings(text.head) and not has_runs:
         settings = read_settings(text)
         contents = {"parameters": dict(Scenario(**settings.parameters))}
         return _reading(text.name, "settings", contents, settings.warnings)
-    if looks_like_lscpu(text.head) and not has_results(text.head):
+    if looks_like_lscpu(text.head) and not has_runs:
         machine = parse_lscpu(text.read(MAX_PROFILE_BYTES), text.name)
         return _reading(text.name, "lscpu", asdict(machine))
     try:
@@ -81,7 +87,11 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
 
 
 def _of_runs(runs: Runs) -> Reading:
-    return _reading(runs.name, runs.kind, {"runs": plain(runs.runs)}, runs.warnings)
+    shown = [
+        {key: value for key, value in plain(run).items() if key not in _INNER_KEYS_OF_A_RUN}
+        for run in runs.runs
+    ]
+    return _reading(runs.name, runs.kind, {"runs": shown}, runs.warnings)
 
 
 def _of_result(name: str, result: Any) -> Reading:
@@ -109,6 +119,7 @@ def _of_export(text: TextFile) -> Reading:
         "utility_entries": sum(export.is_utility),
         "nested_entries": export.entries - sum(export.is_toplevel),
         "pg_version": export.pg_version,
+        "snapshots": export.snapshots,
     }
     return _reading(text.name, "pg_stat_statements", contents, export.warnings)
 
@@ -126,7 +137,7 @@ def _of_info(text: TextFile) -> Reading:
         text.name,
         "pg_stat_statements_info",
         {**asdict(info), "deallocs_per_s": rate},
-        (warning,) if rate is None else (),
+        (*info.warnings(text.name), *([warning] if rate is None else [])),
     )
 
 

@@ -14,6 +14,8 @@ _KINDS = {
     "pgbench_progress": "pgbench's progress lines",
     "pgbench_log": "pgbench's transaction log",
     "pgbench_aggregate_log": "pgbench's aggregate log",
+    "sysbench": "sysbench's output",
+    "benchbase": "BenchBase's results",
     "timings": "timings",
     "numbers": "a list of numbers",
     "table": "a table of runs",
@@ -30,7 +32,7 @@ _KINDS = {
 _TEXT_COLUMNS = ("file", "script", "protocol", "label", "remarks")
 _NUMBER_COLUMNS = (
     *("line", "scale", "clients", "transactions", "rows", "intervals", "progress"),
-    *("latency_ms", "tps", "seconds", "value"),
+    *("latency_ms", "tps", "goodput_tps", "seconds", "value"),
 )
 _MAX_SHOWN = 100
 
@@ -72,11 +74,11 @@ def _run_table(runs: Sequence[Mapping[str, Any]]) -> Table:
         for run in runs
     ]
     texts, numbers = (
-        [key for key in keys if any(run[key] is not None for run in shown)]
+        [key for key in keys if any(run.get(key) is not None for run in shown)]
         for keys in (_TEXT_COLUMNS, _NUMBER_COLUMNS)
     )
     rows = [
-        [str(position), *(_cell(run[key]) for key in texts + numbers)]
+        [str(position), *(_cell(run.get(key)) for key in texts + numbers)]
         for position, run in enumerate(shown, 1)
     ]
     return Table([["run", *texts, *numbers], *rows], text_columns=1 + len(texts))

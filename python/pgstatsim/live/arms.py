@@ -65,8 +65,12 @@ def parse_changes(changes: Changes) -> dict[str, str]:
             if "=" not in item:
                 raise InputError(f"{item!r} must be SETTING=VALUE, such as track=none")
         pairs = [(item.partition("=")[0], item.partition("=")[2].strip()) for item in items]
+    elif isinstance(changes, Mapping):
+        pairs = [(str(name), _as_setting(value)) for name, value in changes.items()]
     else:
-        pairs = [(name, _as_setting(value)) for name, value in changes.items()]
+        raise InputError(
+            f"an arm's settings must be a text or a dict, not a {type(changes).__name__}"
+        )
     parsed: dict[str, str] = {}
     for spelling, value in pairs:
         name = spelling.strip().lower().replace("-", "_")

@@ -124,15 +124,15 @@ class Experiment:
     def _running(self, order: Sequence[int]) -> Iterator[None]:
         """After an error the workspace ends the servers."""
         for index in order:
-            settings = {**self._quiet_settings(self._arms[index]), **self._arms[index].settings}
-            self._servers[index].launch(settings, self._cpus)
+            self._servers[index].launch(self.settings_of(self._arms[index]), self._cpus)
         for index in order:
             self._servers[index].wait_until_ready()
         yield
         for index in order:
             self._servers[index].stop()
 
-    def _quiet_settings(self, arm: Arm) -> dict[str, str]:
+    def settings_of(self, arm: Arm) -> dict[str, str]:
+        """Its own, over those that keep a server quiet."""
         buffers_mb = 32 + _SHARED_BUFFERS_MB_PER_SCALE * (self._load.scale or 0)
         settings = {
             "fsync": "off",
@@ -143,7 +143,7 @@ class Experiment:
         # A long-lived connection ends up with generic plans; ours last a second.
         if self._load.warm_up_transactions and arm.installation.version >= (12,):
             settings["plan_cache_mode"] = "force_generic_plan"
-        return settings
+        return {**settings, **arm.settings}
 
     def _template(self, arm: Arm) -> Server:
         if self._load.keys:

@@ -29,6 +29,8 @@ class Installation:
     bindir: Path
     #: (15,) or (9, 6).
     version: tuple[int, ...]
+    #: As the server gives it, such as "18.1" or "19devel".
+    release: str = ""
 
     @property
     def version_name(self) -> str:
@@ -88,8 +90,8 @@ def _output_of(*command: str | Path) -> str:
 
 
 def _identify(folder: Path) -> Installation:
-    found = re.search(r"\) (\d+)(?:\.(\d+))?", _output_of(folder / "postgres", "--version"))
+    found = re.search(r"\) ((\d+)(?:\.(\d+))?[\w.]*)", _output_of(folder / "postgres", "--version"))
     if not found:
         raise InputError.at(str(folder / "postgres"), "does not run, or does not tell its version")
-    major = int(found[1])
-    return Installation(folder, (major,) if major >= 10 else (major, int(found[2] or 0)))
+    major = int(found[2])
+    return Installation(folder, (major,) if major >= 10 else (major, int(found[3] or 0)), found[1])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+from pgstatsim.base.server_settings import shown_setting
 from pgstatsim.comparison.result import Comparison
 from pgstatsim.display.document import Document
 from pgstatsim.display.numbers import count
@@ -25,23 +26,43 @@ class Measurement(Comparison):
     arms: dict[str, dict[str, str]]
     output: str
 
-    def _document(self) -> Document:
-        from pgstatsim.comparison.text import describe
+    def to_mail(self) -> str:
+        """Return plain text for a mail, with the setup, the method and each round's figure."""
+        from pgstatsim.comparison.mail import as_mail
 
-        named = replace(
+        turns = (
+            f"took turns in random order, in slices of {self.slice_ms:,.0f} ms"
+            if self.method == "slices"
+            else f"ran one after the other in random order, for {self.slice_ms / 1000:.2g} s each"
+        )
+        return as_mail(
+            self._with_titles(),
+            f"Each side had its own server and its own pgbench, which {turns}. The servers were "
+            f"restarted for each of {self.rounds} rounds, and a round counts as one run "
+            "of each side.",
+        )
+
+    def _with_titles(self) -> Measurement:
+        return replace(
             self,
             base=self._title(self.base),
             comparisons=tuple(
                 replace(delta, candidate=self._title(delta.candidate)) for delta in self.comparisons
             ),
         )
+
+    def _document(self) -> Document:
+        from pgstatsim.comparison.text import describe
+
         method = (
             f"Each of {self.rounds} rounds counts as one run. {count(self.clients, 'client')} on "
             f"{count(self.cores, 'core')}, in {self.method} of {self.slice_ms:,.0f} ms. "
             f"The rounds are in {self.output}"
         )
-        return Document([*describe(named).sections, [method]], self.warnings)
+        return Document([*describe(self._with_titles()).sections, [method]], self.warnings)
 
     def _title(self, arm: str) -> str:
-        changes = ", ".join(f"{name}={value}" for name, value in self.arms[arm].items())
+        changes = ", ".join(
+            f"{name}={shown_setting(name, value)}" for name, value in self.arms[arm].items()
+        )
         return f"{arm} ({changes.replace('pg_stat_statements.', '')})" if changes else arm

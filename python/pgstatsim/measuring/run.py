@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import math
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
-from pgstatsim.base.arguments import File, one_of, percentage
+from pgstatsim.base.arguments import File, check_paths, check_switches, items_of, one_of, percentage
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError, ServerError
 from pgstatsim.live.arms import Changes, make_arms, parse_changes, shared_changes
@@ -20,14 +20,17 @@ from pgstatsim.live.workspace import private_workspace
 from pgstatsim.measuring import arm_prediction
 from pgstatsim.measuring.result import Measurement
 from pgstatsim.measuring.saved_rounds import SavedRounds
+from pgstatsim.measuring.setup import setup_of
 from pgstatsim.measuring.verdicts import LOOKS, Referee
 from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario
+from pgstatsim.storage.inputs_used import remembering_inputs
 
 _MOST_CANDIDATES = 7
 # Without a fixed time, rounds are as long as they would be with this one.
 _TYPICAL_SECONDS = 120
 
 
+@remembering_inputs
 def measure(
     scenario: ScenarioLike = None,
     /,
@@ -51,6 +54,8 @@ def measure(
     raises InputError, and a server that dies ServerError.
     """
     check_seconds(seconds)
+    check_switches(progress=progress)
+    check_paths(script=script, init=init, bindir=bindir, output=output)
     margin = percentage("margin", margin)
     one_of("method", method, METHODS)
     scenario = measurable(as_scenario(scenario, parameters), default_cores=len(usable_cpus()))
@@ -83,8 +88,9 @@ def measure(
     except (KeyboardInterrupt, ServerError, InputError) as error:
         if saved.rounds:
             error.add_note(f"the {len(saved.rounds)} finished rounds are in {saved.folder}")
-        saved.drop_if_empty()
         raise
+    finally:
+        saved.close()
     deltas = referee.deltas(scenarios, warnings)
     return Measurement(
         base=arms[0].name,
@@ -99,13 +105,14 @@ def measure(
         clients=clients,
         arms=changes,
         output=os.fspath(saved.folder),
+        setup=setup_of(arms, [experiment.settings_of(arm) for arm in arms], scenario, load),
     )
 
 
 def _changes_by_arm(
     base: Changes, candidate: Changes | Sequence[Changes]
 ) -> dict[str, dict[str, str]]:
-    candidates = [candidate] if isinstance(candidate, str | Mapping) else list(candidate)
+    candidates = items_of(candidate)
     if not 1 <= len(candidates) <= _MOST_CANDIDATES:
         raise InputError(f"give from 1 to {_MOST_CANDIDATES} candidates, not {len(candidates)}")
     return {

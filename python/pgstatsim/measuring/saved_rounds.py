@@ -6,6 +6,7 @@ import json
 import os
 import time
 from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import asdict
 
 from pgstatsim.base.arguments import File
@@ -13,7 +14,8 @@ from pgstatsim.display.result import plain
 from pgstatsim.live.arms import Arm
 from pgstatsim.live.driver import Tally
 from pgstatsim.storage.formats import stamp
-from pgstatsim.storage.output_file import empty_folder, write_text
+from pgstatsim.storage.locks import sole_use
+from pgstatsim.storage.output_file import empty_folder, make_folder, write_text
 from pgstatsim.storage.user_folders import rounds_folder
 
 _DETAILS = "rounds.json"
@@ -22,7 +24,12 @@ _DETAILS = "rounds.json"
 class SavedRounds:
     def __init__(self, folder: File | None, arms: Sequence[Arm]) -> None:
         name = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.getpid()}"
-        self.folder = empty_folder(rounds_folder() / name if folder is None else folder)
+        self.folder = make_folder(rounds_folder() / name if folder is None else folder)
+        # It stays empty until the first round, so only a lock keeps a second experiment out.
+        with ExitStack() as stack:
+            stack.enter_context(sole_use(self.folder, self.folder, os.O_RDONLY))
+            empty_folder(self.folder)
+            self._lock = stack.pop_all()
         self.rounds: list[list[Tally]] = []
         self.setup: dict[str, object] = {}
         self._arms = arms
@@ -47,9 +54,10 @@ class SavedRounds:
     def tps(self, arm: int) -> list[float]:
         return [tallies[arm].tps for tallies in self.rounds]
 
-    def drop_if_empty(self) -> None:
-        if not any(self.folder.iterdir()):
-            self.folder.rmdir()
+    def close(self) -> None:
+        with self._lock:
+            if not any(self.folder.iterdir()):
+                self.folder.rmdir()
 
     def _write(self, name: str, text: str) -> None:
         write_text(self.folder / name, f"{text}\n")

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from pgstatsim import _core
 from pgstatsim.comparison.fields import Delta, delta_of
-from pgstatsim.comparison.model_link import with_prediction
+from pgstatsim.comparison.model_link import Judged, with_prediction
 from pgstatsim.errors import InputError
 from pgstatsim.measuring.saved_rounds import SavedRounds
 from pgstatsim.scenarios.scenario import Scenario
@@ -43,9 +43,11 @@ class Referee:
         ):
             delta = delta_of(name, "", "tps", samples, judgement)
             if scenario is not None:
-                anchored = scenario.replace(baseline_tps=delta.base_mean)
+                told: dict[str, object] = {"baseline_tps": delta.base_mean}
                 try:
-                    delta = with_prediction(delta, judgement, anchored, warnings)
+                    delta = with_prediction(
+                        delta, Judged(judgement, self._margin), scenario, told, warnings
+                    )
                 except InputError as error:
                     warnings.append(f"there is no prediction, since {error}")
             deltas.append(delta)

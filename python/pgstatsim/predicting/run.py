@@ -6,14 +6,17 @@ from collections.abc import Mapping
 from typing import Any
 
 from pgstatsim import _core
+from pgstatsim.base.arguments import check_switches
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import load_context
 from pgstatsim.predicting.fields import Wait
 from pgstatsim.predicting.figures import DECLARED
 from pgstatsim.predicting.result import Prediction
 from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
+from pgstatsim.storage.inputs_used import remembering_inputs
 
 
+@remembering_inputs
 def predict(
     scenario: ScenarioLike = None, /, *, progress: bool = True, **parameters: object
 ) -> Prediction:
@@ -27,6 +30,7 @@ def predict(
     >>> max(churn.loss_points, key=churn.loss_points.get)
     'lwlock_waits'
     """
+    check_switches(progress=progress)
     scenario = as_scenario(scenario, parameters)
     with clock_if_slow("Predicting", shown=progress):
         context, warnings = load_context([scenario])

@@ -13,6 +13,7 @@ from pgstatsim.base.arguments import File, path_of
 from pgstatsim.base.printable import printable
 from pgstatsim.display.result import Shown, plain
 from pgstatsim.errors import InputError
+from pgstatsim.storage.inputs_used import note_input
 
 if TYPE_CHECKING:
     from pgstatsim.display.document import Document
@@ -34,8 +35,10 @@ class Scenario(Shown, Mapping[str, Any]):
     1000
     """
 
-    __slots__ = ("_values",)
+    __slots__ = ("_file", "_values")
     _values: dict[str, Any]
+    #: The one that it was loaded from, which no answer may replace.
+    _file: str | None
 
     def __init__(self, /, **parameters: object) -> None:
         """Check each parameter; one that is None is left at its default."""
@@ -45,6 +48,7 @@ class Scenario(Shown, Mapping[str, Any]):
                 core.set(name, _to_text(_core.find_parameter(name), value))
         values = {name: _from_core(name, value) for name, value in core.given().items()}
         object.__setattr__(self, "_values", values)
+        object.__setattr__(self, "_file", None)
 
     @classmethod
     def load(cls, path: File) -> Scenario:
@@ -55,16 +59,19 @@ class Scenario(Shown, Mapping[str, Any]):
         parameters = read_parameters(name)
         try:
             scenario = Scenario(**by_name(parameters))
-            return Scenario(**with_files_moved(scenario, Path(name).parent, None))
+            scenario = Scenario(**with_files_moved(scenario, Path(name).parent, None))
         except InputError as error:
             raise InputError.at(name, str(error)) from None
+        object.__setattr__(scenario, "_file", os.path.realpath(name))
+        return scenario
 
     def save(self, path: File) -> None:
         """Write a TOML file, in which the paths of other files lead from its folder."""
         from pgstatsim.scenarios.toml_file import as_toml, with_files_moved
-        from pgstatsim.storage.output_file import write_text
+        from pgstatsim.storage.output_file import refuse_to_replace, write_text
 
         name = path_of("path", path)
+        refuse_to_replace(name, files_named_by(self))
         write_text(name, as_toml(with_files_moved(self, Path(), Path(name).parent)))
 
     def replace(self, /, **changes: object) -> Scenario:
@@ -129,7 +136,29 @@ def as_scenario(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Sce
     """What the functions take: a scenario or its file, with keywords laid over it."""
     if scenario is not None and not isinstance(scenario, Mapping):
         scenario = Scenario.load(scenario)
-    return Scenario(**{**by_name((scenario or {}).items()), **by_name(parameters.items())})
+    changed = Scenario(**{**by_name((scenario or {}).items()), **by_name(parameters.items())})
+    if file := file_of(scenario):
+        object.__setattr__(changed, "_file", file)
+        note_input(file)
+    return changed
+
+
+def file_of(scenario: ScenarioLike) -> str | None:
+    """The file that it, or the scenario that it was made from, was loaded from."""
+    return getattr(scenario, "_file", None)
+
+
+def files_named_by(scenario: Scenario) -> list[str]:
+    return [name for _, name in named_things(scenario) if os.path.isfile(name)]  # noqa: PTH113
+
+
+def named_things(scenario: Scenario) -> Iterator[tuple[str, str]]:
+    """Each parameter that may name a file, with its value."""
+    for name, value in scenario.items():
+        if isinstance(value, Scenario):
+            yield from named_things(value)
+        elif _core.find_parameter(name).kind == "name":
+            yield name, value
 
 
 def to_core(scenario: Scenario) -> _core.Scenario:

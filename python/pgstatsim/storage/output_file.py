@@ -6,6 +6,7 @@ import os
 import shutil
 import stat
 import tempfile
+import threading
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -25,7 +26,7 @@ def whole_file(path: File) -> Iterator[BinaryIO]:
     import safer
 
     target = Path(os.path.realpath(path_of("the output", path)))
-    partial = target.parent / f".{target.name[:50]}.{os.getpid()}.partial"
+    partial = target.parent / f".{target.name[:50]}.{threading.get_native_id()}.partial"
     try:
         if is_stream(path):
             with Path(path).open("ab") as device:
@@ -86,6 +87,11 @@ def check_output(path: File, other_files: Iterable[object] = ()) -> None:
             raise unwritable(name, "Permission denied")
     except OSError as error:
         raise unwritable(name, error.strerror) from None
+    refuse_to_replace(name, other_files)
+
+
+def refuse_to_replace(path: File, other_files: Iterable[object]) -> None:
+    name = path_of("the output", path)
     others = (other for other in other_files if isinstance(other, str | os.PathLike))
     if any(_are_one_file(name, other) for other in others):
         raise InputError.at(

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import contextmanager
 
-from pgstatsim.base.arguments import whole_within
+from pgstatsim.base.arguments import check_texts, names_given, whole_within
 from pgstatsim.errors import InputError
 
 _MOST_THREADS = 1024
@@ -21,8 +21,11 @@ def executor_for(
     threads: int | None, scheduler: str | None, executor: Executor | None
 ) -> Iterator[tuple[Executor, int]]:
     """Yield an executor, and how many batches to keep it supplied with."""
-    if sum(choice is not None for choice in (threads, scheduler, executor)) > 1:
-        raise InputError("threads, scheduler and executor each say where a sweep runs; give one")
+    if len(chosen := names_given(threads=threads, scheduler=scheduler, executor=executor)) > 1:
+        raise InputError(f"{' and '.join(chosen)} each say where a sweep runs; give one")
+    check_texts(scheduler=scheduler)
+    if executor is not None and not callable(getattr(executor, "submit", None)):
+        raise InputError(f"executor must be an Executor, not a {type(executor).__name__}")
     if threads is not None:
         threads = whole_within("threads", threads, 1, _MOST_THREADS)
     if scheduler is not None:

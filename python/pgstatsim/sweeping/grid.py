@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import islice, product
 
 from pgstatsim import _core
-from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.scenarios.scenario import (
     Scenario,
@@ -40,8 +39,6 @@ class Grid:
     scenario: Scenario
     #: The last one varies fastest.
     axes: dict[str, tuple[Value, ...]]
-    #: The file that the scenario came from. It is no part of the question.
-    scenario_file: File | None = field(default=None, repr=False, compare=False)
 
     @property
     def size(self) -> int:
@@ -95,5 +92,4 @@ def make_grid(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Grid:
             raise InputError(f"the list for {name} must have values, and none may be None")
         axes[name] = tuple(dict.fromkeys(Scenario(**{name: item})[name] for item in items))
     firsts = {spelling: items[0] for spelling, items in lists.items()}
-    scenario_file = None if isinstance(scenario, Mapping) else scenario
-    return Grid(as_scenario(scenario, {**parameters, **firsts}), axes, scenario_file)
+    return Grid(as_scenario(scenario, {**parameters, **firsts}), axes)

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import NullLocator
 
 from pgstatsim import _core
-from pgstatsim.base.arguments import one_of
+from pgstatsim.base.arguments import check_texts, one_of
 from pgstatsim.display.numbers import number
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal
 from pgstatsim.errors import InputError
@@ -31,6 +31,7 @@ _LABELS = {"loss_pct": "Loss of TPS, %", "capacity_loss_pct": "Loss of capacity,
 def check_plot(sizes: Mapping[str, int], kind: str, value: str | None) -> None:
     """Refuse a plot that cannot be drawn, from the number of values on each axis."""
     one_of("a plot's kind", kind, ("lines", "heat"))
+    check_texts(value=value)
     if value is not None and value not in FIGURE_COLUMNS:
         nearest = _core.nearest_name(ascii(value)[1:-1], FIGURE_COLUMNS)
         raise InputError(f"a sweep has no figure {value!r}; did you mean {nearest}?")

@@ -13,20 +13,20 @@ from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
 from pgstatsim import _core
-from pgstatsim.base.arguments import File
+from pgstatsim.base.arguments import File, check_switches
 from pgstatsim.display.numbers import count
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError
-from pgstatsim.inputs.context import named_things, read_files
+from pgstatsim.inputs.context import read_files
 from pgstatsim.predicting.figures import WHOLE_FIGURES
 from pgstatsim.predicting.result import column_of
-from pgstatsim.scenarios.scenario import ScenarioLike, Value
+from pgstatsim.scenarios.scenario import ScenarioLike, Value, file_of, named_things
 from pgstatsim.storage.output_file import check_output
 from pgstatsim.sweeping import work
 from pgstatsim.sweeping.csv_file import figure_of, read_records
 from pgstatsim.sweeping.executors import executor_for
 from pgstatsim.sweeping.grid import Grid, make_grid
-from pgstatsim.sweeping.journal import Journal
+from pgstatsim.sweeping.journal import Journal, open_journal
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, TEXT_COLUMNS, WARNING_SEPARATOR, Row, as_frame
 
 if TYPE_CHECKING:
@@ -58,6 +58,7 @@ def sweep(
     >>> (frame["miss_ratio"] > 0).tolist()
     [True, False]
     """
+    check_switches(progress=progress)
     for name in ("anchor", "against"):
         if isinstance(parameters.get(name), list | tuple):
             raise InputError(
@@ -96,16 +97,16 @@ class SweepRun:
         """The rows end up in `output`, or else in `rows`."""
         if output is not None:
             named = (name for one in self.grid.file_scenarios() for _, name in named_things(one))
-            check_output(output, [self.grid.scenario_file, *named])
+            check_output(output, [file_of(self.grid.scenario), *named])
         first_anchor = self._anchor_of(next(self.grid.points()))
         if isinstance(first_anchor, str) and not self.grid.anchor_positions():
             raise InputError(first_anchor)
         self._output = output
         with (
             executor_for(threads, scheduler, executor) as (chosen, ahead),
+            open_journal(output, self._fingerprint(), self.columns) as journal,
             Progress("Sweeping", self.grid.size, shown=progress) as bar,
         ):
-            journal = None if output is None else Journal(output, self._fingerprint(), self.columns)
             done = self.resumed_rows = journal.rows if journal else 0
             pending: deque[tuple[work.Batch, Future[list[work.Result]]]] = deque()
             batches = self._batches(done)
@@ -126,7 +127,7 @@ class SweepRun:
                 for _, future in pending:
                     future.cancel()
                 work.stop_local_work(self._id)
-        self._finish(journal)
+            self._finish(journal)
 
     def _finish(self, journal: Journal | None) -> None:
         if self.failed_points == self.grid.size:

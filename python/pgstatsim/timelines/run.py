@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from pgstatsim import _core
-from pgstatsim.base.arguments import number_within, one_of, whole_within
+from pgstatsim.base.arguments import check_switches, number_within, one_of, whole_within
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import load_context
 from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario, to_core
+from pgstatsim.storage.inputs_used import remembering_inputs
 from pgstatsim.timelines.fields import Span
 from pgstatsim.timelines.result import Timeline
 
@@ -14,6 +15,7 @@ _DURATIONS_MS = (0.01, _core.LONGEST_TIMELINE_MS)
 _MOST_BACKENDS = 256
 
 
+@remembering_inputs
 def timeline(
     scenario: ScenarioLike = None,
     /,
@@ -38,6 +40,7 @@ def timeline(
     if duration_ms is not None:
         duration_ms = number_within("duration_ms", duration_ms, *_DURATIONS_MS)
     backends = whole_within("backends", backends, 1, _MOST_BACKENDS)
+    check_switches(progress=progress)
     scenario = as_scenario(scenario, parameters)
     with clock_if_slow("Simulating", shown=progress):
         context, warnings = load_context([scenario])

@@ -44,6 +44,8 @@ def check_live(
     count = whole_within("scenarios", count, 1, _MOST_SCENARIOS)
     check_seconds(seconds)
     seed = random.randrange(1_000_000) if seed is None else seed
+    if not isinstance(seed, int):
+        seed = whole_within("seed", seed, 0, 2**53)
     name, warnings = default_machine() if machine is None else (machine, [])
     installation = find_installation(bindir)
     require_synthetic_workloads(installation)

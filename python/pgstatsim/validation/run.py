@@ -5,8 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from pgstatsim import _core
-from pgstatsim.base.arguments import File
+from pgstatsim.base.arguments import File, check_paths, check_switches, names_given, texts_of
 from pgstatsim.errors import InputError
+from pgstatsim.storage.inputs_used import remembering_inputs
 from pgstatsim.validation.cases import predict_cases
 from pgstatsim.validation.measurements import load_sources
 from pgstatsim.validation.result import Validation
@@ -14,6 +15,7 @@ from pgstatsim.validation.scores import score_cases
 from pgstatsim.validation.verdicts import judge_mails, verdict_sources
 
 
+@remembering_inputs
 def validate(
     *,
     sources: Iterable[str] | str | None = None,
@@ -33,9 +35,13 @@ def validate(
     >>> {case.role for case in validate(sources="lab_evictions").cases}
     {'unfitted'}
     """
+    check_switches(live=live, progress=progress)
+    check_paths(machine=machine, bindir=bindir)
     if not live:
-        if (scenarios, seconds, seed, machine, bindir) != (None,) * 5:
-            raise InputError("scenarios, seconds, seed, machine and bindir go with live")
+        if given := names_given(
+            scenarios=scenarios, seconds=seconds, seed=seed, machine=machine, bindir=bindir
+        ):
+            raise InputError(f"{given[0]} is for runs on this machine; give live too")
         return _check_stored(sources, progress=progress)
     if sources is not None:
         raise InputError("live draws its own scenarios, so it takes no source")
@@ -56,7 +62,7 @@ def _check_stored(sources: Iterable[str] | str | None, *, progress: bool) -> Val
     names = list(dict.fromkeys([*(source.name for source in known), *verdict_sources()]))
     if sources is None:
         sources = names
-    prefixes = (sources,) if isinstance(sources, str) else tuple(map(str, sources))
+    prefixes = texts_of("sources", sources)
     for prefix in prefixes:
         if not any(name.startswith(prefix) for name in names):
             nearest = _core.nearest_name(ascii(prefix)[1:-1], names)

@@ -51,6 +51,11 @@ def test_settings_reach_their_own_arm_and_a_clear_verdict_ends_the_run(tmp_path)
     assert measurement.rounds <= 10
     assert "candidate1 (test.rows=20)" in str(measurement)
     assert any("no prediction" in warning for warning in measurement.warnings)
+    mail = " ".join(measurement.to_mail().split())
+    for words in ("PostgreSQL 1", "GiB of memory", "fsync = 'off'", "for base, test.rows = '2000'"):
+        assert words in mail
+    assert f"{measurement.comparisons[1].candidate_values[-1]:.7g}" in mail
+    assert str(find_bindir()) not in mail
 
 
 def test_slow_selects_are_not_taken_for_writes(measure):

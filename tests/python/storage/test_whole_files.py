@@ -1,6 +1,8 @@
 """Files are written whole or not at all, and never over an input."""
 
+import pickle
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
@@ -8,6 +10,7 @@ import pytest
 import pgstatsim
 from capped import run_command, run_python
 from exports import recurring, write_export
+from pgstatsim.measuring.saved_rounds import SavedRounds
 
 FAST = "--model analytic"
 ROOM_BYTES = 100
@@ -111,3 +114,58 @@ def test_no_output_replaces_an_input_or_another(cli, flags, tmp_path, monkeypatc
 
 def test_a_name_that_is_too_long(cli):
     assert "cannot be written" in cli("predict", "--plot", "x" * 300 + ".png").refusal
+
+
+def test_save_never_replaces_what_the_answer_was_made_from(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_export(Path("view.csv"), recurring(20, 5))
+    Path("runs").mkdir()
+    Path("runs/1.txt").write_text("5\n6\n")
+    pgstatsim.Scenario(workload="view.csv", model="analytic").save("question.toml")
+    Path("link.csv").symlink_to("view.csv")
+    scenario = pgstatsim.Scenario.load("question.toml").replace(max=200)
+    advice = pgstatsim.advise(scenario)
+    pgstatsim.predict("question.toml").save("answer.json")
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*.*")}
+    for save, name in [
+        (advice.save, "question.toml"),
+        (advice.save_html, "link.csv"),
+        (pickle.loads(pickle.dumps(advice)).save, tmp_path / "view.csv"),
+        (pgstatsim.predict("question.toml").save, "./question.toml"),
+        (pgstatsim.load("answer.json").save, "view.csv"),
+        (pgstatsim.compare("runs", [4, 5]).save, "runs/1.txt"),
+        (pgstatsim.read("answer.json").save, "answer.json"),
+        (scenario.save, "view.csv"),
+    ]:
+        with pytest.raises(pgstatsim.InputError, match="would be lost"):
+            save(name)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*.*")} == before
+    scenario.save("question.toml")
+    advice.save("answer.json")
+    assert pgstatsim.load("answer.json").now.max == pgstatsim.Scenario.load("question.toml")["max"]
+
+
+@pytest.mark.parametrize("second_max", ["100,200", "300,400"])
+def test_a_second_sweep_to_one_output_is_refused(tmp_path, second_max):
+    refusals = []
+
+    class Interrupting(ThreadPoolExecutor):
+        def submit(self, *work):
+            flags = f"sweep {FAST} --max {second_max} --output rows.csv"
+            refusals.append(run_command(*flags.split(), folder=tmp_path).refusal)
+            return super().submit(*work)
+
+    with Interrupting() as executor:
+        pgstatsim.sweep(
+            max=[100, 200], model="analytic", output=tmp_path / "rows.csv", executor=executor
+        )
+    assert "rows.csv: another command is writing it" in refusals[0]
+    assert pgstatsim.load(tmp_path / "rows.csv")["max"].tolist() == [100, 200]
+    assert [path.name for path in tmp_path.iterdir()] == ["rows.csv"]
+
+
+def test_so_is_a_second_experiment_to_one_folder(cli, tmp_path):
+    first = SavedRounds(tmp_path / "rounds", [])
+    assert "another command" in cli("measure", "--output", tmp_path / "rounds").refusal
+    assert first.folder.is_dir()
+    first.close()

@@ -9,7 +9,7 @@
 #include "models/features/stat_statements/module/costs.h"
 #include "models/features/stat_statements/module/parameters.h"
 #include "models/features/stat_statements/report/figures.h"
-#include "pgstatsim/input_error.h"
+#include "models/postgres/too_old.h"
 
 namespace pgstatsim::pgss {
 namespace {
@@ -40,7 +40,7 @@ Scrapes::Scrapes(const Scenario& scenario, const Module& module, const Churn& ch
       one_off_life_passes_(churn.one_off_life_passes) {
   if (scenario.number(kScrapeAgents) > 0) scenario.refuse_without(kScrapeAgents, kScrapeIntervalS);
   if (!shows_text_ && !module.setup.rules.has_text_file) {
-    throw InputError("showtext off needs pg_version 9.4 or later");
+    refuse_too_old(scenario, "showtext off", "9.4");
   }
   double entries = 0;
   double text_bytes = 0;

@@ -6,6 +6,7 @@ from array import array
 from collections.abc import Sequence
 
 from pgstatsim.errors import InputError
+from pgstatsim.readers.tables.durations import DurationColumn
 from pgstatsim.readers.tables.numbers import NumberColumn
 
 # Each counter is the sum of those of its columns that the export has.
@@ -14,7 +15,7 @@ _COLUMNS = {
     "io_time_ms": (
         *("blk_read_time", "blk_write_time", "shared_blk_read_time", "shared_blk_write_time"),
         *("local_blk_read_time", "local_blk_write_time"),
-        *("temp_blk_read_time", "temp_blk_write_time"),
+        *("temp_blk_read_time", "temp_blk_write_time", "sync_io_time"),
     ),
     "blocks_hit": ("shared_blks_hit", "local_blks_hit"),
     "blocks_moved": ("shared_blks_read", "local_blks_read", "temp_blks_read"),
@@ -32,7 +33,9 @@ class Counters:
         self._file_name = file_name
         self._names = columns
         self._numbers = {
-            index: NumberColumn(file_name, name, decimal_marks, is_whole="time" not in name)
+            index: DurationColumn(file_name, name, decimal_marks)
+            if "time" in name
+            else NumberColumn(file_name, name, decimal_marks, is_whole=True)
             for index, name in enumerate(columns)
             if name in _COUNTER_OF_COLUMN and columns.index(name) == index
         }

@@ -19,20 +19,28 @@ class EntryKeys:
         self._id_index = find_column(columns, ("queryid", "query_id"))
         found = (find_column(columns, names) for names in _OWNER_COLUMNS)
         self._owner_indexes = [index for index in found if index is not None]
-        self._identities = array("Q")
+        self._has_toplevel = "toplevel" in columns
+        #: By row. 0 where neither an id nor a text names the entry.
+        self.keys = array("Q")
         self._are_exact = self._id_index is not None
 
-    def add(self, cells: Sequence[str], *, is_toplevel: bool) -> tuple[str, int]:
+    def add(self, cells: Sequence[str], query: str, *, is_toplevel: bool) -> tuple[str, int]:
         """Returns the query id, which is empty if unknown, and a hash of the key's rest."""
         query_id = "" if self._id_index is None else cells[self._id_index].strip()
+        name = query_id
         # A spreadsheet turns ids into floats, and a role sees only its own.
         if not _QUERY_ID.fullmatch(query_id):
-            self._are_exact, query_id = False, ""
+            self._are_exact, query_id, name = False, "", query and f"{query_id},{query}"
         owner = ",".join(cells[index].strip() for index in self._owner_indexes)
         rest = f"{owner},{is_toplevel}".encode()
-        key = query_id.encode() + b"," + rest
-        self._identities.append(int.from_bytes(blake2b(key, digest_size=8).digest()))
+        digest = blake2b(name.encode() + b"," + rest, digest_size=8).digest()
+        self.keys.append(int.from_bytes(digest) if name else 0)
         return query_id, crc32(rest)
 
     def identities(self) -> Sequence[int] | None:
-        return self._identities if self._are_exact else None
+        return self.keys if self._are_exact else None
+
+    def are_whole(self, *, is_whole_view: bool) -> bool:
+        """Whether no two entries of a view can share a key."""
+        has_owners = len(self._owner_indexes) == len(_OWNER_COLUMNS)
+        return self._are_exact and has_owners and (self._has_toplevel or is_whole_view)

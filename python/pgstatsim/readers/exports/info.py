@@ -7,17 +7,15 @@ from dataclasses import dataclass
 from itertools import islice
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.exports.timestamps import seconds_between
+from pgstatsim.readers.exports.stacked import RowMoments
+from pgstatsim.readers.exports.timestamps import find_moment_column, seconds_between
 from pgstatsim.readers.tables.columns import find_column
 from pgstatsim.readers.tables.numbers import NumberColumn
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import Source, open_text
 
 _HOW_TO_EXPORT = 'psql --csv -c "SELECT *, now() FROM pg_stat_statements_info"'
-_NOW_COLUMNS = (
-    *("now", "current_timestamp", "localtimestamp", "captured_at"),
-    *("clock_timestamp", "statement_timestamp", "transaction_timestamp"),
-)
+_MOST_SNAPSHOTS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -26,10 +24,16 @@ class Info:
     deallocs: int
     #: Time from that reset to the export; None if the export does not tell.
     window_s: float | None
+    #: The rows in the file, of which one was read.
+    snapshots: int = 1
+
+    def warnings(self, name: str) -> list[str]:
+        remark = f"{name} has {self.snapshots:,} rows, so the last is read, as a snapshot"
+        return [remark] if self.snapshots > 1 else []
 
 
-def read_info(source: Source) -> Info:
-    """Read an export saved as CSV, or in psql's aligned, unaligned or expanded form."""
+def read_info(source: Source, *, wants_first: bool = False) -> Info:
+    """Read an export in any form of a table. Of several snapshots it takes the last."""
     with open_text(source) as text:
         table = Table(
             text,
@@ -37,15 +41,18 @@ def read_info(source: Source) -> Info:
             missing="no heading names a dealloc column, so this is not an export of "
             f"pg_stat_statements_info; make one with {_HOW_TO_EXPORT}",
         )
-        rows = list(islice(table, 2))
-    if len(rows) != 1:
+        rows = list(islice(table, _MOST_SNAPSHOTS + 1))
+    if not 0 < len(rows) <= _MOST_SNAPSHOTS:
         raise InputError.at(
             text.name,
-            f"the view has one row, but this table has {'several' if rows else 'none'}; "
+            f"the view has one row, but this table has {'over a million' if rows else 'none'}; "
             f"export it with {_HOW_TO_EXPORT}",
-            line=rows[-1][0] if rows else None,
         )
-    line, cells = rows[0]
+    moments = RowMoments(table.columns)
+    for _, cells in rows:
+        moments.add(cells)
+    in_order = [row for group in moments.in_order() for row in group] or range(len(rows))
+    line, cells = rows[in_order[0 if wants_first else -1]]
     deallocs = NumberColumn(text.name, "dealloc", set(), is_whole=True)
     deallocs.append(cells[table.columns.index("dealloc")], line)
     try:
@@ -64,13 +71,13 @@ def read_info(source: Source) -> Info:
             line=line,
             column="stats_reset",
         )
-    return Info(deallocs=int(deallocs.finish()[0]), window_s=window_s)
+    return Info(deallocs=int(deallocs.finish()[0]), window_s=window_s, snapshots=len(rows))
 
 
 def _window_s(columns: Sequence[str], cells: Sequence[str]) -> float | None:
     reset_index = find_column(columns, ("stats_reset",))
-    now_index = find_column(columns, _NOW_COLUMNS)
+    now_index = find_moment_column(columns)
     if reset_index is None or now_index is None:
         return None
     reset, now = cells[reset_index].strip(), cells[now_index].strip()
-    return seconds_between(reset, now) if reset and now else None
+    return seconds_between(reset, now) if reset and now and not now.isdigit() else None

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.exports.export import Export
 from pgstatsim.readers.exports.info import Info
+from pgstatsim.readers.exports.record import Export
 
 # A pass removes a twentieth of a table that is 97.5% full on average.
 _PASSES_IN_A_TABLE = 19.5

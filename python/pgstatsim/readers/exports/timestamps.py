@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from datetime import datetime, timedelta, timezone
 
 _MAX_CHARS = 200
@@ -12,6 +13,16 @@ _DAY_OR_MONTH_FIRST = re.compile(r"(\d\d?)([-/.])\d")
 _NAME_BEFORE_OFFSET = re.compile(r"(?:UTC|GMT)(?=[-+]\d)")
 _NO_DATE = datetime(1, 1, 1)
 _STATED_OFFSET = "stated"
+_MOMENT_COLUMN = re.compile(
+    r"now|ts|time|date|(?:current_|local|clock_|statement_|transaction_)?timestamp"
+    r"|(?:snap|snapshot|sampled?|captured?|collected|collection|recorded|created|taken)"
+    r"(?:_(?:id|no|time|ts|at|date|timestamp))?"
+)
+
+
+def find_moment_column(columns: Sequence[str]) -> int | None:
+    """The column that says when a row was taken, or of which snapshot it is."""
+    return next((at for at, name in enumerate(columns) if _MOMENT_COLUMN.fullmatch(name)), None)
 
 
 def seconds_between(start_text: str, end_text: str) -> float:

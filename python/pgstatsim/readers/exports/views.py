@@ -9,6 +9,7 @@ from pgstatsim.readers.tables.json_rows import looks_like_json
 
 _VIEW_OF_KEY_COLUMN = {"calls": "pg_stat_statements", "dealloc": "pg_stat_statements_info"}
 _SEPARATOR = re.compile(r"[,;\t|│]")
+_JSON_KEY = re.compile(r'"([\w ]{1,40})"\s*:')
 _PGBENCH_SUMMARY = re.compile(r"tps = [\d.,]+ \((?:including|excluding|without)")
 
 
@@ -17,7 +18,7 @@ def exported_view(head: str) -> str | None:
     if _PGBENCH_SUMMARY.search(head):
         return None
     for key_column, view in _VIEW_OF_KEY_COLUMN.items():
-        if looks_like_json(head) and re.search(rf'"{key_column}"\s*:', head, re.IGNORECASE):
+        if looks_like_json(head) and key_column in map(column_name, _JSON_KEY.findall(head)):
             return view
         for line in head.splitlines():
             if key_column in line.lower():

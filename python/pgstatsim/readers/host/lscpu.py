@@ -13,6 +13,10 @@ from pgstatsim.errors import InputError
 # Labels in English, French, German and Spanish, as _simplify leaves them.
 _LABELS = {
     "cpus": ("cpus", "processeurs"),
+    "online": (
+        *("onlinecpuslist", "listedeprocesseursenligne"),
+        *("listederonlinecpus", "listadelascpusenlinea"),
+    ),
     "offline": (
         *("offlinecpuslist", "listedeprocesseurshorsligne"),
         *("listederofflinecpus", "listadelascpusfueradelinea"),
@@ -53,7 +57,7 @@ _BYTES_PER_UNIT = {"": 1, "K": 1 << 10, "M": 1 << 20, "G": 1 << 30}
 class Lscpu:
     """A machine as lscpu describes it. A field is None where the output does not tell."""
 
-    #: Logical CPUs, not counting those that are listed as off-line.
+    #: Logical CPUs, not counting those that are off-line.
     cpus: int
     threads_per_core: int | None
     sockets: int | None
@@ -66,6 +70,15 @@ class Lscpu:
     l3_bytes_per_instance: int | None
     l3_instances: int | None
     numa_nodes: int | None = None
+
+    def in_words(self) -> str:
+        facts = {
+            "CPUs": self.cpus,
+            "sockets": self.sockets,
+            "threads a core": self.threads_per_core,
+        }
+        counts = (f"{name}: {number}" for name, number in facts.items() if number)
+        return ", ".join(filter(None, (self.model_name or self.architecture, *counts)))
 
 
 @dataclass(frozen=True)
@@ -152,21 +165,33 @@ class _Fields:
 
     def count(self, field: str) -> int | None:
         count = self.code(field)
-        if field in self._values and not count:
+        # lscpu divides the CPUs that are on-line by all cores, and rounds that down.
+        is_rounded_away = count == 0 and field != "cpus" and "offline" in self._values
+        if field in self._values and not count and not is_rounded_away:
             raise self._refusal(field, "a whole number above zero")
-        return count
+        return count or None
 
     def online_cpus(self) -> int:
+        cpus, online, offline = self._all_cpus(), self._listed("online"), self._listed("offline")
+        online_cpus, offline_cpus = sum(map(len, online)), sum(map(len, offline))
+        # A container may count only its own CPUs, and list the host's others as off-line.
+        if online_cpus == cpus and not (offline and any(offline[0].start in one for one in online)):
+            return cpus
+        if offline_cpus >= cpus:
+            raise self._refusal("offline", "a list of some of the CPUs")
+        return cpus - offline_cpus
+
+    def _all_cpus(self) -> int:
         cpus = self.count("cpus")
         if cpus is None:
             raise InputError.at(
                 self._name, 'there is no "CPU(s):" line; save the whole output of LC_ALL=C lscpu'
             )
-        ranges = _CPU_RANGE.findall(self.text("offline") or "")
-        offline_cpus = sum(int(last or first) - int(first) + 1 for first, last in ranges)
-        if not 0 <= offline_cpus < cpus:
-            raise self._refusal("offline", "a list of some of the CPUs")
-        return cpus - offline_cpus
+        return cpus
+
+    def _listed(self, field: str) -> list[range]:
+        ranges = _CPU_RANGE.findall(self.text(field) or "")
+        return [range(int(first), int(last or first) + 1) for first, last in ranges]
 
     def cache(self, field: str) -> _Cache | None:
         value = self.text(field)

@@ -1,18 +1,16 @@
-"""A server's settings: postgresql.conf, or an export of pg_settings or of SHOW ALL."""
+"""Picks the settings that count from a server's, in whatever form they come."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TypeAlias
 
 from pgstatsim import _core
 from pgstatsim.base.server_settings import LIBRARIES, MODULE, SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
-from pgstatsim.readers.tables import psql
-from pgstatsim.readers.tables.table import Table
-from pgstatsim.readers.text.file import Source, TextFile, open_text
+from pgstatsim.readers.host import setting_forms as forms
+from pgstatsim.readers.host.yaml_settings import looks_like_yaml, yaml_settings
+from pgstatsim.readers.text.file import Source, open_text
 
 #: No setting of PostgreSQL's. A capture notes the extension's schema under this name.
 SCHEMA_SETTING = "pgstatsim.extension_schema"
@@ -27,43 +25,35 @@ _KILOBYTES = {"B": 1 / 1024, "": 1, "kB": 1, "MB": 1 << 10, "GB": 1 << 20, "TB":
 _NAME = re.compile(r"[a-z_][a-z0-9_.$]*")
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?)\s*([kMGT]?B|)")
 _VERSION = re.compile(r"(9\.\d)|\d{1,18}(?!\d)")
-_LINE = re.compile(
-    r"\s*([A-Za-z_][\w.]*)(?:\s*=\s*|\s+)('(?:[^'\\]|\\.|'')*+'|[^\s#'=]+)\s*(?:#.*)?"
+_NOTABLE = re.compile(
+    rf"{forms.WELL_KNOWN}(?<!listen_addresses)|fsync|synchronous_commit|full_page_writes|wal_level|"
+    "max_wal_size|checkpoint_timeout|autovacuum|huge_pages|jit|track_io_timing"
 )
-_TABLE_HEADING = re.compile(
-    r"^(?=[^#=\n]*\bname\b)[^#=\n]*(?:[,;|\t│][^\w,;|\t│]*+setting\b|\bsetting\W*[,;|\t│])"
-    r"|^setting *[|│]|\"setting\"\s*:",
-    re.MULTILINE | re.IGNORECASE,
+_TERRAFORM = re.compile(
+    r'^[ \t]*(?:(?:resource|module|variable) "[\w" -]+|parameters? ?=?|database_flags) *[{[]',
+    re.MULTILINE,
 )
-_WELL_KNOWN = re.compile(
-    rf"^(?:#|[^\S\n])*+(?:{MODULE}\.\w+|shared_preload_libraries|work_mem|shared_buffers"
-    r"|max_connections|listen_addresses)\s*=",
-    re.MULTILINE | re.IGNORECASE,
-)
-
-#: A line's number, a setting and its value.
-_Setting: TypeAlias = tuple[int, str, str]
 
 
 @dataclass(frozen=True)
 class Settings:
-    #: By the names of a scenario. Other settings are not kept, since some hold passwords.
+    #: By the names of a scenario. Most other settings are not kept, since some hold passwords.
     parameters: dict[str, str]
     warnings: tuple[str, ...]
-    schema: str | None = None
+    schema: str | None
+    #: By PostgreSQL's names: those that a report of a benchmark should give.
+    notable: dict[str, str]
 
 
 def looks_like_settings(head: str) -> bool:
-    return bool(_WELL_KNOWN.search(head) or _TABLE_HEADING.search(head))
+    tests = (forms.has_assignments, forms.has_list, looks_like_yaml, _TERRAFORM.search)
+    return any(test(head) for test in tests) or any(forms.shown_settings(head))
 
 
 def read_settings(source: Source) -> Settings:
     with open_text(source) as file:
         name, text = file.name, file.read(_MAX_FILE_BYTES)
-    is_table = _TABLE_HEADING.search(text)
-    found = list(_table_rows(name, text) if is_table else _conf_lines(name, text))
-    if not found and not _WELL_KNOWN.search(text):
-        raise InputError.at(name, "it holds no setting; give postgresql.conf or pg_settings")
+    found = _find_settings(name, text)
     # As in PostgreSQL, the last one counts.
     last = {setting.lower(): (line, value) for line, setting, value in found}
     parameters, warnings = {}, []
@@ -84,7 +74,8 @@ def read_settings(source: Source) -> Settings:
             "value is not used; correct it"
         )
     _, schema = last.get(SCHEMA_SETTING, (0, None))
-    return Settings(parameters, tuple(dict.fromkeys(warnings)), schema)
+    notable = {one: value for one, (_, value) in last.items() if _NOTABLE.fullmatch(one)}
+    return Settings(parameters, tuple(dict.fromkeys(warnings)), schema, notable)
 
 
 def _is_odd(setting: str) -> bool:
@@ -93,28 +84,26 @@ def _is_odd(setting: str) -> bool:
     return not _NAME.fullmatch(setting)
 
 
-def _table_rows(name: str, text: str) -> Iterator[_Setting]:
-    how = 'export them with psql --csv -c "SELECT name, setting FROM pg_settings"'
-    table = Table(TextFile(name, iter([text])), "setting", missing=f"it has no settings; {how}")
-    if "name" not in table.columns:
-        raise InputError.at(name, f"the settings have no name column; {how}")
-    name_index, value_index = table.columns.index("name"), table.columns.index("setting")
-    for line, cells in table:
-        if cells[name_index].strip() or cells[value_index].strip():
-            yield line, cells[name_index].strip(), cells[value_index].strip()
-
-
-def _conf_lines(name: str, text: str) -> Iterator[_Setting]:
-    for number, line in enumerate(text.splitlines(), start=1):
-        if not line.strip() or line.lstrip().startswith("#"):
-            continue
-        if not (found := _LINE.fullmatch(line)):
-            # The line is not repeated, since it may hold a password.
-            problem = (
-                psql.describe_error(line) or "this is not NAME = VALUE, as postgresql.conf has"
-            )
-            raise InputError.at(name, problem, line=number)
-        yield number, found[1], found[2].removeprefix("'").removesuffix("'")
+def _find_settings(name: str, text: str) -> list[forms.Setting]:
+    if terraform := _TERRAFORM.search(text):
+        raise InputError.at(
+            name,
+            f"this is Terraform, whose values may come from elsewhere; {forms.HOW_TO_EXPORT}",
+            line=text.count("\n", 0, terraform.start()) + 1,
+        )
+    shown = list(forms.shown_settings(text))
+    if forms.has_list(text):
+        return sorted((*forms.listed_settings(name, text), *shown))
+    if looks_like_yaml(text):
+        if found := yaml_settings(name, text):
+            return found
+        raise InputError.at(
+            name, f"the YAML holds none of the settings that count; {forms.HOW_TO_EXPORT}"
+        )
+    found = shown or list(forms.assigned_settings(name, text))
+    if not found and not forms.has_assignments(text):
+        raise InputError.at(name, "it holds no setting; give postgresql.conf or pg_settings")
+    return found
 
 
 def checked_value(parameter: str, value: str) -> str:

@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 
 from pgstatsim.errors import InputError
 
 # Far beyond any measurement, yet sums, ratios and squares of such results stay finite.
 SMALLEST_RESULT = 1e-30
 LARGEST_RESULT = 1e30
+
+#: The trait of a run that names its column, in a table with a column for each side.
+SIDE_TRAIT = "column"
 
 
 class UnknownKindError(InputError):
@@ -23,6 +27,8 @@ class Run:
     line: int | None = None
 
     tps: float | None = None
+    #: BenchBase's rate of the requests that succeeded. Its TPS counts the others too.
+    goodput_tps: float | None = None
     latency_ms: float | None = None
     #: The time that a fixed job took, such as pgbench -i.
     seconds: float | None = None
@@ -40,6 +46,11 @@ class Run:
     scale: int | None = None
     #: The rest of its configuration, from the other columns of a table.
     label: str | None = None
+    #: The benchmark with its version, such as "pgbench 18.0".
+    tool: str | None = None
+    server_version: str | None = None
+    threads: int | None = None
+    duration_s: float | None = None
 
     #: Those that succeeded. None for a sampled log, which does not tell.
     transactions: int | None = None
@@ -52,6 +63,11 @@ class Run:
     progress_latency_ms: tuple[float, ...] = ()
     notes: tuple[str, ...] = ()
 
+    #: What its label is made of: the names of columns, each with its cell.
+    traits: tuple[tuple[str, str], ...] = ()
+    #: What else may tell its side: the headings above it, the outermost first.
+    headings: tuple[str, ...] = ()
+
 
 @dataclass(frozen=True, kw_only=True)
 class Runs:
@@ -59,10 +75,27 @@ class Runs:
 
     name: str
     #: pgbench_summary, pgbench_progress, pgbench_log, pgbench_aggregate_log, timings, numbers,
-    #: table, or mixed.
+    #: table, sysbench, benchbase, or mixed.
     kind: str
     runs: tuple[Run, ...]
     warnings: tuple[str, ...] = ()
+    #: If a table has several columns of results, and so can only be a table of sides: why.
+    ambiguity: InputError | None = None
+
+
+def with_traits(run: Run, traits: Iterable[tuple[str, str]]) -> Run:
+    traits = tuple(traits)
+    # The name of a column has no space.
+    label = ", ".join(
+        f"{name}={cell}" if name and " " not in name else cell for name, cell in traits
+    )
+    return replace(run, traits=traits, label=label or None)
+
+
+def with_headings_as_traits(run: Run) -> Run:
+    """For runs that tell so little of themselves that their headings must keep them apart."""
+    titles = [(f"heading {level}", title) for level, title in enumerate(run.headings, 1) if title]
+    return with_traits(replace(run, headings=()), (*titles, *run.traits))
 
 
 def warning_about(run: Run, remark: str) -> str:

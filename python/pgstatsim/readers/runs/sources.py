@@ -20,6 +20,9 @@ from pgstatsim.readers.runs.run import Runs, UnknownKindError
 from pgstatsim.readers.runs.tabular.number_list import read_number_list
 from pgstatsim.readers.runs.tabular.run_table import read_run_table
 from pgstatsim.readers.runs.tabular.runs_in_memory import read_frame, read_values
+from pgstatsim.readers.runs.tabular.sectioned_list import read_sectioned_list
+from pgstatsim.readers.runs.tools.benchbase import SUMMARY_SUFFIX, read_benchbase, refuse_raw_file
+from pgstatsim.readers.runs.tools.sysbench import read_sysbench
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.text.file import TextFile, open_text_or_standard_input
 
@@ -34,15 +37,24 @@ _PGBENCH_ERROR = re.compile(
 )
 
 
-def read_runs(source: object, *, column: str | None = None, name: str | None = None) -> Runs:
+def read_runs(
+    source: object, *, column: str | None = None, name: str | None = None, has_sides: bool = False
+) -> Runs:
     """Read a file, a folder, "-" (standard input), a list of paths, numbers or a DataFrame.
 
     `column` picks the result among a table's columns. `name` is what messages call a source that
-    is in memory.
+    is in memory. With `has_sides`, a table may have a column of results for each side.
 
     >>> [run.value for run in read_runs([1833, 1700.5]).runs]
     [1833.0, 1700.5]
     """
+    runs = _read_source(source, column, name)
+    if runs.ambiguity and not has_sides:
+        raise runs.ambiguity
+    return runs
+
+
+def _read_source(source: object, column: str | None, name: str | None) -> Runs:
     if isinstance(source, TextFile):
         return _read_open_file(source, column)
     if isinstance(source, str | os.PathLike):
@@ -63,7 +75,15 @@ def read_runs(source: object, *, column: str | None = None, name: str | None = N
 def _parse(content: str, name: str, column: str | None) -> Runs:
     """Read any kind but a log from the text of the file `name`."""
     tokens = list(find_tokens(content))
-    if runs := read_summaries(tokens, name) or read_timings(tokens, name):
+    has_pgbench_runs = any(token.kind == "tps" and token.values[2] for token in tokens)
+    if runs := read_sysbench(content, name) or read_benchbase(content, name):
+        if has_pgbench_runs:
+            raise InputError.at(
+                name,
+                f"it holds runs of both pgbench and {runs.runs[0].tool}; give each its own file",
+            )
+        return runs
+    if runs := read_summaries(tokens, content, name) or read_timings(tokens, content, name):
         return runs
     if any(islice(_CELL_OR_LINE.finditer(content), _MAX_CELLS_AND_LINES, None)):
         raise InputError.at(
@@ -71,7 +91,11 @@ def _parse(content: str, name: str, column: str | None) -> Runs:
             f"it has over {_MAX_CELLS_AND_LINES:,} cells and lines, too many for a table or a list "
             "of runs; check that it is the right file",
         )
-    if runs := read_run_table(content, name, column) or read_number_list(content, name):
+    if runs := (
+        read_run_table(content, name, column)
+        or read_sectioned_list(content, name)
+        or read_number_list(content, name)
+    ):
         return runs
     if _PGBENCH_ERROR.search(content):
         raise InputError.at(
@@ -80,7 +104,8 @@ def _parse(content: str, name: str, column: str | None) -> Runs:
     if problem := next(filter(None, map(psql.describe_error, content.splitlines())), None):
         raise InputError.at(name, problem)
     raise UnknownKindError.at(
-        name, "it holds no runs; give pgbench's output or logs, a table of runs, or numbers"
+        name,
+        "it holds no runs; give the output of pgbench, sysbench or BenchBase, a table, or numbers",
     )
 
 
@@ -91,6 +116,7 @@ def _read_open_file(text: TextFile, column: str | None) -> Runs:
         return log.finish()
     if column is None and (view := exported_view(text.head)):
         raise InputError.at(text.name, f"this is an export of {view}, which holds no runs")
+    refuse_raw_file(text.head, text.name)
     return _parse(text.read(_MAX_TEXT_BYTES), text.name, column)
 
 
@@ -119,7 +145,7 @@ class _Collection:
             paths = [path for path in Path(folder).iterdir() if not path.name.startswith(".")]
         except OSError as error:
             raise InputError.at(folder, f"the folder cannot be read ({error.strerror})") from None
-        for path in sorted(paths, key=_natural_order):
+        for path in sorted(_without_benchbase_details(paths), key=_natural_order):
             if os.path.isfile(path):  # noqa: PTH113
                 self.add_file(str(path), may_skip=True)
             else:
@@ -135,7 +161,10 @@ class _Collection:
             with open_text_or_standard_input(path) as text:
                 log_format = find_log_format(text.head)
                 if log_format is None:
-                    self._parts.append(_read_open_file(text, self._column))
+                    runs = _read_open_file(text, self._column)
+                    if runs.ambiguity and may_skip:
+                        raise runs.ambiguity
+                    self._parts.append(runs)
                     return
                 is_log = True
                 key = process_of(text.name), log_format
@@ -165,7 +194,15 @@ class _Collection:
             kind=parts[0].kind if len(kinds) == 1 else "mixed",
             runs=tuple(run for part in parts for run in part.runs),
             warnings=(*(warning for part in parts for warning in part.warnings), *warnings),
+            ambiguity=next((part.ambiguity for part in parts if part.ambiguity), None),
         )
+
+
+def _without_benchbase_details(paths: list[Path]) -> list[Path]:
+    """It writes a dozen files for one run, all with the stem of the summary."""
+    summaries = {path for path in paths if path.name.endswith(SUMMARY_SUFFIX)}
+    stems = tuple(f"{path.name.removesuffix(SUMMARY_SUFFIX)}." for path in summaries)
+    return [path for path in paths if path in summaries or not path.name.startswith(stems)]
 
 
 def _natural_order(path: Path) -> tuple[list[str | int], str]:

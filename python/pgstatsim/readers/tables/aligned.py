@@ -1,4 +1,4 @@
-"""psql's aligned form, with either line style and with or without a frame."""
+"""psql's aligned form, with either line style and with or without a frame, and Markdown's."""
 
 from __future__ import annotations
 
@@ -9,18 +9,20 @@ from itertools import pairwise
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.columns import column_name, find_query_column, split_around_text
 from pgstatsim.readers.tables.cursor import Cursor, Row
+from pgstatsim.readers.tables.markdown import is_markdown_rule, plain_cell
 
 _NEWLINE_MARKS = ("+", "↵")
 _WRAP_MARKS = (".", "…")
 CONTINUATION_MARKS = _NEWLINE_MARKS + _WRAP_MARKS
 
-_RULE = re.compile(r"\s*[-+|:─┼├└][-+|: ─┼├┤└┴┘]{2,}+\s*$")
+_RULE = re.compile(r"\s*[-+|:=─┼├└][-+|:= ─┼├┤└┴┘]{2,}+\s*$")
+_STROKE = re.compile(r"--|──|==|\|\s*:?-")
 _CROSSING = re.compile(r"[+|┼├┤]")
 
 
 def is_rule(line: str) -> bool:
     """Whether the line is a horizontal one, as under the headings."""
-    return bool(_RULE.match(line)) and ("--" in line or "──" in line)
+    return bool(_RULE.match(line)) and bool(_STROKE.search(line))
 
 
 def join_fragments(fragments: list[str]) -> str:
@@ -47,6 +49,7 @@ class AlignedTable:
         self.columns = [column_name(cell) for cell in self._unframe(heading).split(self._bar)]
 
         rule = next(cursor).rstrip()
+        self._is_markdown = is_markdown_rule(rule)
         self._indent = rule[: len(rule) - len(rule.lstrip())]
         rule = rule.lstrip()[1:-1] if self._is_framed else rule.lstrip()
         self._rule_chars = len(rule)
@@ -57,6 +60,9 @@ class AlignedTable:
         cursor = self._cursor
         while self._has_another_row():
             line_number = cursor.line_number + 1
+            if self._is_markdown:
+                yield line_number, [plain_cell(cell.strip()) for cell in self._take_line()]
+                continue
             fragments = [[cell] for cell in self._take_line()]
             while continued := self._continued_columns(fragments):
                 cells = self._take_line()
@@ -95,7 +101,12 @@ class AlignedTable:
         last_bar = self._bar_positions[-1] if self._bar_positions else -1
         column_chars = self._rule_chars - last_bar - 2
         is_number = cells[-1].strip().replace(".", "").isdigit()
-        return is_number and self._bars_line_up(line) and len(cells[-1]) < column_chars
+        return (
+            is_number
+            and not self._is_markdown
+            and self._bars_line_up(line)
+            and len(cells[-1]) < column_chars
+        )
 
     def _continued_columns(self, fragments: list[list[str]]) -> list[int]:
         marked = [

@@ -10,11 +10,17 @@ WHOLE_QUERY_COLUMNS = ("query", "query_text", "sql", "sql_text", "statement")
 SHORTENED_QUERY_COLUMNS = ("short_query", "query_preview", "left", "substring", "substr")
 
 _WORD_BOUNDARY = re.compile(r"[\W_]+|(?<=[a-z])(?=[A-Z])")
+# As the reports of Heroku and Supabase have them.
+_SYNONYMS = {
+    **dict.fromkeys(("ncalls", "n_calls", "num_calls", "number_calls", "number_of_calls"), "calls"),
+    "qry": "query",
+}
 
 
 def column_name(heading: str) -> str:
     """Undo the restyling of a heading: "Total Exec Time" becomes total_exec_time."""
-    return _WORD_BOUNDARY.sub("_", heading).strip("_").lower()
+    name = _WORD_BOUNDARY.sub("_", heading).strip("_").lower()
+    return _SYNONYMS.get(name, name)
 
 
 def find_column(columns: Sequence[str], names: Iterable[str]) -> int | None:

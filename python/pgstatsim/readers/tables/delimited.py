@@ -82,7 +82,12 @@ class DelimitedTable:
             line.strip() == self._heading
             or psql.follows_a_result(line)
             or self._starts_another_table(line)
+            or self._is_title_of_a_repeat(line)
         )
+
+    def _is_title_of_a_repeat(self, line: str) -> bool:
+        """Such as the date that a script writes before each snapshot."""
+        return self._separator not in line and self._cursor.peek(1).strip() == self._heading
 
     def _starts_another_table(self, line: str) -> bool:
         """psql puts nothing between two results in CSV; only the change of shape tells."""

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from typing import TypeAlias
 
@@ -20,16 +21,22 @@ _Form: TypeAlias = AlignedTable | DelimitedTable | ExpandedTable | JsonRows
 _MAX_LINES_BEFORE_TABLE = 1_000_000
 # PostgreSQL returns no more.
 _MAX_COLUMNS = 1664
+_KEPT_LINES_ABOVE = 60
+_KEPT_CHARS_OF_A_LINE = 4000
 
 
 class Table:
-    """The one table of a file that has `key_column`; iterating streams its rows once.
+    """The table of a file that has `key_column`; iterating streams its rows once.
 
+    The rows of later tables with the same columns follow.
     `missing` is the message, with its remedy, for a file that has no such table.
     """
 
     def __init__(self, text: TextFile, key_column: str, *, missing: str) -> None:
         self.warnings: list[str] = []
+        #: For each later table, the rows before it and the line of its heading.
+        self.later_tables: list[tuple[int, int]] = []
+        self._lines_above: deque[str] = deque(maxlen=_KEPT_LINES_ABOVE)
         self._cursor = Cursor(text)
         self._key_column = key_column
         self._saved_error: InputError | None = None
@@ -44,19 +51,32 @@ class Table:
             )
         self._form = form
         self.columns = form.columns
+        #: It may hold the echoed SQL.
+        self.text_above = "".join(self._lines_above)
 
     def __iter__(self) -> Iterator[Row]:
+        form: _Form | None = self._form
         row_count = 0
-        for row in self._form.rows():
-            row_count += 1
-            yield row
-        self._check_footer(row_count)
-        if self._find_next() is not None:
+        while form is not None:
+            rows_before = row_count
+            for row in self._in_first_order(form):
+                row_count += 1
+                yield row
+            self._check_footer(row_count - rows_before)
+            if form := self._find_next():
+                self.later_tables.append((row_count, self._cursor.line_number))
+
+    def _in_first_order(self, form: _Form) -> Iterator[Row]:
+        if form.columns == self.columns:
+            return form.rows()
+        if not set(self.columns) <= {*form.columns, ""}:
             raise self._cursor.error(
-                f"a second table with a {self._key_column} column starts here; "
-                "keep only the one that is meant",
+                f"a second table with a {self._key_column} column starts here, and it lacks "
+                "columns of the first; keep only the one that is meant",
                 self._cursor.line_number,
             )
+        order = [form.columns.index(name) if name else 0 for name in self.columns]
+        return ((line, [cells[index] for index in order]) for line, cells in form.rows())
 
     def _find_next(self) -> _Form | None:
         cursor = self._cursor
@@ -68,6 +88,7 @@ class Table:
                 if self._key_column in form.columns:
                     return form
                 continue
+            self._lines_above.append(line[:_KEPT_CHARS_OF_A_LINE])
             if self._saved_error is None and (problem := psql.describe_error(line)):
                 self._saved_error = cursor.error(problem, cursor.line_number)
             has_echoed_sql = has_echoed_sql or psql.starts_sql(line)

@@ -14,6 +14,7 @@ from typing import TypeAlias
 from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.readers.text.decoding import binary_data, pieces_of_text, unreadable
+from pgstatsim.storage.inputs_used import note_input
 
 MAX_LINE_CHARS = 64 << 20
 
@@ -99,6 +100,7 @@ def open_text(source: Source) -> Iterator[TextFile]:
         return
     name = os.fspath(source)
     with _open_binary(name) as stream:
+        note_input(name)
         yield TextFile(name, pieces_of_text(stream, name))
 
 

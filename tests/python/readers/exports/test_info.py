@@ -45,7 +45,6 @@ def test_without_a_time_of_capture_there_is_no_window():
         ("query,calls\nBEGIN,1\n", "not an export of pg_stat_statements_info"),
         ('ERROR:  relation "pg_stat_statements_info" does not exist\n', "PostgreSQL 14"),
         ("dealloc\n", "has none"),
-        ("dealloc\n1\n2\n", "line 3: .* has several"),
         ("dealloc\n-1\n", "column dealloc: found -1"),
         (HEADING + "1,2025-03-02 10:00:00+00,2025-03-01 10:00:00+00\n", "not earlier"),
         (HEADING + "1,01/02/2025 10:00:00,01/03/2025 10:00:00\n", "day or the month first"),

@@ -96,3 +96,10 @@ def test_a_last_line_that_is_cut_short_is_left_out(read):
 def test_damaged_logs_are_refused(read, text, cause):
     with pytest.raises(InputError, match=cause):
         read(text)
+
+
+def test_the_other_failures_of_version_19(read):
+    (run,) = read(aggregate_log([3, 1000, 2000, 4], tail=" 0 0 0 0 0 0 0 1 2 4")).runs
+    assert (run.transactions, run.failed_transactions, run.is_rate_limited) == (3007, 28, False)
+    (run,) = read(transaction_log([5, 10, 5]).replace("0 7 500", "0 7 other")).runs
+    assert (run.transactions, run.failed_transactions) == (19, 1)

@@ -9,7 +9,7 @@ from pgstatsim.readers.runs.pgbench.command import Command, parse_command
 from pgstatsim.readers.runs.pgbench.tokens import Token, to_number
 
 _SUMMARY_FIELDS = (
-    *("script", "scale", "protocol", "clients", "duration"),
+    *("script", "scale", "protocol", "clients", "threads", "duration"),
     *("processed", "failed", "skipped", "latency", "lag"),
 )
 
@@ -26,6 +26,9 @@ class Draft:
     progress: list[Token] = field(default_factory=list)
     is_aborted: bool = False
     has_script_blocks: bool = False
+    #: pgbench's, and the server's if that is another.
+    versions: tuple[str, ...] = ()
+    last_line: int = 0
 
     @property
     def has_summary(self) -> bool:
@@ -92,8 +95,9 @@ def _add(token: Token, draft: Draft) -> None:
         draft.is_aborted = True
     else:
         draft.has_script_blocks |= token.kind == "script_block"
+        draft.versions = token.values if token.kind == "banner" else draft.versions
         return
-    draft.line = draft.line or token.line
+    draft.line, draft.last_line = draft.line or token.line, token.line
 
 
 def _qualifier(token: Token) -> str:

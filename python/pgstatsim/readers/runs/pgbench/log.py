@@ -105,6 +105,7 @@ class ProcessLog(ABC):
             progress_tps=progress_tps,
             progress_latency_ms=tuple(sum_us / count / 1000 for count, sum_us in buckets if count),
             notes=tuple(notes),
+            tool="pgbench",
         )
 
     def _has_other_threads(self) -> bool:
@@ -219,8 +220,8 @@ class _AggregateLog(ProcessLog):
             self._is_rate_limited = _total(cells[6::width]) > 0
         if width > 10:
             self._skipped += _total(cells[10::width])
-        if width == 15:
-            self._failed += _total(cells[13::width]) + _total(cells[14::width])
+        # Version 15 has two kinds of failure, and 19 a third.
+        self._failed += sum(_total(cells[column::width]) for column in range(13, width))
 
     def _add_intervals(self, starts_s: list[int], cells: list[str], width: int) -> None:
         counts, sums_us = list(map(int, cells[1::width])), list(map(int, cells[2::width]))

@@ -10,7 +10,7 @@ from pgstatsim.errors import InputError
 from pgstatsim.readers.runs.pgbench.tokens import has_results
 from pgstatsim.readers.text.file import TextFile
 
-FAILURES = ("failed", "serialization", "deadlock")
+FAILURES = ("failed", "serialization", "deadlock", "other")
 
 _EPOCH = r"[1-9]\d{8,9}"
 _WORDS = ("skipped", *FAILURES)
@@ -20,7 +20,7 @@ _ROWS = {
         rf"\d+ \d+ (?:{_AMOUNT}|{'|'.join(_WORDS)}) \d+ {_EPOCH} \d{{1,6}}(?: -?\d+){{0,2}}"
     ),
     "pgbench_aggregate_log": re.compile(
-        rf"{_EPOCH}(?: {_AMOUNT}){{2}}(?: \d+){{3}}(?:(?: -?\d+){{4,9}})?"
+        rf"{_EPOCH}(?: {_AMOUNT}){{2}}(?: \d+){{3}}(?:(?: -?\d+){{4,10}})?"
     ),
 }
 _FIXED_WIDTH = 6

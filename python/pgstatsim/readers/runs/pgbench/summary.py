@@ -1,4 +1,4 @@
-"""pgbench's summaries and progress lines, from version 9 to 18."""
+"""pgbench's summaries and progress lines, from version 9 to 19."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from pgstatsim.errors import InputError
+from pgstatsim.readers.runs.headings import under_headings
 from pgstatsim.readers.runs.pgbench.drafts import Draft, divide_into_drafts
 from pgstatsim.readers.runs.pgbench.run_notes import failure_note
 from pgstatsim.readers.runs.pgbench.tokens import Token, to_count, to_number, to_positive
@@ -20,8 +21,8 @@ _CUT_SHORT = "the output is cut short before the end of its tps lines"
 _MAX_INITIAL_CONNECTION_S = 2.0
 
 
-def read_summaries(tokens: Sequence[Token], name: str) -> Runs | None:
-    """The runs among `tokens`, or None if there are none."""
+def read_summaries(tokens: Sequence[Token], text: str, name: str) -> Runs | None:
+    """The runs among the `tokens` of `text`, or None if there are none."""
     mentions = _mentions_in_notes(tokens)
     tokens = [token for token in tokens if token not in mentions]
     _refuse_ambiguous_commas(tokens, name)
@@ -46,7 +47,7 @@ def read_summaries(tokens: Sequence[Token], name: str) -> Runs | None:
     return Runs(
         name=name,
         kind="pgbench_summary" if any(d.has_summary for d in drafts) else "pgbench_progress",
-        runs=tuple(runs),
+        runs=under_headings(runs, text, [draft.last_line for draft in drafts]),
         warnings=(*warnings, *_repetition_warnings(runs)),
     )
 
@@ -122,6 +123,10 @@ def _to_run(draft: Draft, name: str, qualifiers_in_file: set[str]) -> Run:
         progress_tps=progress_tps,
         progress_latency_ms=tuple(latency_ms for latency_ms, _ in weighted_latencies),
         notes=(defect,) if defect else tuple(notes),
+        tool=" ".join(["pgbench", *draft.versions[:1]]),
+        server_version=next(filter(None, reversed(draft.versions)), None),
+        threads=to_count(draft.text("threads")),
+        duration_s=to_positive(draft.text("duration")),
     )
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from pgstatsim.errors import InputError
+from pgstatsim.readers.runs.headings import under_headings
 from pgstatsim.readers.runs.pgbench.command import parse_command
 from pgstatsim.readers.runs.pgbench.tokens import Token, to_count, to_number, to_positive
 from pgstatsim.readers.runs.run import Run, Runs, warning_about
@@ -18,8 +19,8 @@ _DEFAULT_STEPS = ["drop tables", "create tables", "client-side generate", "vacuu
 _LOAD_ONLY = "load only"
 
 
-def read_timings(tokens: Sequence[Token], name: str) -> Runs | None:
-    """The timings among `tokens`, or None if there are none."""
+def read_timings(tokens: Sequence[Token], text: str, name: str) -> Runs | None:
+    """The timings among the `tokens` of `text`, or None if there are none."""
     runs = _initializations(tokens, name)
     if not any(run.usable for run in runs):
         runs = _shell_times(tokens, name) or runs
@@ -28,7 +29,8 @@ def read_timings(tokens: Sequence[Token], name: str) -> Runs | None:
     if not any(run.usable for run in runs):
         raise InputError.at(name, f"{runs[0].notes[0]}; run it again", line=runs[0].line)
     warnings = tuple(warning_about(run, note) for run in runs for note in run.notes)
-    return Runs(name=name, kind="timings", runs=tuple(runs), warnings=warnings)
+    headed = under_headings(runs, text, [run.line or 0 for run in runs])
+    return Runs(name=name, kind="timings", runs=headed, warnings=warnings)
 
 
 def _initializations(tokens: Sequence[Token], name: str) -> list[Run]:

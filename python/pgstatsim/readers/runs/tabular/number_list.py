@@ -6,20 +6,18 @@ import re
 from dataclasses import replace
 
 from pgstatsim.errors import InputError
+from pgstatsim.readers.runs.headings import under_headings
 from pgstatsim.readers.runs.run import Runs
+from pgstatsim.readers.runs.tabular.cells import Cells, is_missing, is_number, split_numbers
+from pgstatsim.readers.runs.tabular.lines import content_lines
 from pgstatsim.readers.runs.tabular.run_columns import names_a_measure
-from pgstatsim.readers.runs.tabular.run_rows import is_missing, is_number, runs_from_rows
-from pgstatsim.readers.runs.tabular.run_table import content_lines
+from pgstatsim.readers.runs.tabular.run_rows import runs_from_rows
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.columns import column_name
 from pgstatsim.readers.tables.cursor import Row
 
 _MAX_LINES_OF_TEXT = 5
 _MAX_HEADING_WORDS = 3
-_GROUPED_BY_SPACES = re.compile(r"\d{1,3}(?: \d{3})+[.,]\d+|\d{1,2} \d{3}")
-_ONE_NUMBER_WITH_COMMAS = re.compile(
-    r"[-+]?(?:[\d.]*,\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:,\d{3})+\.\d+)"
-)
 
 
 def read_number_list(text: str, name: str) -> Runs | None:
@@ -27,7 +25,7 @@ def read_number_list(text: str, name: str) -> Runs | None:
     lines = [
         (number, cells)
         for number, line in content_lines(text)
-        if (cells := _split(line)) and not psql.follows_a_result(line)
+        if (cells := split_numbers(line)) and not psql.follows_a_result(line)
     ]
     rows = [row for row in lines if all(is_number(cell) or is_missing(cell) for cell in row[1])]
     numeric_lines = {number for number, _ in rows}
@@ -51,28 +49,15 @@ def read_number_list(text: str, name: str) -> Runs | None:
     is_heading = names_a_measure(heading) and heading.count("_") < _MAX_HEADING_WORDS
     heading = heading if is_heading else "value"
     items = [(number, [cell]) for number, row in rows for cell in row]
-    runs = runs_from_rows([heading], items, name, column=heading, kind="numbers")
+    runs = runs_from_rows(Cells([heading], items, heading), name, kind="numbers")
+    if "#" in text:
+        runs = replace(runs, runs=under_headings(runs.runs, text, [line for line, _ in items]))
     passed_over = [
         f"{name}, line {number}: this line is not a number, and was passed over"
         for number, cells in texts
         if number > rows[-1][0] or any(map(is_number, cells))
     ]
     return replace(runs, warnings=(*runs.warnings, *passed_over))
-
-
-def _split(line: str) -> list[str]:
-    if is_missing(line):
-        return [line]
-    line = line.partition("#")[0].strip(' \t|[],;"')
-    has_unit = line[-1:].isalpha() and is_number(line) and len(line.split()) == 2
-    if (
-        has_unit
-        or _GROUPED_BY_SPACES.fullmatch(line)
-        or (_ONE_NUMBER_WITH_COMMAS.fullmatch(line) and not re.match(r"\d*\.(?!\d{3}[.,])", line))
-    ):
-        return [line]
-    cells = re.split(r",?[ \t;|]+" if re.search(r"[ \t;|]", line) else ",", line)
-    return [cell.strip('"') for cell in cells if cell]
 
 
 def _refuse_two_columns(rows: list[Row], name: str) -> None:

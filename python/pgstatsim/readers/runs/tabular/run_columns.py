@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pgstatsim.errors import InputError
 from pgstatsim.readers.tables.columns import column_name
+from pgstatsim.readers.tables.durations import MS_OF_UNIT
 
 _SETTINGS = {
     "clients": "clients client c nclients n_clients num_clients number_of_clients client_count "
@@ -17,12 +18,11 @@ _SETTINGS = {
     "scale": "scale scale_factor scaling_factor scalefactor sf",
 }
 _SETTING_OF_NAME = {name: field for field, names in _SETTINGS.items() for name in names.split()}
+# In a heading, min is a minimum, and a single letter may be anything.
 _UNITS_PER_SECOND = {
-    **dict.fromkeys(("s", "sec", "secs", "seconds"), 1.0),
-    **dict.fromkeys(("ms", "msec", "millis", "milliseconds"), 1e3),
-    **dict.fromkeys(("us", "µs", "μs", "usec", "microseconds"), 1e6),
-    **dict.fromkeys(("ns", "nanoseconds"), 1e9),
-    "minutes": 1 / 60,
+    unit: round(1e3 / ms) if ms <= 1e3 else 1e3 / ms
+    for unit, ms in MS_OF_UNIT.items()
+    if ms <= 1e3 or unit == "minutes"
 }
 
 
@@ -38,6 +38,10 @@ _DERIVED = _words(
     "percentage|ratio|delta|diff|change|loss|speedup|degradation|overhead|lag|conn|connection|"
     "start|end|user|sys|cpu|limit|target"
 )
+_COMPARED = _words(
+    "pct|perc|percent|ratio|delta|diff|difference|change|loss|gain|speedup|improvement|"
+    "degradation|overhead|vs|std|stddev|stdev|sd|cpu"
+)
 _RUN_LENGTH = re.compile(r"(?:duration|time)(?:_s|_secs?|_seconds)?|seconds|secs")
 _REPETITION = re.compile(r"(?:try|run|pass|trial|rep|round|iter|iteration|sample)_?\d+(?:_\w+)?")
 _BOOKKEEPING = re.compile(
@@ -51,6 +55,12 @@ _OTHER_RESULT = _words(
     r"stddev|stdev|std|sd|mean|avg|average|median|p\d+|perc|pct|percent|loss|delta|speedup|"
     "degradation|degrade|overhead|usage|util|iops|wal_bytes|lag"
 )
+# A benchmark can measure each of these, and can also be given so much of it.
+_RESOURCE = _words(
+    r"cpu|mem|memory|ram|rss|load|loadavg|idle|busy|steal|iowait|user|sys|disk|io|net|network|wal|"
+    r"cache|hit|wait|waits|locks|switches|temp|temperature|power|utili[sz]ation|used|peak"
+)
+_OF_THE_DRIVER = re.compile(r"threads|jobs|j|cores|v?cpus|terminals|vus?|users|workers")
 
 
 @dataclass(frozen=True)
@@ -63,12 +73,23 @@ class Measure:
 
 
 @dataclass(frozen=True)
+class NumberColumns:
+    all: list[int]
+    #: Those with one value throughout.
+    constant: list[int]
+    #: Those whose values are all round.
+    chosen: list[int]
+
+
+@dataclass(frozen=True)
 class Layout:
     #: Each item makes one run of a row: several where the repetitions stand side by side.
     runs: list[list[Measure]]
     settings: dict[str, int]
     #: The columns that may describe the configuration.
     others: list[int]
+    #: If each item of `runs` may be a side of a comparison: the refusal for any other use.
+    ambiguity: InputError | None
 
 
 def measure_named(name: str, index: int) -> Measure:
@@ -83,20 +104,34 @@ def measure_named(name: str, index: int) -> Measure:
 
 
 def names_a_measure(name: str) -> bool:
-    return measure_named(name, 0).field != "value" or bool(_REPETITION.fullmatch(name))
+    return measure_named(name, 0).field != "value" or is_repetition(name)
+
+
+def is_repetition(name: str) -> bool:
+    return bool(_REPETITION.fullmatch(name))
+
+
+def is_side(heading: str) -> bool:
+    """Whether a column of results with this heading can be measured, and not worked out."""
+    name = column_name(heading)
+    is_derived = _COMPARED.search(name) or not {"%", "Δ", "±"}.isdisjoint(heading)
+    return bool(name) and not is_derived and not _OF_THE_DRIVER.fullmatch(name)
+
+
+def kind_of_metric(name: str) -> str | None:
+    """The field of a run that the name stands for, if any."""
+    field = measure_named(name, 0).field
+    return _SETTING_OF_NAME.get(name) or (None if field == "value" else field)
 
 
 def find_layout(
     headings: Sequence[str],
-    numeric: Sequence[int],
-    constant: Sequence[int],
+    numeric: NumberColumns,
     column: str | None,
     file_name: str,
 ) -> Layout:
-    """`column` is the user's choice of measure.
-
-    `numeric` lists the columns that hold numbers, and `constant` those with one value throughout.
-    """
+    """`column` is the user's choice of measure."""
+    ambiguity = None
     names = [column_name(heading) for heading in headings]
     settings = {
         _SETTING_OF_NAME[name]: index
@@ -109,14 +144,23 @@ def find_layout(
         if index not in settings.values() and not _BOOKKEEPING.fullmatch(name)
     ]
     if column is None:
-        candidates = [index for index in free if index in numeric]
+        candidates = [index for index in free if index in numeric.all]
         # The length of a run is a setting, though its name is that of a time.
         results = [
             index
             for index in candidates
-            if not (index in constant and _RUN_LENGTH.fullmatch(names[index]))
+            if not (index in numeric.constant and _RUN_LENGTH.fullmatch(names[index]))
         ]
-        runs = _find_measures(names, results or candidates, file_name)
+        runs, is_clear = _find_measures(names, results or candidates)
+        if not is_clear:
+            listed = _listed([names[measure.index] for (measure,) in runs] or names)
+            ambiguity = InputError.at(
+                file_name,
+                f"it is not clear which column holds the result ({listed}); name it with --column",
+            )
+            runs = _sides_among(runs, headings, numeric.chosen)
+            if len(runs) < 2 or len({measure.field for (measure,) in runs}) > 1:
+                raise ambiguity
     elif names.count(column_name(column)) == 1:
         runs = [[measure_named(column_name(column), names.index(column_name(column)))]]
     else:
@@ -124,18 +168,34 @@ def find_layout(
             file_name, f"no single column is called {column!r}; choose among {_listed(names)}"
         )
     measured = {measure.index for measures in runs for measure in measures}
-    return Layout(runs, settings, [index for index in free if index not in measured])
+    return Layout(runs, settings, [index for index in free if index not in measured], ambiguity)
 
 
 def names_a_result(name: str) -> bool:
     return names_a_measure(name) or bool(_OTHER_RESULT.search(name))
 
 
-def _find_measures(names: Sequence[str], numeric: list[int], file_name: str) -> list[list[Measure]]:
+def may_name_a_result(heading: str, cells: Iterable[str]) -> bool:
+    """Such as CPU %, which only its values tell from a setting."""
+    return bool(_RESOURCE.search(column_name(heading))) or any(
+        "%" in one for one in (heading, *cells)
+    )
+
+
+def _sides_among(
+    runs: list[list[Measure]], headings: Sequence[str], chosen: Sequence[int]
+) -> list[list[Measure]]:
+    sides = [measures for measures in runs if is_side(headings[measures[0].index])]
+    measured = [measures for measures in sides if measures[0].index not in chosen]
+    return measured if len(measured) > 1 else sides
+
+
+def _find_measures(names: Sequence[str], numeric: list[int]) -> tuple[list[list[Measure]], bool]:
+    """Also returns whether that is clear. If not, each item is a column that could be meant."""
     measures = [measure_named(names[index], index) for index in numeric]
     repetitions = [measure for measure in measures if _REPETITION.fullmatch(names[measure.index])]
     if len(repetitions) > 1 and len({measure.field for measure in repetitions}) == 1:
-        return [[measure] for measure in repetitions]
+        return [[measure] for measure in repetitions], True
     plain = [measure for measure in measures if not _DERIVED.search(names[measure.index])]
     tps, latency, time = (
         [measure for measure in plain if measure.field == field]
@@ -146,14 +206,12 @@ def _find_measures(names: Sequence[str], numeric: list[int], file_name: str) -> 
         time = [measure for measure in time if "duration" not in names[measure.index]]
     if len(tps) == 2 and sum("excl" in names[measure.index] for measure in tps) == 1:
         tps = [measure for measure in tps if "excl" in names[measure.index]]
+    # sysbench gives the rate of queries beside that of transactions.
+    tps = [measure for measure in tps if "qps" not in names[measure.index]] or tps
     candidates = tps or latency + time or generic or measures
     if len(candidates) == 1:
-        return [candidates + (latency if tps and len(latency) == 1 else [])]
-    listed = _listed([names[measure.index] for measure in candidates] or names)
-    raise InputError.at(
-        file_name,
-        f"it is not clear which column holds the result ({listed}); name it with --column",
-    )
+        return [candidates + (latency if tps and len(latency) == 1 else [])], True
+    return [[measure] for measure in candidates], False
 
 
 def _listed(names: Sequence[str]) -> str:

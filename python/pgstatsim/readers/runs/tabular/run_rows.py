@@ -7,46 +7,51 @@ from collections.abc import Sequence
 from typing import Any
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.runs.run import SMALLEST_RESULT, Run, Runs, warning_about
+from pgstatsim.readers.runs.run import (
+    SIDE_TRAIT,
+    SMALLEST_RESULT,
+    Run,
+    Runs,
+    warning_about,
+    with_traits,
+)
 from pgstatsim.readers.runs.scripts import script_name
-from pgstatsim.readers.runs.tabular.run_columns import Layout, Measure, find_layout, names_a_result
+from pgstatsim.readers.runs.tabular.cells import (
+    MOMENT,
+    NUMBER,
+    WITH_UNIT,
+    Cells,
+    is_amount,
+    is_missing,
+    is_number,
+    is_summary,
+    look_chosen,
+)
+from pgstatsim.readers.runs.tabular.metric_rows import with_a_row_a_run
+from pgstatsim.readers.runs.tabular.run_columns import (
+    Layout,
+    Measure,
+    NumberColumns,
+    find_layout,
+    may_name_a_result,
+    names_a_result,
+)
 from pgstatsim.readers.tables.columns import column_name
 from pgstatsim.readers.tables.cursor import Row
 from pgstatsim.readers.tables.numbers import NumberColumn
 
-_NUMBER = re.compile(r"[-+\u2212]?[.,]?\d[\d.,'\u2019\u00a0\u202f ]*+(?:e[-+]?\d+)?", re.IGNORECASE)
-_MISSING = re.compile(
-    r"|-|-?nan|#?n/?a|#[a-z/0]+[!?]|<na>|null|none|\\N|[-+]?inf(?:inity)?", re.IGNORECASE
-)
-_MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.*|\d\d?:\d\d.*|1\d{9}(?:\d{3}|\.\d+)?")
-_SUMMARY = re.compile(
-    r"(?:grand )?total|sum|mean|average|avg|median|std ?dev|stdev|std", re.IGNORECASE
-)
-_WITH_UNIT = re.compile(rf"({_NUMBER.pattern})\s*(tps|s|secs?|seconds|ms|[uµ]s)", re.IGNORECASE)
 _PROTOCOLS = ("simple", "extended", "prepared")
 
 
-def is_number(cell: str) -> bool:
-    return bool(_NUMBER.fullmatch(cell) or _WITH_UNIT.fullmatch(cell))
-
-
-def is_missing(cell: str) -> bool:
-    return bool(_MISSING.fullmatch(cell))
-
-
-def runs_from_rows(
-    headings: Sequence[str], rows: Sequence[Row], name: str, *, column: str | None, kind: str
-) -> Runs:
-    """Every row has a cell for each heading."""
-    summaries = [line for line, cells in rows if _is_summary(cells)]
-    if len(summaries) * 2 > len(rows):
+def runs_from_rows(table: Cells, name: str, *, kind: str) -> Runs:
+    table = with_a_row_a_run(table, name)
+    summaries = [line for line, cells in table.rows if is_summary(next(filter(None, cells), ""))]
+    if len(summaries) * 2 > len(table.rows):
         summaries = []
     left_out = set(summaries)
-    rows = [(line, cells) for line, cells in rows if line not in left_out]
-    headings, rows, column = _with_units_in_headings(headings, rows, column)
-    numeric = [index for index in range(len(headings)) if _holds_numbers(rows, index)]
-    constant = [index for index in numeric if len({cells[index] for _, cells in rows}) == 1]
-    layout = find_layout(headings, numeric, constant, column, name)
+    rows = [(line, cells) for line, cells in table.rows if line not in left_out]
+    headings, rows, column = _with_units_in_headings(table.headings, rows, table.column)
+    layout = find_layout(headings, _number_columns(rows, len(headings)), column, name)
     decimal_marks: set[str] = set()
     columns = {
         measure: _collect(rows, measure.index, name, headings[measure.index], decimal_marks)
@@ -55,18 +60,22 @@ def runs_from_rows(
     }
     values = {measure: numbers.finish() for measure, numbers in columns.items()}
     configurations = _configurations(headings, rows, layout)
-    runs = [
-        _to_run(name, line, {m: values[m][position] for m in measures}, configurations[position])
-        for position, (line, _) in enumerate(rows)
-        for measures in layout.runs
-    ]
+    runs = []
+    for position, (line, _) in enumerate(rows):
+        for measures in layout.runs:
+            results = {measure: values[measure][position] for measure in measures}
+            run = _to_run(name, line, results, configurations[position])
+            side = [(SIDE_TRAIT, headings[measures[0].index])] if layout.ambiguity else []
+            runs.append(with_traits(run, [*run.traits, *side]) if run.traits or side else run)
     if not any(run.usable for run in runs):
         raise InputError.at(name, "it has no result above zero; check the command that wrote it")
     warnings = [
         *(f"{name}, line {line}: this row sums up others, and is not a run" for line in summaries),
         *(warning_about(run, note) for run in runs for note in run.notes),
     ]
-    return Runs(name=name, kind=kind, runs=tuple(runs), warnings=tuple(warnings))
+    return Runs(
+        name=name, kind=kind, runs=tuple(runs), warnings=tuple(warnings), ambiguity=layout.ambiguity
+    )
 
 
 def _with_units_in_headings(
@@ -75,7 +84,7 @@ def _with_units_in_headings(
     """Move a unit that every cell of a column carries, as in "12.5 ms", to its heading."""
     headings, rows = list(headings), [(line, list(cells)) for line, cells in rows]
     for index, heading in enumerate(headings):
-        matches = [_WITH_UNIT.fullmatch(cells[index]) for _, cells in rows]
+        matches = [WITH_UNIT.fullmatch(cells[index]) for _, cells in rows]
         units = {match[2].lower() for match in matches if match}
         if len(units) != 1 or sum(map(bool, matches)) * 2 < len(rows):
             continue
@@ -89,13 +98,22 @@ def _with_units_in_headings(
     return headings, rows, column
 
 
-def _is_summary(cells: Sequence[str]) -> bool:
-    return bool(_SUMMARY.fullmatch(next(filter(None, cells), "").rstrip(":")))
+def _number_columns(rows: Sequence[Row], width: int) -> NumberColumns:
+    values = {
+        index: {cells[index] for _, cells in rows}
+        for index in range(width)
+        if _holds_numbers(rows, index)
+    }
+    return NumberColumns(
+        all=list(values),
+        constant=[index for index, cells in values.items() if len(cells) == 1],
+        chosen=[index for index, cells in values.items() if look_chosen(cells)],
+    )
 
 
 def _holds_numbers(rows: Sequence[Row], index: int) -> bool:
     cells = [cells[index] for _, cells in rows if not is_missing(cells[index])]
-    return sum(is_number(cell) and not _MOMENT.fullmatch(cell) for cell in cells) * 2 >= max(
+    return sum(is_number(cell) and not MOMENT.fullmatch(cell) for cell in cells) * 2 >= max(
         len(cells), 1
     )
 
@@ -130,8 +148,17 @@ def _configurations(
 ) -> list[dict[str, Any]]:
     configurations: list[dict[str, Any]] = [{} for _ in rows]
     labelled = [
-        index for index in layout.others if _describes_configuration(headings[index], rows, index)
+        index
+        for index in layout.others
+        if _describes_configuration(headings[index], rows, index, layout)
     ]
+    # An unnamed column of texts names either the runs or, if they recur, their configurations.
+    unnamed = [
+        at
+        for at, heading in enumerate(headings[:1])
+        if not heading and not _holds_numbers(rows, at)
+    ]
+    labelled += (at for at in unnamed if 1 < len({cells[at] for _, cells in rows}) < len(rows))
     for field, index in layout.settings.items():
         settings = [_setting(field, cells[index]) for _, cells in rows]
         pairs = zip(settings, rows, strict=True)
@@ -142,8 +169,10 @@ def _configurations(
             configuration[field] = setting
     names = {index: column_name(headings[index]) for index in sorted(labelled)}
     for configuration, (_, cells) in zip(configurations, rows, strict=True):
-        parts = [f"{name}={cells[i]}" for i, name in names.items() if not is_missing(cells[i])]
-        configuration["label"] = ", ".join(parts) or None
+        traits = ((name, cells[i]) for i, name in names.items() if not is_missing(cells[i]))
+        configuration["traits"] = tuple(traits)
+        if unnamed and names.keys().isdisjoint(unnamed):
+            configuration["headings"] = (cells[unnamed[0]],)
     return configurations
 
 
@@ -158,12 +187,16 @@ def _setting(field: str, cell: str) -> int | str | None:
     return int(re.sub(r"\D", "", whole[1])) if whole else None
 
 
-def _describes_configuration(heading: str, rows: Sequence[Row], index: int) -> bool:
+def _describes_configuration(heading: str, rows: Sequence[Row], index: int, layout: Layout) -> bool:
     cells = [cells[index] for _, cells in rows if not is_missing(cells[index])]
-    if all(_MOMENT.fullmatch(cell) for cell in cells):
+    if all(MOMENT.fullmatch(cell) for cell in cells):
         return False
-    if names_a_result(column_name(heading)) and all(map(_NUMBER.match, cells)):
+    if names_a_result(column_name(heading)) and all(map(NUMBER.match, cells)):
         return False
+    if may_name_a_result(heading, cells) and all(map(is_amount, cells)):
+        # Nothing is lost without it where the known settings tell all rows apart.
+        settings = {tuple(row[at] for at in layout.settings.values()) for _, row in rows}
+        return look_chosen(cells) and len(settings) < len(rows)
     # A setting is round or recurs, and a measurement is neither.
     is_measured = (
         all(map(is_number, cells))

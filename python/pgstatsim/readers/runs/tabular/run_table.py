@@ -1,70 +1,80 @@
-"""Finds a table of runs in a text: CSV, TSV, psql's or Markdown's form, or spaced columns."""
+"""The runs of the tables in a text."""
 
 from __future__ import annotations
 
-import csv
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.runs.run import Runs
-from pgstatsim.readers.runs.tabular.run_columns import names_a_measure
-from pgstatsim.readers.runs.tabular.run_rows import is_missing, is_number, runs_from_rows
-from pgstatsim.readers.tables import psql
-from pgstatsim.readers.tables.aligned import is_rule
-from pgstatsim.readers.tables.columns import column_name
+from pgstatsim.readers.runs.headings import under_headings
+from pgstatsim.readers.runs.run import Run, Runs, with_headings_as_traits
+from pgstatsim.readers.runs.tabular.cells import Cells
+from pgstatsim.readers.runs.tabular.lines import content_lines
+from pgstatsim.readers.runs.tabular.metric_rows import are_metrics
+from pgstatsim.readers.runs.tabular.run_rows import runs_from_rows
+from pgstatsim.readers.runs.tabular.table_search import FoundTable, find_tables
 from pgstatsim.readers.tables.cursor import Row
 
-_SEPARATORS = "|│\t;, "
-_MAX_LINES_BEFORE_TABLE = 1000
-_MAX_TITLE_LINES = 10
-_MAX_ROW_CHARS = 10_000
-_MAX_HEADING_WORDS = 6
-_MAX_LINES_IN_CELL = 100
-_MAX_UNNAMED_LAST_COLUMNS = 20
-_OPEN_CELL = re.compile(r"""(?:^|[,;\t])"(?:[^"]|"")*+$""")
-_UNIT = re.compile(r"[(\[]?(?:|-|[mμu]?s|sec|seconds|tps|1/s|%|units?|count)[)\]]?", re.IGNORECASE)
-
-
-def content_lines(text: str) -> list[tuple[int, str]]:
-    """The numbered lines, without mail quoting, rules, fences and empty rows."""
-    lines = unicodedata.normalize("NFKC", text).split("\n")
-    lines = [re.sub(r"^ *>[> ]*", "", line).strip(" ") for line in lines]
-    _join_quoted_cells(lines)
-    return [
-        (number, line)
-        for number, line in enumerate(lines, 1)
-        if line.strip(',;"\t ') and not is_rule(line) and not line.startswith("```")
-    ]
-
-
-def _join_quoted_cells(lines: list[str]) -> None:
-    """Put a row whose cells hold line ends on its first line, and blank the rest."""
-    for start, line in enumerate(lines):
-        if line.count('"') % 2 and _OPEN_CELL.search(line):
-            following = enumerate(lines[start + 1 : start + _MAX_LINES_IN_CELL], start + 2)
-            if end := next((end for end, later in following if later.count('"') % 2), None):
-                lines[start:end] = [" ".join(lines[start:end]), *[""] * (end - start - 1)]
+_TALL_GRID_HEADING = re.compile(r"^ *+\|.*\n *+\|.*\n *+\+==", re.MULTILINE)
 
 
 def read_run_table(text: str, name: str, column: str | None) -> Runs | None:
-    """The runs of the table in `text`, or None if there is none."""
-    lines = _with_units_in_heading(content_lines(text))
-    found = list(_headings(lines, column))
-    if not found:
+    """The runs of the tables in `text`, or None if there is none."""
+    if grid := _TALL_GRID_HEADING.search(text):
+        raise InputError.at(
+            name,
+            "the heading of this reStructuredText grid has several lines; put it on one",
+            line=text.count("\n", 0, grid.start()) + 1,
+        )
+    lines = content_lines(text)
+    tables = find_tables(lines, name, column)
+    if not tables:
         if len(lines) == 1 and re.fullmatch(r"(?:\w+[,;\t])*tps(?:[,;\t]\w+)*", lines[0][1]):
             raise InputError.at(name, "it has a heading but no runs; check what wrote it")
         return None
-    position, separator, headings, _ = max(found, key=lambda heading: heading[3])
-    # A spreadsheet may add thousands of empty columns, to which every row would be padded.
-    named_width = max(index for index, heading in enumerate(headings, 1) if heading)
-    headings = headings[: named_width + _MAX_UNNAMED_LAST_COLUMNS]
-    rows = _rows(lines[position + 1 :], separator, headings, name)
-    runs = runs_from_rows(headings, rows, name, column=column, kind="table")
-    if separator == ";" and _points_may_group_thousands(rows):
+    parts, warnings = _read_each_kind(tables, name, column)
+    runs = sorted((run for part in parts for run in part.runs), key=lambda run: run.line or 0)
+    return Runs(
+        name=name,
+        kind="table",
+        runs=_under_titles(runs, text, tables, parts),
+        warnings=(*(warning for part in parts for warning in part.warnings), *warnings),
+        ambiguity=parts[0].ambiguity,
+    )
+
+
+def _read_each_kind(
+    tables: Sequence[FoundTable], name: str, column: str | None
+) -> tuple[list[Runs], list[str]]:
+    """Tables with the same headings are read as one. Also returns warnings about those left out."""
+    kinds: dict[object, list[FoundTable]] = {}
+    for table in tables:
+        is_turned = are_metrics({cells[0] for _, cells in table.rows})
+        kinds.setdefault(table.line if is_turned else tuple(table.headings), []).append(table)
+    first, *others = kinds.values()
+    parts, warnings = [_read_alike(first, name, column)], []
+    for alike in others:
+        try:
+            part = _read_alike(alike, name, column)
+        except InputError as error:
+            warnings.append(f"the table in line {alike[0].line} is not read, because of {error}")
+            continue
+        has_measure = alike[0].is_named or all(run.value is None for run in part.runs)
+        if has_measure and bool(part.ambiguity) == bool(parts[0].ambiguity):
+            parts.append(part)
+        else:
+            warnings.append(
+                f"{name}, line {alike[0].line}: this table is not read, because no one column of "
+                "it is named as the result; if it holds runs, save it in a file of its own"
+            )
+    return parts, warnings
+
+
+def _read_alike(tables: Sequence[FoundTable], name: str, column: str | None) -> Runs:
+    rows = [row for table in tables for row in table.rows]
+    runs = runs_from_rows(Cells(tables[0].headings, rows, column), name, kind="table")
+    if tables[0].separator == ";" and _points_may_group_thousands(rows):
         warning = (
             f'{name}: "." is read as the decimal mark, though it could mark thousands here; '
             "if it does, save the numbers without it"
@@ -78,99 +88,29 @@ def _points_may_group_thousands(rows: Sequence[Row]) -> bool:
     return bool(marked) and all(re.fullmatch(r"[1-9]\d{0,2}\.\d{3}", cell) for cell in marked)
 
 
-def _with_units_in_heading(lines: list[tuple[int, str]]) -> list[tuple[int, str]]:
-    """Merge a row of units into the heading above it."""
-    for position, ((number, line), (_, below)) in enumerate(pairwise(lines[:_MAX_TITLE_LINES])):
-        for separator in "\t;,":
-            names, units = _split(line, separator), _split(below, separator)
-            if (
-                len(names) == len(units) > 1
-                and all(map(_UNIT.fullmatch, units))
-                and not any(map(is_number, names))
-            ):
-                heading = separator.join(
-                    f'"{name} {unit}"' if names_a_measure(column_name(name)) else f'"{name}"'
-                    for name, unit in zip(names, units, strict=True)
-                )
-                return [*lines[:position], (number, heading), *lines[position + 2 :]]
-    return lines
-
-
-def _headings(
-    lines: Sequence[tuple[int, str]], column: str | None
-) -> Iterator[tuple[int, str, list[str], bool]]:
-    """Lines of names above a row with a number, and whether each names a measure."""
-    for position, (_, line) in enumerate(lines[:-1][:_MAX_LINES_BEFORE_TABLE]):
-        following = (row for _, row in lines[position + 1 : position + 9] if row[:2] != "# ")
-        row = next(following, "")
-        for separator in _SEPARATORS:
-            if separator not in line or separator not in row:
-                continue
-            headings = _split(line.removeprefix("# "), separator)
-            cells = _fitted(_split(row, separator), headings)
-            names = [column_name(heading) for heading in headings]
-            is_named = any(map(names_a_measure, names)) or column_name(column or "?") in filter(
-                None, names
-            )
-            if (
-                cells is not None
-                and sum(map(bool, headings)) > (separator == " ")
-                and not any(map(is_number, headings))
-                and all(len(heading.split()) <= _MAX_HEADING_WORDS for heading in headings)
-                and any(is_number(cell) or (is_named and is_missing(cell)) for cell in cells)
-                and (is_named or separator != " ")
-            ):
-                yield position, separator, headings, is_named
-                break
-
-
-def _split(line: str, separator: str) -> list[str]:
-    if len(line) > _MAX_ROW_CHARS:
-        return []
-    if separator == " ":
-        return line.split()
-    if separator in "|│" and line.startswith(separator) and line.endswith(separator):
-        line = line[1:-1]
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [cell.strip() for cell in cells]
-
-
-def _fitted(cells: list[str], headings: Sequence[str]) -> list[str] | None:
-    """The cells, one for each heading, where only empty ones are too many or too few."""
-    if any(cells[len(headings) :]) or any(headings[len(cells) :]):
-        return None
-    return (cells + [""] * len(headings))[: len(headings)]
-
-
-def _rows(
-    lines: Sequence[tuple[int, str]], separator: str, headings: list[str], name: str
-) -> list[Row]:
-    rows: list[Row] = []
-    end: int | None = None
-    for number, line in lines:
-        split = _split(line, separator)
-        cells = _fitted(split, headings)
-        if line.startswith("# ") or cells == headings:
-            continue
-        has_number = any(map(is_number, split))
-        is_text = sum(map(bool, split)) < 2 and not has_number
-        if cells is not None and not is_text and (has_number or any(map(is_missing, cells))):
-            if end is None:
-                rows.append((number, cells))
-            elif has_number and separator != " ":
-                raise InputError.at(
-                    name, "text interrupts the table here; keep one table to a file", line=end
-                )
-        elif end is None and has_number and not psql.follows_a_result(line):
-            is_cut = number == lines[-1][0] and len(split) < len(headings)
-            raise InputError.at(
-                name,
-                "the last row is cut short, so the file is truncated; copy it again"
-                if is_cut
-                else f"the row has {len(split)} fields where the table has {len(headings)}; "
-                "quote the cells that hold a separator",
-                line=number,
-            )
-        else:
-            end = end or number
-    return rows
+def _under_titles(
+    runs: Sequence[Run], text: str, tables: Sequence[FoundTable], parts: Sequence[Runs]
+) -> tuple[Run, ...]:
+    interruption = next((table.interruption for table in tables if table.interruption), None)
+    is_one_table = len(tables) == 1 and not interruption
+    if is_one_table and "#" not in text:
+        return tuple(runs)
+    lines = text.split("\n")
+    for table in tables:
+        for number in (table.line, *(line for line, _ in table.rows)):
+            lines[number - 1] = ""
+    titled = under_headings(runs, "\n".join(lines), [run.line or 0 for run in runs])
+    if is_one_table:
+        return titled
+    if interruption and not (any(titled[0].headings) and titled[0].headings != titled[-1].headings):
+        raise InputError.at(
+            runs[0].file,
+            "text interrupts the table here; give each part a title, or start the line with #",
+            line=interruption,
+        )
+    if len(parts) > 1 and len({run.headings for run in titled}) == 1:
+        numbers = {run.line: at for at, part in enumerate(parts, 1) for run in part.runs}
+        titled = tuple(replace(run, headings=(f"table {numbers[run.line]}",)) for run in runs)
+    if len({one.headings for one in titled}) == 1 or titled == tuple(runs):
+        return titled
+    return tuple(map(with_headings_as_traits, titled))

@@ -9,6 +9,7 @@ from typing import Any
 
 from pgstatsim.errors import InputError
 from pgstatsim.readers.runs.run import Runs
+from pgstatsim.readers.runs.tabular.cells import Cells
 from pgstatsim.readers.runs.tabular.run_columns import names_a_measure
 from pgstatsim.readers.runs.tabular.run_rows import runs_from_rows
 from pgstatsim.readers.tables.columns import column_name
@@ -26,7 +27,7 @@ def read_frame(frame: Any, name: str, column: str | None) -> Runs:
     if not table or len(set(keys)) < len(keys):
         raise InputError.at(name, "it needs at least one row, and columns of distinct names")
     rows = [(row, list(map(_to_cell, cells))) for row, cells in enumerate(table, 1)]
-    return runs_from_rows(list(map(str, keys)), rows, name, column=column, kind="table")
+    return runs_from_rows(Cells(list(map(str, keys)), rows, column), name, kind="table")
 
 
 def read_values(values: Iterable[Any], name: str, heading: str) -> Runs:
@@ -35,7 +36,7 @@ def read_values(values: Iterable[Any], name: str, heading: str) -> Runs:
     if not rows:
         raise InputError.at(name, "it is empty; give at least one result")
     heading = heading if names_a_measure(column_name(heading)) else "value"
-    runs = runs_from_rows([heading], rows, name, column=heading, kind="numbers")
+    runs = runs_from_rows(Cells([heading], rows, heading), name, kind="numbers")
     warnings = tuple(warning.replace(", line ", ", item ") for warning in runs.warnings)
     return replace(runs, warnings=warnings)
 

@@ -1,0 +1,1 @@
+"""The results of benchmarks other than pgbench."""

@@ -1,0 +1,63 @@
+"""Units of time, and times that carry their own: 1.5 ms, 2h 5m, or PostgreSQL's intervals."""
+
+from __future__ import annotations
+
+import re
+from array import array
+
+from pgstatsim.readers.tables.numbers import NumberColumn
+
+MS_OF_UNIT = {
+    **dict.fromkeys(("ns", "nanosecond", "nanoseconds"), 1e-6),
+    **dict.fromkeys(("us", "µs", "μs", "usec", "microsecond", "microseconds"), 1e-3),
+    **dict.fromkeys(("ms", "msec", "millis", "millisecond", "milliseconds"), 1.0),
+    **dict.fromkeys(("s", "sec", "secs", "second", "seconds"), 1e3),
+    **dict.fromkeys(("m", "min", "mins", "minute", "minutes"), 60e3),
+    **dict.fromkeys(("h", "hr", "hrs", "hour", "hours"), 3600e3),
+    **dict.fromkeys(("d", "day", "days"), 86_400e3),
+}
+
+_UNIT = "|".join(sorted(MS_OF_UNIT, key=len, reverse=True))
+_INTERVAL = re.compile(r"(?:(\d{1,9}) days?,? )?(\d{1,12}):(\d\d):(\d\d(?:\.\d+)?)")
+_AMOUNT = re.compile(rf"[~<]?\s*(\d[\d.,]{{0,30}})\s*({_UNIT})")
+_PART = re.compile(rf"(\d{{1,12}}(?:\.\d+)?) ?({_UNIT}) ?")
+_PARTS = re.compile(rf"(?:{_PART.pattern}){{2,4}}")
+
+
+class DurationColumn:
+    """Collects a column in milliseconds. `bare_ms` is the unit of a cell that names none."""
+
+    def __init__(
+        self, file_name: str, column: str, decimal_marks: set[str], bare_ms: float = 1.0
+    ) -> None:
+        self._amounts = NumberColumn(file_name, column, decimal_marks, is_whole=False)
+        self._bare_ms = bare_ms
+        self._rows = 0
+        self._units_ms: dict[int, float] = {}
+
+    def append(self, cell: str, line: int) -> None:
+        if ":" in cell or cell[-1:].isalpha():
+            cell = self._amount_of(cell.strip())
+        self._amounts.append(cell, line)
+        self._rows += 1
+
+    def finish(self) -> array[float]:
+        amounts = self._amounts.finish()
+        if not self._units_ms and self._bare_ms == 1:
+            return amounts
+        units_ms = (self._units_ms.get(row, self._bare_ms) for row in range(self._rows))
+        return array("d", (one * ms for one, ms in zip(amounts, units_ms, strict=True)))
+
+    def _amount_of(self, cell: str) -> str:
+        """Notes the cell's unit. A cell that is no time is returned as it is, to be refused."""
+        if amount := _AMOUNT.fullmatch(cell):
+            self._units_ms[self._rows] = MS_OF_UNIT[amount[2]]
+            return amount[1]
+        if interval := _INTERVAL.fullmatch(cell):
+            parts = list(zip(interval.groups("0"), "dhms", strict=True))
+        elif _PARTS.fullmatch(cell):
+            parts = _PART.findall(cell)
+        else:
+            return cell
+        self._units_ms[self._rows] = sum(float(one) * MS_OF_UNIT[unit] for one, unit in parts)
+        return "1"
