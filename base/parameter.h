@@ -33,8 +33,9 @@ struct Parameter {
   double max = 0;
   std::string_view choices = {};  ///< Separated by '|'.
   std::string_view help;
-  bool holds_for_both = false;  ///< For both servers of a prediction, so no override may name it.
-  bool is_file = false;         ///< Its value can only be the path of a file.
+  bool holds_for_both = false;   ///< For both servers of a prediction, so no override may name it.
+  bool may_be_anchored = false;  ///< The anchor may name it all the same.
+  bool is_file = false;          ///< Its value can only be the path of a file.
 
   std::vector<std::string> choice_list() const;
 

@@ -9,7 +9,7 @@ void Scenario::check_overrides(const Parameter& overrides, std::string_view text
   for (const auto& [name, value] : split_overrides(overrides, text)) {
     try {
       const Parameter& parameter = find_parameter(*known_, name);
-      if (parameter.holds_for_both) {
+      if (parameter.holds_for_both && !(parameter.may_be_anchored && overrides.name == "anchor")) {
         throw InputError(std::string(parameter.name) + " holds for the whole prediction");
       }
       parameter.parse(value);

@@ -1,7 +1,9 @@
 #include "base/wording.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
+#include <charconv>
 #include <cmath>
 #include <locale>
 #include <numeric>
@@ -76,6 +78,11 @@ std::string list_alternatives(const std::vector<std::string>& words) {
     text += words[i];
   }
   return text;
+}
+
+std::string exact_number(double value) {
+  std::array<char, 32> digits{};
+  return {digits.data(), std::to_chars(digits.begin(), digits.end(), value).ptr};
 }
 
 }  // namespace pgstatsim

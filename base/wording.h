@@ -21,4 +21,7 @@ std::string format_number(double value);
 /// "a, b or c".
 std::string list_alternatives(const std::vector<std::string>& words);
 
+/// With the digits that read back as the same number.
+std::string exact_number(double value);
+
 }  // namespace pgstatsim

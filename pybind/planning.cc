@@ -1,4 +1,4 @@
-#include "analysis/planning/advise.h"
+#include "analysis/planning/screening.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {
@@ -99,6 +99,40 @@ void bind_parts(py::module_& module) {
       .def_readonly("tps", &CoreCount::tps);
 }
 
+/// The contexts must outlive the result.
+Snapshots interruptible(Context& since_reset, std::optional<Context>& interval) {
+  since_reset.check_interrupt = python_interrupt_check();
+  if (interval) interval->check_interrupt = since_reset.check_interrupt;
+  return {.since_reset = &since_reset, .interval = interval ? &*interval : nullptr};
+}
+
+void bind_screening(py::module_& module) {
+  py::class_<Screening>(module, "Screening")
+      .def_readonly("advice", &Screening::advice)
+      .def_readonly("risk", &Screening::risk)
+      .def_readonly("alert_deallocs_per_s", &Screening::alert_deallocs_per_s)
+      .def_readonly("is_simulated", &Screening::is_simulated)
+      .def_readonly("knows_work", &Screening::knows_work);
+  py::class_<Glance>(module, "Glance")
+      .def_readonly("risk", &Glance::risk)
+      .def_readonly("capacity_loss_pct", &Glance::capacity_loss_pct)
+      .def_readonly("load_factor_limit", &Glance::load_factor_limit);
+  module.def(
+      "screen",
+      [](const Scenario& scenario, std::optional<double> loss_pct, double alert_loss_pct,
+         Context since_reset, std::optional<Context> interval) {
+        return screen(scenario, {.loss_pct = loss_pct, .pause_ms = std::nullopt}, alert_loss_pct,
+                      interruptible(since_reset, interval));
+      },
+      py::call_guard<py::gil_scoped_release>());
+  module.def(
+      "glance",
+      [](const Scenario& scenario, std::optional<double> loss_pct, const Context& context) {
+        return glance(scenario, {.loss_pct = loss_pct, .pause_ms = std::nullopt}, context);
+      },
+      py::call_guard<py::gil_scoped_release>());
+}
+
 }  // namespace
 
 void bind_planning(py::module_& module) {
@@ -126,15 +160,14 @@ void bind_planning(py::module_& module) {
       .def_property_readonly("knee", [](const Advice& advice) { return advice.scaling.knee; })
       .def_readonly("rate_tps", &Advice::rate_tps)
       .def_readonly("warnings", &Advice::warnings);
+  bind_screening(module);
   module.def("longest_pause", &longest_pause);
   module.def(
       "advise",
       [](const Scenario& scenario, std::optional<double> loss_pct, std::optional<double> pause_ms,
          Context since_reset, std::optional<Context> interval) {
-        since_reset.check_interrupt = python_interrupt_check();
-        if (interval) interval->check_interrupt = since_reset.check_interrupt;
         return advise(scenario, {.loss_pct = loss_pct, .pause_ms = pause_ms},
-                      {.since_reset = &since_reset, .interval = interval ? &*interval : nullptr});
+                      interruptible(since_reset, interval));
       },
       py::call_guard<py::gil_scoped_release>());
 }

@@ -11,8 +11,9 @@ namespace {
 namespace py = pybind11;
 
 /// Plain values, so that they can be sent to other processes.
-using AnchorValues = std::tuple<double, double, std::optional<double>, std::optional<double>, bool,
-                                bool, std::vector<double>, std::string, std::vector<std::string>>;
+using AnchorValues =
+    std::tuple<double, double, std::optional<double>, std::optional<double>, std::optional<double>,
+               bool, bool, std::vector<double>, std::string, std::vector<std::string>>;
 using PointValues =
     std::tuple<std::vector<double>, std::string, std::vector<std::string>, std::string>;
 
@@ -25,17 +26,17 @@ AnchorValues anchor_values(const Scenario& scenario, Context context) {
   context.check_interrupt = python_interrupt_check();
   const Anchor anchor = find_anchor(scenario, context);
   // This names every field, so that a new one cannot be left behind.
-  const auto& [work_scale, tps_factor, outcome, distinct_ratio, wait_ms, is_measured,
+  const auto& [work_scale, tps_factor, outcome, distinct_ratio, wait_ms, load_tps, is_measured,
                is_state_known, other_work_scales, unknown, warnings] = anchor;
-  return {work_scale,     tps_factor,        distinct_ratio, wait_ms, is_measured,
-          is_state_known, other_work_scales, unknown,        warnings};
+  return {work_scale,  tps_factor,     distinct_ratio,    wait_ms, load_tps,
+          is_measured, is_state_known, other_work_scales, unknown, warnings};
 }
 
 Anchor anchor_of(const AnchorValues& values) {
   Anchor anchor;
   std::tie(anchor.work_scale, anchor.tps_factor, anchor.distinct_ratio, anchor.wait_ms,
-           anchor.is_measured, anchor.is_state_known, anchor.other_work_scales, anchor.unknown,
-           anchor.warnings) = values;
+           anchor.load_tps, anchor.is_measured, anchor.is_state_known, anchor.other_work_scales,
+           anchor.unknown, anchor.warnings) = values;
   return anchor;
 }
 

@@ -42,7 +42,7 @@ double live_text_bytes(const Scenario& scenario, const Context& context, const P
   if (&source == &kObservedTextFileBytes) return seen / (evicts ? kMeanBloat : 1);
 
   using namespace pgss;
-  const Costs costs = context.machines.find(scenario.text(kMachine)).costs;
+  const Costs costs = context.machines.find(scenario.changed_by(kAnchor).text(kMachine)).costs;
   const double for_texts_ns =
       (1e6 * seen) - costs[kScrapeStartNs] - (entries * costs[kScrapeRowNs]);
   const double ns_per_byte = costs[kScrapeLoadNsPerByte] + costs[kScrapeTextNsPerByte] +

@@ -47,18 +47,17 @@ void add_warnings(Advice& advice) {
   }
 }
 
-void add_table_sizes(const WhatIf& server, const Budget& budget, Advice& advice) {
-  advice.by_max = scan_table_sizes(server);
-  if (!budget.loss_pct && !budget.pause_ms) return;
+std::optional<TableSize> smallest_max(const WhatIf& server, const Budget& budget,
+                                      const Advice& advice) {
+  if (!budget.loss_pct && !budget.pause_ms) return std::nullopt;
   const double same_pct = figure_of(advice.now, figures::kCapacityLossPct) + kSameLossPoints;
-  advice.smallest_max = smallest_max_within(server, advice.by_max,
-                                            budget.loss_pct.value_or(same_pct), budget.pause_ms);
+  return smallest_max_within(server, advice.by_max, budget.loss_pct.value_or(same_pct),
+                             budget.pause_ms);
 }
 
 }  // namespace
 
-Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& snapshots) {
-  const Periods periods = weigh_periods(scenario, snapshots, budget);
+Advice diagnose(const Periods& periods, const Budget& budget) {
   const WhatIf& server = *periods.judged;
   const WhatIf& present = *periods.present;
   Advice advice;
@@ -67,13 +66,11 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& s
   advice.now = server.predicted({});
   advice.present = &present == &server ? advice.now : present.predicted({});
   advice.rate_tps = present.scenario().given_number(kRate);
-  advice.scaling = scan_core_counts(present);
   advice.symptoms = judge_symptoms(present, advice.present);
   advice.max = server.max();
   advice.grounds = grounds_of(server);
   advice.census = take_census(server);
   advice.tracked_keys = tracked_keys(server);
-  add_table_sizes(server, budget, advice);
 
   const std::vector<Harm> harms = harms_of(server, {}, advice.now, budget);
   advice.findings = find_causes(harms, advice.now);
@@ -90,9 +87,6 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& s
     advice.diagnosis = advice.gaps.empty() ? "not_this_module" : "unknown";
   } else {
     advice.diagnosis = advice.harms.front().cause;
-    const Patient patient{.server = server, .now = advice.now, .harms = harms, .budget = budget};
-    advice.remedies =
-        rank_remedies(propose_remedies(patient, advice.census, advice.by_max), patient);
   }
   add_warnings(advice);
   if (periods.has_stopped_filling) {
@@ -100,6 +94,24 @@ Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& s
       return text.find(kStillFilling) != std::string::npos;
     });
   }
+  return advice;
+}
+
+void add_remedies(const WhatIf& server, const Budget& budget, Advice& advice) {
+  if (advice.harms.empty()) return;
+  if (advice.by_max.empty()) advice.by_max = scan_table_sizes(server);
+  const std::vector<Harm> harms = harms_of(server, {}, advice.now, budget);
+  const Patient patient{.server = server, .now = advice.now, .harms = harms, .budget = budget};
+  advice.remedies = rank_remedies(propose_remedies(patient, advice.census, advice.by_max), patient);
+}
+
+Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& snapshots) {
+  const Periods periods = weigh_periods(scenario, snapshots, budget);
+  Advice advice = diagnose(periods, budget);
+  advice.scaling = scan_core_counts(*periods.present);
+  advice.by_max = scan_table_sizes(*periods.judged);
+  advice.smallest_max = smallest_max(*periods.judged, budget, advice);
+  add_remedies(*periods.judged, budget, advice);
   return advice;
 }
 

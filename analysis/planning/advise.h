@@ -44,6 +44,12 @@ struct Advice {
   std::vector<std::string> warnings;
 };
 
+/// All but the remedies and the curves, which take most of the time.
+Advice diagnose(const Periods& periods, const Budget& budget);
+
+/// `server` is the one that was judged.
+void add_remedies(const WhatIf& server, const Budget& budget, Advice& advice);
+
 /// Throws InputError.
 Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& snapshots);
 

@@ -20,9 +20,12 @@ constexpr double kHarmlessDoubtPoints = 20;
 /// Fewer entries have no texts that matter, short of some hundred kilobytes each.
 constexpr double kEntriesWhoseTextsMatter = 1000;
 
-bool is_whole_interval_harmless(const Prediction& now) {
+/// The two models put the interval's end within this factor of each other.
+constexpr double kDoubtOfTheEnd = 1.2;
+
+bool is_whole_interval_harmless(const Prediction& now, double end_factor = 1) {
   using namespace figures;
-  const double high_pct = figure_of(now, kCapacityLossPctHigh);
+  const double high_pct = end_factor * figure_of(now, kCapacityLossPctHigh);
   const double least_capacity_tps = figure_of(now, kBaseCapacityTps) * (1 - (high_pct / 100));
   return high_pct <= kHarmlessLossPct ||
          (figure_of(now, kTps) <= kNearCapacityShare * least_capacity_tps &&
@@ -52,6 +55,11 @@ bool do_texts_matter(const WhatIf& server) {
 }
 
 }  // namespace
+
+bool is_near_a_gap(const Prediction& now) {
+  return is_whole_interval_harmless(now, kDoubtOfTheEnd) !=
+         is_whole_interval_harmless(now, 1 / kDoubtOfTheEnd);
+}
 
 std::vector<std::string_view> find_gaps(const WhatIf& server, const Prediction& now,
                                         const std::vector<Symptom>& symptoms,

@@ -12,4 +12,7 @@ namespace pgstatsim::planning {
 std::vector<std::string_view> find_gaps(const WhatIf& server, const Prediction& now,
                                         const std::vector<Symptom>& symptoms, const Budget& budget);
 
+/// Whether a slightly different interval of the loss would open or close one.
+bool is_near_a_gap(const Prediction& now);
+
 }  // namespace pgstatsim::planning

@@ -55,8 +55,8 @@ Scenario as_since_reset(Scenario scenario, const Period& totals, const Period& i
        {&kObservedCpuMs, &kObservedCommitsPerS, &kObservedLwLockPct, &kObservedSpinDelayPct}) {
     scenario.unset(sampled->name);
   }
-  if (!scenario.has(kEarlierWorkload) || !scenario.has(kRate) || !totals.statements_per_s ||
-      !interval.statements_per_s)
+  if (!scenario.has(kEarlierWorkload) || !scenario.has(kRate) || scenario.has(kAnchor) ||
+      !totals.statements_per_s || !interval.statements_per_s)
     return scenario;
   scenario.unset(kObservedCpuPct.name);
   const double factor = *totals.statements_per_s / *interval.statements_per_s;

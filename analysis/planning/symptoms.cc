@@ -75,9 +75,9 @@ std::string_view verdict_on(double share, bool is_assumed) {
   return share >= kPartlyShare ? "partly" : "not_accounted";
 }
 
-}  // namespace
-
-std::vector<Symptom> judge_symptoms(const WhatIf& server, const Prediction& now) {
+/// `told` knows which of its parameters were given, and which were inferred.
+std::vector<Symptom> judge_as_it_is(const WhatIf& server, const Prediction& now,
+                                    const WhatIf& told) {
   const Scenario& scenario = server.scenario();
   std::optional<Prediction> worst;
   std::vector<Symptom> symptoms;
@@ -89,16 +89,30 @@ std::vector<Symptom> judge_symptoms(const WhatIf& server, const Prediction& now)
                     .explained = kind.explained(now),
                     .verdict = {}};
     if (symptom.explained < kAccountedShare * observed && kind.grows_with_evictions &&
-        server.hides_evictions()) {
+        told.hides_evictions()) {
       if (!worst) worst = under_worst_evictions(server, server.load_tps().value_or(0));
       symptom.explained = std::max(symptom.explained, kind.explained(*worst));
       symptom.assumes_evictions = true;
     }
     symptom.verdict =
-        verdict_on(symptom.explained / observed, kind.parameter == server.source_of_text_size());
+        verdict_on(symptom.explained / observed, kind.parameter == told.source_of_text_size());
     symptoms.push_back(symptom);
   }
   return symptoms;
+}
+
+}  // namespace
+
+std::vector<Symptom> judge_symptoms(const WhatIf& server, const Prediction& now) {
+  const Scenario& scenario = server.scenario();
+  const auto is_seen = [&](const Kind& kind) {
+    return scenario.given_number(*kind.parameter).value_or(0) >= kind.least;
+  };
+  if (server.observed() && std::ranges::any_of(kKinds, is_seen)) {
+    const WhatIf observed(*server.observed(), server.context());
+    return judge_as_it_is(observed, observed.predicted({}), server);
+  }
+  return judge_as_it_is(server, now, server);
 }
 
 }  // namespace pgstatsim::planning

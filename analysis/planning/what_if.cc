@@ -5,6 +5,7 @@
 
 #include "analysis/inference/described_table.h"
 #include "analysis/planning/harms.h"
+#include "analysis/predict/growth.h"
 #include "analysis/predict/measured_figures.h"
 #include "base/wording.h"
 #include "models/features/list.h"
@@ -48,6 +49,7 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context, std::optional<d
   Anchor anchor = find_anchor(scenario_, context, kEffortToRank);
   anchor.warnings.insert(anchor.warnings.end(), anchor_.warnings.begin(), anchor_.warnings.end());
   anchor_ = std::move(anchor);
+  if (scenario_.has(kAnchor) || scenario_.has(kLoadFactor)) observed_ = as_observed(scenario_);
   scenario_ = with_solved(scenario_, anchor_);
   setup_ = make_setup(scenario_, context);
   max_ = pgss::Module(scenario_, setup_).max;
@@ -55,12 +57,7 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context, std::optional<d
   hides_evictions_ = records && (hides_evictions_ || setup_.evictions_are_unknown);
 }
 
-std::optional<double> WhatIf::load_tps() const {
-  for (const Parameter* load : {&kRate, &kObservedTps, &kBaselineTps}) {
-    if (scenario_.has(*load)) return scenario_.number(*load);
-  }
-  return std::nullopt;
-}
+std::optional<double> WhatIf::load_tps() const { return stated_load_tps(scenario_); }
 
 bool WhatIf::lacks_texts() const {
   return exported_ &&
@@ -90,7 +87,7 @@ void WhatIf::take_symptoms() {
 }
 
 void WhatIf::take_load_from_export(std::optional<double> seen_tps) {
-  if (!exported_ || scenario_.has(kRate)) return;
+  if (!exported_ || as_observed(scenario_).has(kRate)) return;
   if (!seen_tps && exported_->window_s) seen_tps = exported_->all_calls / *exported_->window_s;
   if (!seen_tps) return;
   // The view may not count every statement, but each commit had at least one.
@@ -99,7 +96,7 @@ void WhatIf::take_load_from_export(std::optional<double> seen_tps) {
   const bool is_anchored =
       scenario_.has(kBaselineTps) || scenario_.has(kObservedTps) || scenario_.has(kObservedCpuPct);
   const auto capacity_tps = [&] {
-    const Scenario rough = scenario_.changed_by(Overrides{{"model", "analytic"}});
+    const Scenario rough = as_observed(scenario_).changed_by(Overrides{{"model", "analytic"}});
     return figure_of(
         predict_from(find_anchor(rough, context_, {}), rough, context_, {}, Doubts::kLeftOut),
         figures::kTps);

@@ -15,6 +15,10 @@ class WhatIf {
 
   /// With its settings file and its symptoms applied, and with the load that its export shows.
   const Scenario& scenario() const { return scenario_; }
+
+  /// As it was observed, if another load or machine is asked about.
+  const std::optional<Scenario>& observed() const { return observed_; }
+
   const Context& context() const { return context_; }
   const Setup& setup() const { return setup_; }
   bool has_two_readings() const { return !anchor_.unknown.empty(); }
@@ -49,6 +53,7 @@ class WhatIf {
 
   const Context& context_;
   Scenario scenario_;
+  std::optional<Scenario> observed_;
   Anchor anchor_;
   Setup setup_;
   int max_ = 0;

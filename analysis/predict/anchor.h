@@ -14,6 +14,7 @@ struct Anchor {
   std::optional<Outcome> outcome = std::nullopt;        ///< Of the last run, at `work_scale`.
   std::optional<double> distinct_ratio = std::nullopt;  ///< Where a dealloc rate sets it.
   std::optional<double> wait_ms = std::nullopt;         ///< Where an observation sets it.
+  std::optional<double> load_tps = std::nullopt;        ///< At which the figures were observed.
   bool is_measured = false;                             ///< Else the work is the profile's.
   bool is_state_known = false;  ///< Wait shares have shown whether this very server has collapsed.
   std::vector<double> other_work_scales = {};  ///< The ends of the range that fits the figure too.

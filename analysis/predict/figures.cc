@@ -18,6 +18,8 @@ const std::vector<const Figure*>& all() {
                                                    &kCapacityLossPct,
                                                    &kCapacityLossPctLow,
                                                    &kCapacityLossPctHigh,
+                                                   &kLoadTps,
+                                                   &kLoadFactorLimit,
                                                    &kBusyConnections,
                                                    &kBaseCpuPct,
                                                    &kCpuPct,

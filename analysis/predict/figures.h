@@ -46,6 +46,14 @@ inline constexpr Figure kCapacityLossPctLow =
     always("capacity_loss_pct_low", Unit::kPercent, "The lower end of its 90% interval.");
 inline constexpr Figure kCapacityLossPctHigh =
     always("capacity_loss_pct_high", Unit::kPercent, "The upper end.");
+inline constexpr Figure kLoadTps{
+    .name = "load_tps",
+    .unit = Unit::kTps,
+    .meaning = "The fixed load that was asked about: `--rate`, times `--load-factor`."};
+inline constexpr Figure kLoadFactorLimit{
+    .name = "load_factor_limit",
+    .unit = Unit::kCount,
+    .meaning = "Under such a load, the multiple of the observed one at which the server runs out."};
 inline constexpr Figure kBusyConnections{
     .name = "capacity_clients",
     .unit = Unit::kCount,

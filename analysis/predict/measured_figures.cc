@@ -4,6 +4,8 @@
 #include <array>
 #include <cmath>
 
+#include "analysis/inference/exported_workload.h"
+#include "analysis/predict/growth.h"
 #include "analysis/predict/observed_wait.h"
 #include "analysis/predict/readings.h"
 #include "analysis/predict/shares.h"
@@ -62,12 +64,37 @@ void check_figures(const Scenario& scenario) {
   if (scenario.has(kObservedCpuPct) && !observed_load_tps(scenario)) {
     throw InputError("observed_cpu_pct needs rate or observed_tps, the load at which it was seen");
   }
-  if (scenario.has(kAnchor) && !scenario.has(kBaselineElapsedS) && !scenario.has(kBaselineTps) &&
-      !scenario.has(kObservedTps) && !scenario.has(kObservedCpuPct) &&
-      !scenario.has(kObservedDeallocsPerS) && !scenario.has(kObservedWaitingPct)) {
+}
+
+bool has_figure(const Scenario& scenario) {
+  return std::ranges::any_of(scenario.given(), [](const auto& given) {
+    return given.first.starts_with("observed_") || given.first.starts_with("baseline_");
+  });
+}
+
+void check_anchor(const Scenario& scenario, const Scenario& where, const Context& context) {
+  if (!scenario.has(kAnchor)) return;
+  const bool moves_rate = where.given_number(kRate) != scenario.given_number(kRate);
+  if (!moves_rate && !has_figure(scenario) && !has_export(scenario, context)) {
     throw InputError(
         "anchor says where a figure was measured; give baseline_tps or observed_tps too");
   }
+  if (moves_rate && scenario.has(kRate) && scenario.number(kLoadFactor) != 1) {
+    throw InputError(
+        "rate and load_factor contradict each other: beside the anchor's rate, each says what the "
+        "load becomes; give only one");
+  }
+}
+
+/// Only a load that a figure belongs to, or that load_factor needs, is kept.
+std::optional<double> anchored_load_tps(const Scenario& scenario, const Scenario& where,
+                                        const Context& context) {
+  if (const auto stated = stated_load_tps(where)) return has_figure(where) ? stated : std::nullopt;
+  if (!scenario.has(kLoadFactor) || !has_export(where, context)) return std::nullopt;
+  const ExportedWorkload exported = infer_workload(with_settings(where, context), context);
+  if (!exported.window_s) return std::nullopt;
+  return std::max({exported.all_calls / *exported.window_s,
+                   where.given_number(kObservedCommitsPerS).value_or(0), kRate.min});
 }
 
 double solve_distinct_ratio(const Scenario& where, const Context& context) {
@@ -166,8 +193,11 @@ Anchor solve_own_work(const Scenario& where, bool is_wait_free, const Context& c
 }  // namespace
 
 Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort) {
-  check_figures(scenario);
-  Scenario where = with_export_version(scenario, context).changed_by(kAnchor);
+  Scenario where = as_observed(with_export_version(scenario, context));
+  check_figures(where);
+  check_anchor(scenario, where, context);
+  const std::optional<double> load_tps = anchored_load_tps(scenario, where, context);
+  if (load_tps && !stated_load_tps(where)) where.set_number(kRate, *load_tps);
   std::optional<double> distinct_ratio;
   if (scenario.has(kObservedDeallocsPerS)) {
     distinct_ratio = solve_distinct_ratio(where, context);
@@ -190,8 +220,9 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
     anchor.is_measured = true;
   }
   if (scenario.has(kAnchor)) anchor.outcome.reset();
-  anchor.is_state_known =
-      scenario.has(kObservedSpinDelayPct) && anchor.outcome && !scenario.has(kRate);
+  anchor.is_state_known = scenario.has(kObservedSpinDelayPct) && anchor.outcome &&
+                          !scenario.has(kRate) && !scenario.has(kLoadFactor);
+  anchor.load_tps = load_tps;
   if (!anchor.wait_ms) anchor.wait_ms = wait_ms;
   anchor.distinct_ratio = distinct_ratio;
   if (distinct_ratio > 0 && !observed_load_tps(where)) {
@@ -212,7 +243,7 @@ Scenario with_solved(Scenario scenario, const Anchor& anchor) {
     scenario.set_number(kDistinctRatio, *anchor.distinct_ratio);
   }
   if (anchor.wait_ms && !scenario.has(kWaitMs)) scenario.set_number(kWaitMs, *anchor.wait_ms);
-  return scenario;
+  return at_asked_load(std::move(scenario), anchor.load_tps);
 }
 
 }  // namespace pgstatsim

@@ -9,7 +9,8 @@ namespace pgstatsim {
 /// InputError.
 Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort = {});
 
-/// The scenario with the anchor's distinct ratio and wait, unless it has its own.
+/// The scenario with the anchor's distinct ratio and wait, unless it has its own, and at the load
+/// that is asked about.
 Scenario with_solved(Scenario scenario, const Anchor& anchor);
 
 }  // namespace pgstatsim

@@ -7,6 +7,7 @@
 #include "analysis/predict/diagnosis.h"
 #include "analysis/predict/doubts.h"
 #include "analysis/predict/figures.h"
+#include "analysis/predict/growth.h"
 #include "analysis/predict/interval.h"
 #include "analysis/predict/measured_figures.h"
 #include "analysis/predict/shares.h"
@@ -243,7 +244,8 @@ class Runs {
 };
 
 void add_throughput(const Runs& runs, const Interval& interval, const Anchor& anchor,
-                    std::optional<double> rate_tps, Report& report) {
+                    const Scenario& scenario, Report& report) {
+  const std::optional<double> rate_tps = scenario.given_number(kRate);
   const Throughput capacity(runs.capacity(), interval, anchor.tps_factor);
   const int best_busy = runs.capacity().candidate.configuration->setup().clients;
   report[kBusyConnections] = best_busy;
@@ -274,6 +276,10 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
         format_number(*rate_tps) + backlog + "; latencies are those of full load, without it");
   }
   add_served(most, rate_tps, report);
+  if (!rate_tps) return;
+  report[kLoadTps] = *rate_tps;
+  report[kLoadFactorLimit] =
+      most.own / anchor.load_tps.value_or(as_observed(scenario).number(kRate));
 }
 
 }  // namespace
@@ -300,7 +306,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   Report report = shown.candidate.report;
   report.scale_throughput(anchor.tps_factor);
   report.warnings.clear();
-  add_throughput(runs, interval, anchor, scenario.given_number(kRate), report);
+  add_throughput(runs, interval, anchor, scenario, report);
   add_elapsed_time(base.setup(), kBaseTps, kBaseElapsedS, report);
   add_elapsed_time(setup, kTps, kElapsedS, report);
   add_details(shown, base, candidate, report);

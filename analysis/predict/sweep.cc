@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "analysis/predict/growth.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim {
@@ -18,6 +19,15 @@ bool is_as_observed(const Scenario& scenario, const Overrides& own) {
   });
 }
 
+/// What was observed belongs to the first machine of a list.
+Scenario at_point(const Scenario& scenario, const Overrides& own, const Anchor& anchor) {
+  using parameters::kMachine;
+  Scenario changed = scenario.changed_by(own);
+  const bool is_observed = anchor.is_measured || anchor.load_tps;
+  if (!is_observed || changed.text(kMachine) == scenario.text(kMachine)) return changed;
+  return tied_to(std::move(changed), kMachine, scenario.text(kMachine));
+}
+
 }  // namespace
 
 std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scenario,
@@ -30,10 +40,10 @@ std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scena
     context.check_interrupt();
     SweptPoint& point = points.emplace_back();
     try {
-      const Scenario changed = scenario.changed_by(own);
-      Anchor at_point = anchor;
-      at_point.is_state_known &= is_as_observed(scenario, own);
-      Prediction prediction = predict_from(at_point, changed, context);
+      const Scenario changed = at_point(scenario, own, anchor);
+      Anchor own_anchor = anchor;
+      own_anchor.is_state_known &= is_as_observed(scenario, own);
+      Prediction prediction = predict_from(own_anchor, changed, context);
       for (const std::string& name : figures) {
         const auto found = prediction.figures.find(name);
         point.figures.push_back(found == prediction.figures.end()

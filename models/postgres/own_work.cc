@@ -39,7 +39,8 @@ Phases phases_of(const QueryGroup& group, const Setup& setup, double data_ns,
                  double contention_ns) {
   const Costs& costs = setup.machine.costs;
   const double warmth = std::lerp(1.0, costs.warm_work_share, setup.warm_share(group));
-  Phases phases{.execute_ns = group.timed_cpu_ns(), .wait_ns = group.wait_ns()};
+  Phases phases{.execute_ns = setup.timed_cpu_factor * group.timed_cpu_ns(),
+                .wait_ns = group.wait_ns()};
   if (!group.execute_ns) {
     phases.execute_ns = warmth * profile_execute_ns(group, costs, data_ns);
   } else if (!group.is_nested && !group.is_utility()) {
@@ -59,8 +60,11 @@ Phases phases_of(const QueryGroup& group, const Setup& setup, double data_ns,
          (costs.scan_ns_per_byte * std::min<double>(group.text_bytes, setup.most_sent_bytes)) +
          (setup.protocol == Protocol::kSimple ? 0 : costs.extended_protocol_ns));
   }
-  phases.plan_ns =
-      group.plan_ns.value_or(setup.plans(group) ? warmth * profile_plan_ns(group.shape, costs) : 0);
+  if (group.plan_ns) {
+    phases.plan_ns = setup.timed_cpu_factor * *group.plan_ns;
+  } else if (setup.plans(group)) {
+    phases.plan_ns = warmth * profile_plan_ns(group.shape, costs);
+  }
   return phases;
 }
 
@@ -78,7 +82,7 @@ OwnWork::OwnWork(const Setup& setup, double scale) {
     const Phases& phases = by_group.emplace_back(unscaled.scaled(scale));
     const double share = setup.calls_per_statement(group);
     cpu_ns += share * unscaled.cpu_ns();
-    timed_ns += share * (group.timed_cpu_ns() + group.plan_ns.value_or(0));
+    timed_ns += share * setup.timed_cpu_factor * (group.timed_cpu_ns() + group.plan_ns.value_or(0));
     mean.exchange_ns += share * phases.exchange_ns;
     mean.parse_ns += share * phases.parse_ns;
     mean.plan_ns += share * phases.plan_ns;

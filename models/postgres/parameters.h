@@ -289,7 +289,7 @@ inline constexpr Parameter kObservedDeallocsPerS{
 inline constexpr Parameter kAnchor{
     .name = "anchor",
     .kind = kOverrides,
-    .help = "Where those figures were measured, if not at this scenario.",
+    .help = "Where and at which rate those figures were measured, if not at this scenario.",
     .holds_for_both = true};
 inline constexpr Parameter kAgainst{.name = "against",
                                     .kind = kOverrides,
@@ -303,6 +303,15 @@ inline constexpr Parameter kRate{
     .min = 0.01,
     .max = 1e9,
     .help = "A fixed load. The cost then shows as CPU, latency and lost headroom.",
+    .holds_for_both = true,
+    .may_be_anchored = true};
+inline constexpr Parameter kLoadFactor{
+    .name = "load_factor",
+    .unit = "times",
+    .default_value = "1",
+    .min = 0.001,
+    .max = 10'000,
+    .help = "The load, as a multiple of the observed one. Observed figures stay with their load.",
     .holds_for_both = true};
 inline constexpr Parameter kStatements{
     .name = "statements",
@@ -373,6 +382,7 @@ inline constexpr std::array kOfTheQuestion{&kBaselineTps,
                                            &kAnchor,
                                            &kAgainst,
                                            &kRate,
+                                           &kLoadFactor,
                                            &kStatements,
                                            &kModel,
                                            &kSeed};

@@ -22,6 +22,7 @@ struct Setup {
   sim::Topology topology;
   int clients = 1;
   bool clients_are_remote = false;
+  double timed_cpu_factor = 1;  ///< For the times of an export that another machine has made.
   VersionRules rules;
   Protocol protocol = Protocol::kSimple;
   int pipeline = 1;  ///< The statements of one round trip.

@@ -30,6 +30,7 @@ CALLS = {
     "calibrate": ((), {}),
     "capture": (("host=/nowhere",), {}),
     "compare": (RUNS, {}),
+    "fleet": (("servers.csv",), QUICK),
     "load": (("answer.json",), {}),
     "measure": ((), {}),
     "plot_sweep": ((pd.DataFrame({"max": [100, 200], "tps": [1, 2], "loss_pct": [1, 2]}),), {}),

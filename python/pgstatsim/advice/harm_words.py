@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pgstatsim.advice.fields import AdviceFields, Family, Harm, Relief, Remedy
 from pgstatsim.display.numbers import duration, fixed, frequency, size
 
@@ -76,13 +78,13 @@ def pause_words(pause_ms: float, every_s: float | None) -> str:
     return f"{length}, {frequency(every_s)}" if every_s else length
 
 
-def sentence(harm: Harm, advice: AdviceFields) -> str:
+def sentence(harm: Harm, families: Sequence[Family]) -> str:
     amount = quantity(harm.value, harm.unit)
     if harm.name == "pause":
         return f"{_PAUSES[harm.cause]} for {pause_words(harm.value, harm.every_s)}."
     if harm.name == "junk":
-        least = _NAMED_SHARE * sum(one.entries for one in advice.families)
-        titles = [one.title for one in advice.families if one.rewrite and one.entries >= least]
+        least = _NAMED_SHARE * sum(one.entries for one in families)
+        titles = [one.title for one in families if one.rewrite and one.entries >= least]
         junk = " and ".join(titles) or "one-off statements"
         return f"Statistics are lost: {amount} of the entries go to {junk}, not to real queries."
     if harm.name == "lost_queries":

@@ -26,7 +26,8 @@ from pgstatsim.base.arguments import LONGEST_RUN_S, check_switches, number_withi
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import read_periods
 from pgstatsim.predicting.run import from_core
-from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
+from pgstatsim.scenarios.question import as_question
+from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, to_core
 from pgstatsim.storage.inputs_used import remembering_inputs
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ def advise(
         budget_pct = percentage("budget_pct", budget_pct)
     if max_pause_ms is not None:
         max_pause_ms = number_within("max_pause_ms", max_pause_ms, 0, 1000 * LONGEST_RUN_S)
-    scenario = as_scenario(scenario, parameters)
+    scenario = as_question(scenario, parameters)
     with clock_if_slow("Trying remedies", shown=progress):
         totals, interval = read_periods(scenario, keeps_texts=show_queries)
         scenario, agent_warnings = with_exported_agents(scenario, totals)
@@ -82,7 +83,7 @@ def advise(
         prediction=from_core(scenario, core.present, files.warnings),
         now=TableSize(max=core.max, **_effect(core.now)),
         inference=_inference(census) if census and census.is_read else None,
-        families=tuple(_family(one, export) for one in census.families) if census else (),
+        families=tuple(family_of(one, export) for one in census.families) if census else (),
         max_without_evictions=round(keys) if keys is not None and is_known else None,
         budget_pct=budget_pct,
         max_pause_ms=max_pause_ms,
@@ -92,7 +93,7 @@ def advise(
         by_max=tuple(map(_table_size, core.by_max)),
         by_cores=tuple(map(_core_count, core.by_cores)),
         warnings=(*files.warnings, *agent_warnings, *core.warnings),
-        harms=tuple(Harm(**_harm(one)) for one in core.harms),
+        harms=tuple(Harm(**harm_fields(one)) for one in core.harms),
         confidence=confidence,
         confidence_reason=confidence_reason,
         fetch=fetch,
@@ -119,7 +120,7 @@ def _effect(prediction: _core.Prediction) -> dict[str, Any]:
     }
 
 
-def _harm(harm: _core.Harm) -> dict[str, Any]:
+def harm_fields(harm: _core.Harm) -> dict[str, Any]:
     return {name: getattr(harm, name) for name in ("name", "cause", "value", "unit", "every_s")}
 
 
@@ -151,7 +152,7 @@ def _remedy(remedy: _core.Remedy, version: int, schema: str | None) -> Remedy:
         changes=dict(Scenario(**dict(remedy.changes))),
         drawback=remedy.drawback or None,
         capacity_gain_pct=remedy.capacity_gain_pct,
-        reliefs=tuple(Relief(**_harm(one.harm), after=one.after) for one in remedy.reliefs),
+        reliefs=tuple(Relief(**harm_fields(one.harm), after=one.after) for one in remedy.reliefs),
         unknown=remedy.unknown or None,
         **_effect(remedy.prediction),
     )
@@ -178,7 +179,7 @@ def _inference(census: _core.Census) -> Inference:
     )
 
 
-def _family(share: _core.FamilyShare, export: Export | None) -> Family:
+def family_of(share: _core.FamilyShare, export: Export | None) -> Family:
     facts = share.facts
     return Family(
         name=facts.name,

@@ -89,7 +89,7 @@ def _new_entries_per_s(period: Period) -> float:
 
 
 def harm_sentences(advice: AdviceFields) -> list[str]:
-    return [harm_words.sentence(harm, advice) for harm in harm_words.harms(advice)]
+    return [harm_words.sentence(harm, advice.families) for harm in harm_words.harms(advice)]
 
 
 def first_step(advice: AdviceFields) -> str | None:

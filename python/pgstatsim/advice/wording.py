@@ -5,6 +5,7 @@ from __future__ import annotations
 from pgstatsim.advice.fields import AdviceFields, Family, Remedy, TableSize
 from pgstatsim.advice.harm_words import flooding_family, pause_words
 from pgstatsim.display.numbers import count, duration, fixed, frequency, number, size
+from pgstatsim.predicting.text import growth_words
 
 #: Servers are rarely replaced by one with more than so many times their vCPUs.
 CORES_IN_REACH = 8
@@ -175,9 +176,11 @@ def headroom(advice: AdviceFields) -> str:
     text = f"The server tops out at {number(p.capacity_tps)} {load_unit(advice)}"
     if advice.rate_tps and p.tps < advice.rate_tps < p.capacity_tps:
         text += f" if a pool allows {p.capacity_clients} active connections"
-    if advice.rate_tps and advice.rate_tps < p.capacity_tps:
+    growth = growth_words(p)
+    if advice.rate_tps and advice.rate_tps < p.capacity_tps and not growth:
         times = _rounded(p.capacity_tps / advice.rate_tps)
         text += f", {number(times, 2)} times today's load"
+    text = f"{growth} {text}" if growth else text
     if not advice.grounds.knows_evictions:
         return f"{text}, if the table does not evict."
     if advice.knee is None or advice.knee.cores > CORES_IN_REACH * p.cores:

@@ -11,6 +11,7 @@ from contextlib import suppress
 from importlib import import_module
 
 from pgstatsim import _core
+from pgstatsim.base.credentials import without_credentials
 from pgstatsim.base.signals import handling_signals, raise_for_signal
 from pgstatsim.cli.parser import Parser
 from pgstatsim.errors import InputError, ServerError
@@ -22,6 +23,7 @@ COMMANDS = {
     "timeline": "A picture of what the simulated backends do.",
     "capture": "Save a live server's statistics for advise.",
     "advise": "Whether pg_stat_statements hurts a server, and what to change.",
+    "fleet": "Which of many servers it hurts, and when to alert.",
     "compare": "Whether a difference between runs is real.",
     "measure": "What real servers say, with little noise.",
     "calibrate": "The costs of this machine.",
@@ -69,7 +71,7 @@ def _drop_output() -> None:
 
 
 def _complain(message: str, error: BaseException) -> None:
-    line = "; ".join([message, *getattr(error, "__notes__", ())])
+    line = without_credentials("; ".join([message, *getattr(error, "__notes__", ())]))
     print(f"pgstatsim: {' '.join(line.splitlines())}", file=sys.stderr)
 
 

@@ -6,7 +6,8 @@ import argparse
 from collections.abc import Container, Iterable
 
 from pgstatsim import _core
-from pgstatsim.scenarios.scenario import Scenario, as_scenario, named_things
+from pgstatsim.scenarios.question import as_question
+from pgstatsim.scenarios.scenario import Scenario, named_things
 
 _PLACEHOLDERS = {
     "integer": "N",
@@ -58,7 +59,7 @@ def given_flags(options: argparse.Namespace) -> dict[str, object]:
 
 def read_scenario(options: argparse.Namespace, path: str | None) -> Scenario:
     """Return the scenario of the file at `path`, if any, with the flags laid over it."""
-    return as_scenario(path, given_flags(options))
+    return as_question(path, given_flags(options))
 
 
 def input_files(options: argparse.Namespace, scenarios: Iterable[Scenario]) -> list[object]:

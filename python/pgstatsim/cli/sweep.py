@@ -9,6 +9,7 @@ from pgstatsim import _core
 from pgstatsim.cli.parser import print_json
 from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
 from pgstatsim.cli.scenario_flags import add_scenario_flags, given_flags, input_files
+from pgstatsim.cli.workers import add_worker_flags
 from pgstatsim.display.terminal import as_text
 from pgstatsim.errors import InputError
 
@@ -24,8 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--plot-kind", default="lines", metavar="lines|heat", help="Default: lines.")
     add("--plot-value", metavar="COLUMN", help="Default: loss_pct; with a rate, capacity_loss_pct.")
     add("--rank", action="store_true", help="Print the rows by capacity, the highest first.")
-    add("--threads", type=int, metavar="N", help="Default: one for each core.")
-    add("--scheduler", metavar="ADDRESS", help="Run it on the Dask cluster with this scheduler.")
+    add_worker_flags(parser)
     add_scenario_flags(parser)
 
 

@@ -12,7 +12,8 @@ from pgstatsim.inputs.context import load_context
 from pgstatsim.predicting.fields import Wait
 from pgstatsim.predicting.figures import DECLARED
 from pgstatsim.predicting.result import Prediction
-from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, to_core
+from pgstatsim.scenarios.question import as_question
+from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, to_core
 from pgstatsim.storage.inputs_used import remembering_inputs
 
 
@@ -31,7 +32,7 @@ def predict(
     'lwlock_waits'
     """
     check_switches(progress=progress)
-    scenario = as_scenario(scenario, parameters)
+    scenario = as_question(scenario, parameters)
     with clock_if_slow("Predicting", shown=progress):
         context, warnings = load_context([scenario])
         return from_core(scenario, _core.predict(to_core(scenario), context), warnings)

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from pgstatsim import _core
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, fixed, number
@@ -28,6 +30,7 @@ def describe(p: PredictionFields) -> Document:
         verdict(p),
         f"Bottleneck{against}: {p.bottleneck}",
         f"{server_words(p.machine, p.cores, p.clients)}; costs {_EVIDENCE[p.evidence]}.",
+        *filter(None, [growth_words(p)]),
     ]
     tables = _comparison(p), _time_by_cause(p), _activity(p)
     return Document([summary, *([table] for table in tables)], p.warnings)
@@ -35,6 +38,32 @@ def describe(p: PredictionFields) -> Document:
 
 def server_words(machine: str, cores: int, clients: int) -> str:
     return f"{machine}, {count(cores, 'vCPU')}, {count(clients, 'client')}"
+
+
+def growth_words(p: PredictionFields) -> str | None:
+    """What was observed and what is asked, where they differ."""
+    if (
+        p.load_tps is None
+        or p.load_factor_limit is None
+        or not p.scenario.keys() & {"anchor", "load_factor"}
+    ):
+        return None
+    seen = p.scenario.get("anchor", {})
+    factor = (
+        p.load_tps / seen["rate"]
+        if "rate" in seen and "rate" in p.scenario
+        else p.scenario.get("load_factor", 1)
+    )
+    where = f" on {seen['machine']}" if "machine" in seen else ""
+    return (
+        f"The load is {factor:.3g} times the one observed{where}, and this server runs out at "
+        f"{number(p.load_factor_limit, 2)} times that."
+    )
+
+
+def _load_tps(p: PredictionFields) -> float | None:
+    """A prediction that version 0.1 stored has only the rate."""
+    return p.load_tps or p.scenario.get("rate")
 
 
 def cause_label(cause: str) -> str:
@@ -46,11 +75,11 @@ def verdict(p: PredictionFields) -> str:
     against = f" against {as_words(p.scenario['against'])}" if "against" in p.scenario else ""
     if p.unknown:
         return (
-            f"The loss of {'capacity' if 'rate' in p.scenario else 'TPS'}{against} is unknown, "
+            f"The loss of {'capacity' if _load_tps(p) else 'TPS'}{against} is unknown, "
             f"because {p.unknown}. It lies between {fixed(p.capacity_loss_pct_low)} and "
             f"{fixed(p.capacity_loss_pct_high)}% (90% interval); the figures below are one case."
         )
-    if "rate" in p.scenario and p.loss_pct == 0 and p.tps >= p.scenario["rate"]:
+    if p.loss_pct == 0 and p.tps >= (_load_tps(p) or math.inf):
         return _verdict_below_capacity(p, against)
     sign, word = (1, "Loss") if round(p.loss_pct, decimals) >= 0 else (-1, "Gain")
     low, high = sorted((sign * p.loss_pct_low, sign * p.loss_pct_high))
@@ -90,7 +119,7 @@ def _comparison(p: PredictionFields) -> Table:
             ("Elapsed, s", p.baseline_elapsed_s, p.elapsed_s),
             ("8 kB pieces a second", p.baseline_tps, p.tps),
         ]
-    if "rate" in p.scenario:
+    if _load_tps(p):
         pairs += [
             (
                 "At most" if _is_of_export(p) else "Capacity, TPS",

@@ -7,6 +7,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
+from typing import Any
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
@@ -20,19 +21,25 @@ _ENDLESS = re.compile(
 )
 
 
-def read_parameters(name: str) -> list[tuple[str, object]]:
-    """The file's parameters, as it spells them."""
+def read_table(name: str, kind: str) -> dict[str, Any]:
+    """A TOML file of that kind, without its format_version."""
     text = read_text(name, _MAX_FILE_BYTES)
     if _ENDLESS.search(text):
-        raise InputError.at(name, "a key or a number is too long; check that it is a scenario")
+        raise InputError.at(name, "a key or a number is too long; check that it is the right file")
     try:
         table = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError.at(name, f"this is not valid TOML: {error}") from None
     try:
-        check_version("scenario", table.pop("format_version", 1))
+        check_version(kind, table.pop("format_version", 1))
     except InputError as error:
         raise InputError.at(name, str(error)) from None
+    return table
+
+
+def read_parameters(name: str) -> list[tuple[str, object]]:
+    """The file's parameters, as it spells them."""
+    table = read_table(name, "scenario")
     # Unquoted, pg_stat_statements.max = 5000 makes a table.
     settings = table.pop("pg_stat_statements", {})
     if not isinstance(settings, dict):

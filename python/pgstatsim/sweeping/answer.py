@@ -6,13 +6,17 @@ from typing import Any
 
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, number
+from pgstatsim.scenarios.question import has_load
 from pgstatsim.scenarios.scenario import as_words
 from pgstatsim.storage.formats import stamp
 from pgstatsim.sweeping.rows import as_record, axes_among
 from pgstatsim.sweeping.run import SweepRun
 
 _SHOWN = ("tps", "loss_pct", "loss_pct_low", "loss_pct_high", "miss_ratio", "deallocs_per_s")
-_SHOWN_AT_A_RATE = ("capacity_tps", "capacity_loss_pct", "cpu_pct", "latency_p99_ms", *_SHOWN[4:])
+_SHOWN_AT_A_RATE = (
+    *("capacity_tps", "capacity_loss_pct", "cpu_pct", "latency_p99_ms", "load_factor_limit"),
+    *_SHOWN[4:],
+)
 _SHOWN_IF_ANY = ("lost_calls_pct", "lost_text_pct", "stats_delay_ms", "elapsed_s", "wal_extra_pct")
 _MOST_WARNINGS = 10
 
@@ -34,19 +38,49 @@ def describe(sweep: SweepRun, output: str | None) -> Document:
         return Document([[line]], sweep.warnings)
     records = _records(sweep)
     losses = [name for name in _SHOWN_IF_ANY if any(record[name] for record in records)]
-    main = _SHOWN_AT_A_RATE if "rate" in sweep.grid.scenario else _SHOWN
+    main = _SHOWN_AT_A_RATE if has_load(sweep.grid.scenario) else _SHOWN
     shown = (*main[:4], *losses) if losses else main
     axes = axes_among(sweep.columns)
+    if "machine" in axes and has_load(sweep.grid.scenario):
+        shown = main[:5]
     rows = [
         (
             *(as_words(record[name]) for name in axes),
-            *("-" if record[name] is None else number(record[name]) for name in shown),
+            *(_cell(record, name) for name in shown),
         )
         for record in records
     ]
     own = (warning for record in records for warning in record["warnings"])
     warnings = list(dict.fromkeys((*sweep.warnings, *own)))[:_MOST_WARNINGS]
-    return Document([[Table([(*axes, *shown), *rows], text_columns=0)]], warnings)
+    return Document(
+        [_choice(records, list(axes)), [Table([(*axes, *shown), *rows], text_columns=0)]], warnings
+    )
+
+
+def _cell(record: dict[str, Any], name: str) -> str:
+    if record[name] is None:
+        return "-"
+    # The figure is that of full load, without the queue that grows.
+    falls_behind = record["tps"] < (record["load_tps"] or 0)
+    return "backlog" if falls_behind and name.startswith("latency") else number(record[name])
+
+
+def _choice(records: list[dict[str, Any]], axes: list[str]) -> list[str]:
+    """Among machines at one load, those that carry it."""
+    if axes != ["machine"] or not (loaded := [one for one in records if one["load_tps"]]):
+        return []
+    load = f"{number(loaded[0]['load_tps'])} TPS"
+    carrying = [one for one in loaded if one["tps"] >= one["load_tps"]]
+    if not carrying:
+        return [f"None of these machines carries {load}."]
+    least = min(carrying, key=lambda one: one["capacity_tps"])
+    return [
+        (
+            f"{len(carrying)} of these {len(records)} machines can carry {load}. The weakest "
+            f"of those is {least['machine']}, with its CPU {least['cpu_pct']:.0f}% busy. "
+            "Each runs out at load_factor_limit times the observed load."
+        )
+    ]
 
 
 def _records(sweep: SweepRun) -> list[dict[str, Any]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import io
 import math
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -11,21 +10,19 @@ from pathlib import Path
 
 from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
+from pgstatsim.storage.csv_text import as_csv_text, text_of_cell
 from pgstatsim.storage.formats import VERSIONS, check_version
-from pgstatsim.sweeping.rows import Row, is_missing
+from pgstatsim.sweeping.rows import Row
 
 VERSION_COLUMN = "format_version"
 
-# A spreadsheet would run a text that starts with one of these.
-_FORMULA_STARTS = ("=", "+", "-", "@")
-
 
 def heading_line(columns: Row) -> bytes:
-    return _as_csv([[*columns, VERSION_COLUMN]])
+    return as_csv_text([[*columns, VERSION_COLUMN]]).encode()
 
 
 def row_lines(rows: Iterable[Row]) -> bytes:
-    return _as_csv([*row, VERSIONS["sweep"]] for row in rows)
+    return as_csv_text([*row, VERSIONS["sweep"]] for row in rows).encode()
 
 
 def read_records(output: File) -> Iterator[dict[str, str]]:
@@ -60,24 +57,7 @@ def figure_of(name: str, cell: object) -> float:
 def _record(names: Sequence[str], cells: Sequence[str]) -> dict[str, str]:
     if len(cells) < len(names) - names.count("") or any(cells[len(names) :]):
         raise InputError(f"the row has {len(cells)} cells, and the heading {len(names)}")
-    record = {name: _text_of_cell(cell.strip()) for name, cell in zip(names, cells, strict=False)}
+    record = {name: text_of_cell(cell.strip()) for name, cell in zip(names, cells, strict=False)}
     version = figure_of(VERSION_COLUMN, record.get(VERSION_COLUMN))
     check_version("sweep", int(version) if version.is_integer() else record.get(VERSION_COLUMN))
     return record
-
-
-def _as_csv(rows: Iterable[Row]) -> bytes:
-    text = io.StringIO()
-    csv.writer(text, lineterminator="\n").writerows([_cell(value) for value in row] for row in rows)
-    return text.getvalue().encode()
-
-
-def _cell(value: object) -> object:
-    if isinstance(value, str):
-        text = " ".join(value.split())
-        return f"'{text}" if text.startswith(_FORMULA_STARTS) else text
-    return "" if is_missing(value) else value
-
-
-def _text_of_cell(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and cell[1:].startswith(_FORMULA_STARTS) else cell

@@ -1,14 +1,17 @@
-"""Where the points of a sweep run."""
+"""Where the points of a sweep run, and the servers of a fleet."""
 
 from __future__ import annotations
 
 import os
 from collections.abc import Iterator
-from concurrent.futures import Executor, ThreadPoolExecutor
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from typing import TypeVar
 
 from pgstatsim.base.arguments import check_texts, names_given, whole_within
 from pgstatsim.errors import InputError
+
+_Answer = TypeVar("_Answer")
 
 _MOST_THREADS = 1024
 _CONNECT_TIMEOUT_S = 10
@@ -22,7 +25,7 @@ def executor_for(
 ) -> Iterator[tuple[Executor, int]]:
     """Yield an executor, and how many batches to keep it supplied with."""
     if len(chosen := names_given(threads=threads, scheduler=scheduler, executor=executor)) > 1:
-        raise InputError(f"{' and '.join(chosen)} each say where a sweep runs; give one")
+        raise InputError(f"{' and '.join(chosen)} each say where the work runs; give one")
     check_texts(scheduler=scheduler)
     if executor is not None and not callable(getattr(executor, "submit", None)):
         raise InputError(f"executor must be an Executor, not a {type(executor).__name__}")
@@ -37,6 +40,16 @@ def executor_for(
         workers = threads or _usable_cores()
         with ThreadPoolExecutor(workers) as local:
             yield local, _BATCHES_AHEAD_OF_A_WORKER * workers
+
+
+def result_of(future: Future[_Answer]) -> _Answer:
+    try:
+        return future.result()
+    except (ImportError, RuntimeError, OSError) as error:
+        raise InputError(
+            f"a worker failed ({type(error).__name__}); check that each runs this version of "
+            "pgstatsim, and run it again"
+        ) from error
 
 
 def _usable_cores() -> int:

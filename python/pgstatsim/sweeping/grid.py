@@ -9,11 +9,12 @@ from itertools import islice, product
 
 from pgstatsim import _core
 from pgstatsim.errors import InputError
+from pgstatsim.scenarios.question import as_question
 from pgstatsim.scenarios.scenario import (
     Scenario,
     ScenarioLike,
     Value,
-    as_scenario,
+    as_words,
     with_custom_spelt_out,
 )
 
@@ -59,12 +60,15 @@ class Grid:
     def anchor_remark(self) -> str | None:
         figures = [name for name in FIGURES if name in self.scenario]
         known = self.scenario.get("anchor", ())
-        unsaid = [name for name in self.axes if name not in (*_OF_THE_ANCHOR, *known)]
+        unsaid = [
+            name for name in self.axes if name not in (*_OF_THE_ANCHOR, "load_factor", *known)
+        ]
         if not figures or not unsaid:
             return None
-        where = ", ".join(f"{name}={self.axes[name][0]}" for name in unsaid)
+        where = ", ".join(f"{name}={as_words(self.axes[name][0])}" for name in unsaid)
         return (
-            f"{' and '.join(figures)} is taken to have been measured at {where}, the first of "
+            f"{' and '.join(figures)} {'are' if figures[1:] else 'is'} taken to have been measured "
+            f"at {where}, the first of "
             "each list; if it was not, give anchor"
         )
 
@@ -92,4 +96,4 @@ def make_grid(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Grid:
             raise InputError(f"the list for {name} must have values, and none may be None")
         axes[name] = tuple(dict.fromkeys(Scenario(**{name: item})[name] for item in items))
     firsts = {spelling: items[0] for spelling, items in lists.items()}
-    return Grid(as_scenario(scenario, {**parameters, **firsts}), axes)
+    return Grid(as_question(scenario, {**parameters, **firsts}), axes)

@@ -1,4 +1,4 @@
-"""A sweep as lines with bands, or as a heat map."""
+"""A sweep as lines with bands, as points over named things, or as a heat map."""
 
 from __future__ import annotations
 
@@ -25,7 +25,15 @@ if TYPE_CHECKING:
 _MOST_LINES = 16
 _MOST_LABELLED_CELLS = 150
 _MOST_TICKS = 12
-_LABELS = {"loss_pct": "Loss of TPS, %", "capacity_loss_pct": "Loss of capacity, %", "tps": "TPS"}
+_MOST_LEVEL_NAMES = 5
+_LABELS = {
+    "loss_pct": "Loss of TPS, %",
+    "capacity_loss_pct": "Loss of capacity, %",
+    "tps": "TPS",
+    "cpu_pct": "CPU, %",
+    "latency_p99_ms": "99th percentile of latency, ms",
+    "load_factor_limit": "Multiple of the load at which it runs out",
+}
 
 
 def check_plot(sizes: Mapping[str, int], kind: str, value: str | None) -> None:
@@ -50,8 +58,9 @@ def plot_sweep(
 ) -> Axes:
     """Draw a column of what `sweep` returned, or of some of its rows, on `ax` or a new figure.
 
-    Lines run along the longest list, with the 90% interval as a band for losses and tps. The
-    default `value` is loss_pct, or at a fixed rate capacity_loss_pct.
+    Lines run along the longest list, with the 90% interval as a band for losses and tps.
+    Over names, such as machines, they become points. The default `value` is loss_pct,
+    or at a fixed rate capacity_loss_pct.
 
     >>> from pgstatsim import sweep
     >>> frame = sweep(max=[1000, 5000, 20_000], distinct_ratio=[0.01, 0.1], model="analytic")
@@ -90,25 +99,41 @@ def _word(value: Any) -> str:
 
 def _draw_lines(axes: Axes, frame: pd.DataFrame, x: str, others: Sequence[str], value: str) -> None:
     is_number = frame[x].dtype.kind in "iuf"
-    groups = frame.groupby(list(others), sort=False) if others else [((), frame)]
+    names = list(frame[x].unique())
+    groups = list(frame.groupby(list(others), sort=False)) if others else [((), frame)]
     loss = "loss_pct" if value == "tps" else value
     has_band = {loss, f"{loss}_low", f"{loss}_high"} <= set(frame.columns)
     styles = ((colour, dash) for dash in cycle(("-", "--")) for colour in COLOURS)
-    for (key, group), (colour, dash) in zip(groups, styles, strict=False):
-        rows = group.sort_values(x) if is_number else group
-        places = rows[x] if is_number else [_word(item) for item in rows[x]]
+    for at, ((key, group), (colour, dash)) in enumerate(zip(groups, styles, strict=False)):
         label = ", ".join(f"{name} {_word(item)}" for name, item in zip(others, key, strict=True))
+        if not is_number:
+            # Nothing lies between two names, and the points of one stand side by side.
+            shift = 0.6 * ((at + 0.5) / len(groups) - 0.5)
+            places = [names.index(item) + shift for item in group[x]]
+            axes.plot(places, group[value], "o" if dash == "-" else "s", color=colour, label=label)
+            if has_band:
+                axes.vlines(places, *_band(group, value), color=colour, alpha=0.6)
+            continue
+        rows = group.sort_values(x)
         marker = "o" if len(rows) <= 2 * _MOST_TICKS else ""
-        axes.plot(places, rows[value], dash, marker=marker, ms=4, color=colour, label=label)
+        axes.plot(rows[x], rows[value], dash, marker=marker, ms=4, color=colour, label=label)
         if has_band:
-            axes.fill_between(places, *_band(rows, value), color=colour, alpha=0.15, linewidth=0)
-    ticks = sorted(frame[x].unique())
-    if is_number and 0 < 20 * ticks[0] <= ticks[-1]:
+            axes.fill_between(rows[x], *_band(rows, value), color=colour, alpha=0.15, linewidth=0)
+    ticks = sorted(names)
+    if not is_number:
+        tilt: dict[str, Any] = (
+            {"rotation": 30, "ha": "right"} if len(names) > _MOST_LEVEL_NAMES else {}
+        )
+        axes.set_xticks(range(len(names)), list(map(_word, names)), **tilt)
+        axes.set_xlim(-0.6, len(names) - 0.4)
+    elif 0 < 20 * ticks[0] <= ticks[-1]:
         axes.set_xscale("log")
         if len(ticks) <= _MOST_TICKS:
             axes.set_xticks(ticks, [_word(tick) for tick in ticks])
             axes.xaxis.set_minor_locator(NullLocator())
-    axes.set_ylabel(_LABELS.get(value, value) + (" (band: 90% interval)" if has_band else ""))
+    axes.set_ylabel(
+        _LABELS.get(value, value) + f" ({'band' if is_number else 'bar'}: 90% interval)" * has_band
+    )
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]) if frame[value].min() < 0 else 0)
     axes.yaxis.set_major_formatter(lambda tick, _: _word(tick))
     axes.grid(alpha=0.25)

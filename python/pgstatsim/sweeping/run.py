@@ -24,7 +24,7 @@ from pgstatsim.scenarios.scenario import ScenarioLike, Value, file_of, named_thi
 from pgstatsim.storage.output_file import check_output
 from pgstatsim.sweeping import work
 from pgstatsim.sweeping.csv_file import figure_of, read_records
-from pgstatsim.sweeping.executors import executor_for
+from pgstatsim.sweeping.executors import executor_for, result_of
 from pgstatsim.sweeping.grid import Grid, make_grid
 from pgstatsim.sweeping.journal import Journal, open_journal
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, TEXT_COLUMNS, WARNING_SEPARATOR, Row, as_frame
@@ -184,13 +184,7 @@ class SweepRun:
                 )
 
     def _rows_of(self, batch: work.Batch, future: Future[list[work.Result]]) -> list[Row]:
-        try:
-            results = future.result()
-        except (ImportError, RuntimeError, OSError) as error:
-            raise InputError(
-                f"a worker failed ({type(error).__name__}); check that each runs this version of "
-                "pgstatsim, and run the sweep again"
-            ) from error
+        results = result_of(future)
         rows: list[Row] = []
         for point, (figures, evidence, warnings, error_text) in zip(
             batch.points, results, strict=True

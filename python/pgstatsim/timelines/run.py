@@ -6,7 +6,8 @@ from pgstatsim import _core
 from pgstatsim.base.arguments import check_switches, number_within, one_of, whole_within
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import load_context
-from pgstatsim.scenarios.scenario import ScenarioLike, as_scenario, to_core
+from pgstatsim.scenarios.question import as_question
+from pgstatsim.scenarios.scenario import ScenarioLike, to_core
 from pgstatsim.storage.inputs_used import remembering_inputs
 from pgstatsim.timelines.fields import Span
 from pgstatsim.timelines.result import Timeline
@@ -41,7 +42,7 @@ def timeline(
         duration_ms = number_within("duration_ms", duration_ms, *_DURATIONS_MS)
     backends = whole_within("backends", backends, 1, _MOST_BACKENDS)
     check_switches(progress=progress)
-    scenario = as_scenario(scenario, parameters)
+    scenario = as_question(scenario, parameters)
     with clock_if_slow("Simulating", shown=progress):
         context, warnings = load_context([scenario])
         watched = _core.watch_server(

@@ -13,6 +13,7 @@ from pgstatsim.capturing.result import Capture
 from pgstatsim.comparison.result import Comparison
 from pgstatsim.comparison.run import compare
 from pgstatsim.errors import InputError
+from pgstatsim.fleets.result import Fleet
 from pgstatsim.inspecting.result import Reading, StoredResult
 from pgstatsim.measuring.result import Measurement
 from pgstatsim.predicting.result import Prediction
@@ -28,7 +29,7 @@ _Type = TypeVar("_Type")
 _CLASSES: dict[str, type] = {
     result.__name__.lower(): result
     for result in (
-        *(Advice, Calibration, Capture, Comparison, Measurement, Prediction),
+        *(Advice, Calibration, Capture, Comparison, Fleet, Measurement, Prediction),
         *(Reading, Timeline, Validation),
     )
 }
@@ -60,7 +61,7 @@ class _Rounds:
 
 def from_document(document: dict[str, Any]) -> Any:
     kind = str(document.get("format")).removeprefix(PREFIX)
-    if kind in ("machines", "scripts", "sql"):
+    if kind in ("machines", "queries", "scripts", "sql"):
         raise InputError(f"it only lists {kind}, and is no result to open again")
     if kind == "machine":
         raise InputError("it is a machine profile; give it as the parameter machine")

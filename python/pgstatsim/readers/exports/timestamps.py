@@ -31,7 +31,9 @@ def seconds_between(start_text: str, end_text: str) -> float:
         raise ValueError("a timestamp is not a date with a time of day")
     readings_s = set()
     for is_day_first in (False, True):
-        start, end = (_parsed(text, is_day_first=is_day_first) for text in (start_text, end_text))
+        start, end = (
+            parse_time(text, is_day_first=is_day_first) for text in (start_text, end_text)
+        )
         if start and end:
             readings_s.add(_difference(start, end).total_seconds())
     if not readings_s:
@@ -41,7 +43,7 @@ def seconds_between(start_text: str, end_text: str) -> float:
     return max(readings_s)
 
 
-def _parsed(text: str, *, is_day_first: bool) -> datetime | None:
+def parse_time(text: str, *, is_day_first: bool) -> datetime | None:
     """None if the text is no date in that order. With points, the day always comes first."""
     from dateutil.parser import parse
 

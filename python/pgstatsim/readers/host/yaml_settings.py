@@ -103,9 +103,11 @@ class _Walk:
             value = _text_of(child)
             if not _NAME.fullmatch(name):
                 continue
-            if child.id == "mapping" and not value:
-                # A template's {{ braces }} make a mapping, and must be refused as a value.
-                value = "{...}" * any(one[0].id == "mapping" for one in child.value)
+            # A template's {{ braces }} make a key of a mapping, and must be refused as a value.
+            if any(
+                isinstance(one, tuple) and isinstance(one[0].value, list) for one in child.value
+            ):
+                value = "{...}"
             if value or name == LIBRARIES:
                 yield Setting(child.start_mark.line + 1, name, value)
 

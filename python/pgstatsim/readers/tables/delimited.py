@@ -41,6 +41,7 @@ class DelimitedTable:
         # The csv module has no limit per reader, and its default is below that of real queries.
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARS))
         self.columns = _heading_names(heading, separator)
+        self.keeps_broken_rows = False
         self._cursor = cursor
         self._heading = heading.strip()
         self._separator = separator
@@ -81,7 +82,7 @@ class DelimitedTable:
         return (
             line.strip() == self._heading
             or psql.follows_a_result(line)
-            or self._starts_another_table(line)
+            or (not self.keeps_broken_rows and self._starts_another_table(line))
             or self._is_title_of_a_repeat(line)
         )
 
@@ -121,7 +122,8 @@ class DelimitedTable:
                 "the row's quotes do not pair up; export it again with psql --csv", line_number
             ) from None
         # Spreadsheets add and drop empty cells at the end of a row.
-        if len(cells) < self._named_width or any(cells[len(self.columns) :]):
+        is_broken = len(cells) < self._named_width or any(cells[len(self.columns) :])
+        if is_broken and not self.keeps_broken_rows:
             raise cursor.broken_row(line_number, len(cells), len(self.columns))
         return cells
 

@@ -29,16 +29,20 @@ class Table:
     """The table of a file that has `key_column`; iterating streams its rows once.
 
     The rows of later tables with the same columns follow.
-    `missing` is the message, with its remedy, for a file that has no such table.
+    `missing` is the message, with its remedy, for a file that has no such table. With
+    `keeps_broken_rows`, a row of CSV may have the wrong number of cells.
     """
 
-    def __init__(self, text: TextFile, key_column: str, *, missing: str) -> None:
+    def __init__(
+        self, text: TextFile, key_column: str, *, missing: str, keeps_broken_rows: bool = False
+    ) -> None:
         self.warnings: list[str] = []
         #: For each later table, the rows before it and the line of its heading.
         self.later_tables: list[tuple[int, int]] = []
         self._lines_above: deque[str] = deque(maxlen=_KEPT_LINES_ABOVE)
         self._cursor = Cursor(text)
         self._key_column = key_column
+        self._keeps_broken_rows = keeps_broken_rows
         self._saved_error: InputError | None = None
         is_json = looks_like_json(text.head)
         form = JsonRows(text, key_column) if is_json else self._find_next()
@@ -94,6 +98,7 @@ class Table:
             has_echoed_sql = has_echoed_sql or psql.starts_sql(line)
             if separator := separator_of_heading(line, self._key_column):
                 table = DelimitedTable(line, separator, self._key_column, cursor)
+                table.keeps_broken_rows = self._keeps_broken_rows
                 if not has_echoed_sql or table.data_follows():
                     return table
             if cursor.line_number > last_line_number:

@@ -108,7 +108,7 @@ def test_falling_counts_are_pointed_out(read):
 
 
 @pytest.mark.parametrize(
-    "order", [lambda row: 0, lambda row: -row[2], lambda row: row[0]], ids=range(3)
+    "order", [lambda _: 0, lambda row: -row[2], lambda row: row[0]], ids=range(3)
 )
 def test_two_tenants_without_their_roles_are_no_snapshots(read, order):
     other = [(*row[:CALLS], 2500 + 3 * row[CALLS] % 7, *row[TIME:]) for row in ROWS]

@@ -36,7 +36,7 @@ SUMMARY = {
     "Throughput (requests/second)": 640.5,
     "Goodput (requests/second)": 600.25,
 }
-SERIES = "Time (seconds),Throughput (requests/second),Average Latency (millisecond)\n0,600,2\n5,700,2\n10,9,2\n"
+SERIES = "Time (seconds),Throughput (requests/second),Latency (ms)\n0,600,2\n5,700,2\n10,9,2\n"
 
 
 @pytest.fixture(scope="module")

@@ -1,0 +1,1 @@
+"""The command `fleet`: many servers, ranked by risk."""
