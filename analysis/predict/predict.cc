@@ -208,6 +208,9 @@ class Runs {
   /// Whether a backlog, once there, would keep so many connections busy that it never clears.
   bool is_tipped() const { return is_tipped_; }
 
+  /// Whether the load is more than the server manages while all connections take turns.
+  bool needs_pool() const { return rate_tps_ && !can_take_turns(connected().candidate); }
+
   Pair shown() const {
     return {.base = at_load(connected().base, capacity_.base),
             .candidate = is_tipped_ ? connected().candidate.outcome
@@ -230,10 +233,14 @@ class Runs {
   Outcome at_load(const FullLoad::Server& connected, const FullLoad::Server& best) const {
     const double rate_tps = rate_tps_.value_or(0) / anchor_.tps_factor;
     if (!rate_tps_ || rate_tps > kHighestUtilization * best.outcome.tps) return best.outcome;
-    // Taking turns on all connections chills the caches, which near capacity only a few can afford.
-    const bool can_take_turns =
-        connected.outcome.tps == 0 || rate_tps <= kHighestUtilization * connected.outcome.tps;
-    return (can_take_turns ? connected : best).configuration->run(anchor_.work_scale, rate_tps);
+    return (can_take_turns(connected) ? connected : best)
+        .configuration->run(anchor_.work_scale, rate_tps);
+  }
+
+  /// Taking turns on all connections chills the caches, which near capacity only a few can afford.
+  bool can_take_turns(const FullLoad::Server& connected) const {
+    return connected.outcome.tps == 0 || rate_tps_.value_or(0) / anchor_.tps_factor <=
+                                             kHighestUtilization * connected.outcome.tps;
   }
 
   const Anchor& anchor_;
@@ -274,6 +281,11 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
         (lacks_clients ? "with clients " + format_number(best_busy) + ", " : "") +
         "the server manages " + load(capacity.own) + " at most, so at rate " +
         format_number(*rate_tps) + backlog + "; latencies are those of full load, without it");
+  } else if (runs.needs_pool()) {
+    report.warnings.push_back("with all connections taking turns, the server manages only " +
+                              load(anchor.tps_factor * runs.connected().candidate.outcome.tps) +
+                              "; these figures are for a pool that allows " +
+                              format_number(best_busy) + " active connections");
   }
   add_served(most, rate_tps, report);
   if (!rate_tps) return;

@@ -55,9 +55,11 @@ def growth_words(p: PredictionFields) -> str | None:
         else p.scenario.get("load_factor", 1)
     )
     where = f" on {seen['machine']}" if "machine" in seen else ""
+    is_pooled = 4 * (p.capacity_clients or p.clients) < p.clients and p.tps >= p.load_tps
+    pool = f", if a pool allows {p.capacity_clients} active connections" * is_pooled
     return (
         f"The load is {factor:.3g} times the one observed{where}, and this server runs out at "
-        f"{number(p.load_factor_limit, 2)} times that."
+        f"{number(p.load_factor_limit, 2)} times that{pool}."
     )
 
 

@@ -57,6 +57,13 @@ def test_the_server_runs_out_where_it_says():
     assert below.load_factor_limit == pytest.approx(limit)
 
 
+def test_a_load_that_takes_a_pool_says_so():
+    crowded = SEEN.replace(clients=400)
+    answers = [pgstatsim.predict(crowded, load_factor=factor) for factor in (2, 3.3)]
+    assert ["for a pool" in " ".join(answer.warnings) for answer in answers] == [False, True]
+    assert "if a pool allows" in " ".join(str(answers[0]).split())
+
+
 def test_a_measured_throughput_or_an_export_is_a_load_too(tmp_path):
     half = pgstatsim.predict(observed_tps=40_000, load_factor=0.5, model="analytic")
     assert half.tps == 20_000
