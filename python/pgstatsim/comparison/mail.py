@@ -9,7 +9,7 @@ from collections.abc import Sequence
 
 from pgstatsim import _core
 from pgstatsim.comparison import text
-from pgstatsim.comparison.fields import ComparisonFields, Delta
+from pgstatsim.comparison.fields import ComparisonFields, Delta, deciding_deltas
 
 _WIDTH = 72
 _MEASURES = {"tps": "TPS", "latency_ms": "latency in ms", "seconds": "seconds", "value": "results"}
@@ -29,9 +29,9 @@ def as_mail(comparison: ComparisonFields, method: str = "") -> str:
     }
     blocks = [
         [f"Against {comparison.base}:"],
-        *([_finding(delta, comparison)] for delta in deltas),
+        *_findings(comparison),
         [f"- {topic}: {words or 'not recorded with the runs'}." for topic, words in facts.items()],
-        [f"Method: {method} {_statistics(comparison)}"],
+        [f"Method: {method} {_statistics(comparison)} {text.direction(comparison)}"],
         *_runs(comparison),
         *([f"Note: {warning}."] for warning in comparison.warnings),
     ]
@@ -53,9 +53,28 @@ def _wrapped(line: str) -> str:
     )
 
 
+def _findings(comparison: ComparisonFields) -> list[list[str]]:
+    """The verdicts come first. Groups that only their pool can judge get a line each."""
+    deciding = deciding_deltas(comparison)
+    others = [delta for delta in comparison.pooled if delta not in deciding]
+    lone = [
+        f"- {text.title(delta)}: {text.signed(delta.delta_pct)}% {_prediction(delta)}"
+        for delta in comparison.comparisons
+        if delta not in deciding
+    ]
+    return [
+        *([_finding(delta, comparison)] for delta in (*deciding, *others)),
+        *[lone] * bool(lone),
+    ]
+
+
+def _prediction(delta: Delta) -> str:
+    return "" if delta.predicted_delta_pct is None else text.predicted(delta)
+
+
 def _finding(delta: Delta, comparison: ComparisonFields) -> str:
     sides = "" if delta.measure == "speed" else text.means(delta)
-    predicted = "" if delta.predicted_delta_pct is None else text.predicted(delta)
+    predicted = _prediction(delta)
     return f"* {text.title(delta)}: {text.sentence(delta, comparison)} {sides} {predicted}"
 
 

@@ -69,7 +69,8 @@ def _by_side(sides: Sequence[Runs], describe: Callable[[Sequence[Run]], str]) ->
 
 
 def _versions(runs: Sequence[Run]) -> str:
-    return _phrases(runs, {"server_version": "PostgreSQL {}", "tool": "{}"})
+    words = _phrases(runs, {"server_version": "PostgreSQL {}", "tool": "{}"})
+    return words if any(map(str.isdigit, words)) else ""
 
 
 def _workload(runs: Sequence[Run]) -> str:

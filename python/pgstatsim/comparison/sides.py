@@ -16,6 +16,7 @@ from pgstatsim.readers.runs.run import (
     with_traits,
 )
 from pgstatsim.readers.runs.tabular.cells import is_amount
+from pgstatsim.readers.runs.tabular.run_columns import names_a_base
 from pgstatsim.readers.tables.columns import column_name
 
 _MOST_SIDES = 20
@@ -23,10 +24,7 @@ _SETTINGS = ("protocol", "script", "clients", "scale", "server_version")
 _NAME_OF_SIDES = re.compile(
     r"(?:\w+_)?(?:side|arm|build|variant|branch|version|patch|patched|commit|config|configuration)"
 )
-_USUAL_SIDE = re.compile(
-    r"(?:^|_)(?:base|baseline|master|main|head|old|before|off|without|unpatched|vanilla|control"
-    r"|candidate|patch|patched|new|after|on|with)(?:_|$)"
-)
+_USUAL_CANDIDATE = re.compile(r"(?:^|_)(?:candidate|patch|patched|new|after|on|with)(?:_|$)")
 _LAST_COUNTER = re.compile(r"[ _#-]*\d{1,2}$")
 
 
@@ -42,7 +40,14 @@ def split_into_sides(runs: Runs, by: str | None, ignore: Collection[str]) -> lis
         chosen = _likeliest(runs, factors, ignore)
     if len(set(factors[chosen])) > _MOST_SIDES:
         raise InputError.at(runs.name, f"it would have over {_MOST_SIDES} sides; keep fewer")
-    return _split(runs, chosen, factors[chosen])
+    base, *others = _split(runs, chosen, factors[chosen])
+    sounds_like_base = [names_a_base(one.name) for one in (base, *others)]
+    if any(sounds_like_base) and not sounds_like_base[0]:
+        warning = (
+            f"{base.name} comes first in {runs.name}, so it is the base; check that it should be"
+        )
+        base = replace(base, warnings=(*base.warnings, warning))
+    return [base, *others]
 
 
 def _with_headings_in_labels(runs: Sequence[Run]) -> tuple[Run, ...]:
@@ -83,7 +88,8 @@ def _likeliest(runs: Runs, factors: dict[str, list[str]], ignore: Collection[str
     ]
     usual = [name for name in possible if _is_usual(name, factors[name])]
     in_words = [name for name in possible if not all(map(is_amount, factors[name]))]
-    for names in (usual, in_words, possible):
+    with_base = [name for name in usual if any(map(names_a_base, set(factors[name])))]
+    for names in (usual, with_base, in_words, possible):
         # Two columns may say the same in other words.
         if len({_pattern_of(factors[name]) for name in names}) == 1:
             return names[0]
@@ -102,7 +108,9 @@ def _likeliest(runs: Runs, factors: dict[str, list[str]], ignore: Collection[str
 
 def _is_usual(name: str, values: Sequence[str]) -> bool:
     words = map(column_name, set(values))
-    return bool(_NAME_OF_SIDES.fullmatch(name)) or any(map(_USUAL_SIDE.search, words))
+    return bool(_NAME_OF_SIDES.fullmatch(name)) or any(
+        names_a_base(word) or _USUAL_CANDIDATE.search(word) for word in words
+    )
 
 
 def _pattern_of(values: Sequence[str]) -> tuple[int, ...]:

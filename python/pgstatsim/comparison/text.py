@@ -135,12 +135,16 @@ def _key(comparison: ComparisonFields) -> str:
             " With 80% chance, these runs would detect a change of 'detects %', and 'needs' runs a "
             "side would give a verdict."
         )
-    for delta in deltas:
+    return f"{key} {direction(comparison)}".strip()
+
+
+def direction(comparison: ComparisonFields) -> str:
+    for delta in comparison.comparisons:
         if delta.measure == "value" and delta.delta_pct:
             rises = delta.candidate_mean > delta.base_mean
             better = "higher" if rises == (delta.delta_pct > 0) else "lower"
-            return f"{key} For bare numbers, {better} is taken to be better."
-    return key
+            return f"For bare numbers, {better} is taken to be better."
+    return ""
 
 
 def _prediction(delta: Delta, comparison: ComparisonFields) -> str:

@@ -51,6 +51,10 @@ FORMS = {
     "twin columns": "build,commit,tps\n" + rows("old,3f2a,{0}\nnew,77c1,{1}\n"),
     "side by side": "| run | old | new | diff |\n|-|-|-|-|\n"
     + rows("| {at} | **{0}** | {1} | -7% |\n"),
+    "spaced": "Hi,\n\nrun  old  new  diff\n"
+    + rows("{at}  {0} ± 12  {1} (-7.1%)  -7%\n")
+    + "\nRegards\n",
+    "counted rows": "| | old | new |\n" + rows("| run {at} | {0} | {1} |\n"),
     "a row each": "build;try1;try2;try3" + headed(listed(";{}"), "\nold", "\nnew") + "\n",
     "two tables": headed(
         listed("| {at} | {} |\n"),
@@ -109,6 +113,33 @@ def test_a_column_for_each_side_over_client_counts(save):
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "test | old (ms) | new (ms)\nq1 | 120.5 | 100.5\n",
+        "test  old  new\nq1  120.5 ms  100.5 ms\nq2  1.205 s  1.005 s\n",
+        "| | run 1 | run 2 |\n| old (ms) | 120.5 | 120.5 |\n| new (ms) | 100.5 | 100.5 |\n",
+        "Results in seconds:\nold: 120.5 120.5\nnew: 100.5 100.5\n",
+        "Time in seconds\nold: 120.5 120.5\nnew: 100.5 100.5\n",
+        "clients | old | new | new/old\n8 | 1000 | 1199 | 1.199\n",
+        "old: 120.5 s, 120.5 s\nnew: 100.5 s, 100.5 s\n",
+        "old:\nTime: 1205.0 ms (00:01.205)\nnew:\nTime: 1005.0 ms (00:01.005)\n",
+        "TPS\nclients,old,new\n8,100.5,120.5\n\nLatency\nclients,old,new\n8,120.5,100.5\n",
+        "Runs of 60 s\nclients,old,new\n8,100.5,120.5\n\nMemory (MB)\nclients,old,new\n8,9.5,1.5\n",
+    ],
+    ids=range(10),
+)
+def test_the_words_around_bare_numbers_say_which_way_is_better(save, text):
+    deltas = pgstatsim.compare(save(text)).comparisons
+    assert {round(delta.delta_pct, 1) for delta in deltas} == {19.9}
+
+
+def test_none_is_a_side_and_an_odd_order_is_pointed_out(save):
+    answer = pgstatsim.compare(save("track,tps,cpu\n" + rows("top,{1},80\nnone,{0},70\n")))
+    assert (answer.base, answer.comparisons[0].candidate) == ("top", "none")
+    assert "top comes first" in answer.warnings[0]
+
+
 def test_metrics_as_rows(save):
     text = "metric,off,on,change\nclients,4,4,0\nlatency (ms),2,2.5,25\ntps,2000.5,1600.5,-20\n"
     (delta,) = pgstatsim.compare(save(text)).comparisons
@@ -134,11 +165,13 @@ def test_by_settles_what_tells_the_sides(cli, save):
     ("text", "cause"),
     [
         (runs(OLD), "only one side"),
+        ("clients | 1 | 8\nold | 5.5 | 7.5\nnew | 4.5 | 6.5\n", "metrics as rows"),
+        ("     1  8\nold  5.5  7.5\nnew  4.5  6.5\n", "numbers as headings"),
         ("clients,metric,value\n8,tps,5\n8,latency,2\n", "line 2: it has its metrics as rows"),
         ("clients | 1 | 8\ntps | 100 | 700\n", "metrics as rows"),
         ("+--+--+\n| a | tps |\n| b | (excl) |\n+==+==+\n| x | 5 |\n", "reStructuredText"),
     ],
-    ids=range(4),
+    ids=range(6),
 )
 def test_refusals(cli, save, text, cause):
     assert cause in cli("compare", save(text)).refusal
@@ -171,6 +204,7 @@ def test_each_table_of_a_file_is_its_own_group(save):
     ("heading", "base", "candidate", "groups"),
     [
         ("Server CPU %", ("20", "40", "40"), ("20", "60", "60"), 1),
+        ("CPU %", ("20", "40", "40"), ("20", "40", "40"), 1),
         ("busy", ("61%", "62%", "61%"), ("61%", "62%", "62%"), 1),
         ("RSS", ("310 MB", "320 MB", "310 MB"), ("330 MB", "340 MB", "330 MB"), 1),
         ("fan_rpm", ("1210", "1230", "1210"), ("1230", "1270", "1270"), 1),

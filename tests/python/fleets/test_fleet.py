@@ -104,8 +104,10 @@ def test_a_bad_row_is_a_row_with_its_error(save):
 @pytest.mark.parametrize(
     "text",
     [
-        "Our fleet;;\n;;\nServer;Rate;Observed CPU pct;pg_stat_statements.max\n"
-        "a;12.000,0;35,5%;900\n",
+        (
+            "Our fleet;;\n;;\nServer;Rate;Observed CPU pct;pg_stat_statements.max\n"
+            "a;12.000,0;35,5%;900\n"
+        ),
         "| server | rate | observed_cpu_pct | max |\n|-|-|-|-|\n| `a` | 12,000 | 35.5 | 900 |\n",
         '[{"server": "a", "rate": 12000, "observed_cpu_pct": 35.5, "max": 900, "cores": null}]',
     ],

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -10,12 +11,14 @@ from pgstatsim.errors import InputError
 from pgstatsim.readers.exports.builder import ExportBuilder
 from pgstatsim.readers.exports.record import Export
 from pgstatsim.readers.exports.stacked import Pick, RowMoments, Stack
+from pgstatsim.readers.tables.columns import find_query_column
 from pgstatsim.readers.tables.cursor import Row
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import Source, TextFile, open_text
 
 MAX_ENTRIES = 5_000_000
 
+_SUM = re.compile(r"\s*(?:(?:grand )?totals?|sum):?\s*", re.IGNORECASE)
 _HOW_TO_EXPORT = 'psql --csv -c "SELECT * FROM pg_stat_statements"'
 
 
@@ -25,7 +28,7 @@ def read_export(source: Source, *, keeps_texts: bool = False, wants_first: bool 
         table = _find_table(text)
         builder = ExportBuilder(text.name, table.columns, keeps_texts=keeps_texts)
         moments = RowMoments(table.columns)
-        for line, cells in _within_limit(table, text.name):
+        for line, cells in _entries(table, text.name):
             builder.add(cells, line)
             moments.add(cells)
     export = builder.finish(table, joins_lists=bool(table.later_tables))
@@ -57,7 +60,7 @@ def _read_again(name: str, pick: Pick, *, keeps_texts: bool) -> Export:
     with open_text(name) as text:
         table = _find_table(text)
         builder = ExportBuilder(name, table.columns, keeps_texts=keeps_texts)
-        for row, (line, cells) in enumerate(table):
+        for row, (line, cells) in enumerate(_entries(table, name)):
             if row in pick.rows:
                 builder.add(cells, line)
     export = builder.finish(table, joins_lists=bool(table.later_tables) and pick.snapshots == 1)
@@ -79,7 +82,8 @@ def _find_table(text: TextFile) -> Table:
     return table
 
 
-def _within_limit(table: Table, name: str) -> Iterator[Row]:
+def _entries(table: Table, name: str) -> Iterator[Row]:
+    text_index = find_query_column(table.columns)
     for count, row in enumerate(table):
         if count == MAX_ENTRIES:
             raise InputError.at(
@@ -87,4 +91,9 @@ def _within_limit(table: Table, name: str) -> Iterator[Row]:
                 f"there are more than {MAX_ENTRIES:,} rows; export one snapshot of one server",
                 line=row[0],
             )
-        yield row
+        if text_index is not None and _SUM.fullmatch(row[1][text_index]):
+            table.warnings.append(
+                f"{name}, line {row[0]}: this row sums up others, and is no entry"
+            )
+        else:
+            yield row

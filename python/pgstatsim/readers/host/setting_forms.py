@@ -36,6 +36,7 @@ _LIST_HEADING = re.compile(
 _CONFIG_HEADING = re.compile(r"^[ |│]*+parameter *[,|│] *value\b", re.MULTILINE | re.IGNORECASE)
 _SHOWN_NAME = re.compile(rf"[ |│\"]*+({WELL_KNOWN})[ |│\"]*+", re.IGNORECASE)
 _SHOWN_FIELD = re.compile(rf"[ |│]*+({WELL_KNOWN}) *[|│](.*)", re.IGNORECASE)
+_SHOW = re.compile(rf"\bshow ({WELL_KNOWN})[;'\"]", re.IGNORECASE)
 _ASKED_FOR = re.compile(rf"current_setting\('({WELL_KNOWN})'", re.IGNORECASE)
 
 
@@ -82,6 +83,13 @@ def shown_settings(text: str) -> Iterator[Setting]:
             yield Setting(number, field[1], field[2].strip(" |│"))
         elif shown := _SHOWN_NAME.fullmatch(heading):
             yield Setting(number, shown[1], below.strip(' \t|│"'))
+        elif (
+            (bare := _SHOW.search(line))
+            and re.fullmatch(r"\s*\w+\s*", below)
+            and not _SHOWN_NAME.fullmatch(below)
+        ):
+            # psql -At prints no heading.
+            yield Setting(number, bare[1], below.strip())
 
 
 def assigned_settings(name: str, text: str, first_line: int = 1) -> Iterator[Setting]:

@@ -30,7 +30,7 @@ _NOTABLE = re.compile(
     "max_wal_size|checkpoint_timeout|autovacuum|huge_pages|jit|track_io_timing"
 )
 _TERRAFORM = re.compile(
-    r'^[ \t]*(?:(?:resource|module|variable) "[\w" -]+|parameters? ?=?|database_flags) *[{[]',
+    r'^[ \t]*(?:(?:resource|module|variable) "[\w" -]+|\w+ *=|parameter|database_flags) *[{[]',
     re.MULTILINE,
 )
 

@@ -26,9 +26,9 @@ MAX_YAML_CHARS = 1 << 20
 
 _NAME = re.compile(WELL_KNOWN, re.IGNORECASE)
 _SIGN = re.compile(
-    rf"""^[ \t-]*+["']?(?:{WELL_KNOWN}|apiVersion|postgresql|bootstrap|services|databaseFlags)"""
-    r"""["']?[ \t]*:"""
-    rf"""|"{WELL_KNOWN}"\s*:|(?:name|option)"?: *["']?{WELL_KNOWN}""",
+    rf"""^[ \t-]*+["']?(?:{WELL_KNOWN}|apiVersion|postgresql|primary|bootstrap|services"""
+    r"""|databaseFlags)["']?[ \t]*:"""
+    rf"""|"{WELL_KNOWN}"\s*:|^ *+\w+: [|>]|(?:name|option)"?: *["']?{WELL_KNOWN}""",
     re.MULTILINE | re.IGNORECASE,
 )
 _NAME_KEYS = ("name", "parametername", "option")
@@ -79,8 +79,8 @@ class _Walk:
         self._seen: set[Node] = set()
 
     def visit(self, node: Node, path: str) -> None:
-        # Aliases can repeat a node without end.
-        if node in self._seen:
+        # Aliases can repeat a node without end. An operator's status lists its own defaults.
+        if node in self._seen or path == "/status":
             return
         self._seen.add(node)
         for setting in self._settings_of(node, path):
@@ -103,11 +103,12 @@ class _Walk:
             value = _text_of(child)
             if not _NAME.fullmatch(name):
                 continue
-            # A template's {{ braces }} make a key of a mapping, and must be refused as a value.
+            # A template's {{ braces }} make a key of a mapping.
             if any(
                 isinstance(one, tuple) and isinstance(one[0].value, list) for one in child.value
             ):
-                value = "{...}"
+                problem = "this is a template; give what it renders, as helm template does"
+                raise InputError.at(self._file_name, problem, line=child.start_mark.line + 1)
             if value or name == LIBRARIES:
                 yield Setting(child.start_mark.line + 1, name, value)
 
@@ -128,7 +129,8 @@ class _Walk:
         known = self.first_settings if "/bootstrap/" in path else self.settings
         earlier = known.setdefault(setting.name.lower(), setting)
         if setting.name == LIBRARIES:
-            known[LIBRARIES] = earlier._replace(value=f"{earlier.value},{setting.value}")
+            libraries = dict.fromkeys(f"{earlier.value},{setting.value}".split(","))
+            known[LIBRARIES] = earlier._replace(value=",".join(libraries))
         elif earlier.value != setting.value:
             raise InputError.at(
                 self._file_name,

@@ -28,7 +28,7 @@ _NO_HEADING = re.compile(
     r"\d[.,]\d{3}|[:=]\s*\d+[.,]\d+\s*(?:ms|s|%)?$|^\d+[.,]\d+\s|^(?:real|user|sys)\s+\d"
     r"|^(?:\S*[$%]|\+) |^\S+[@=]\S*[#>] |(?:pgbench|sysbench|psql|pg_ctl)(?::| \(?\d|.*\s-[-a-z])"
     r"|^(?:NOTICE|WARNING|INFO|LOG)\b|\[INFO|starting vacuum|statement latencies|SQL script \d"
-    r"|weight: |waiting for server|server (?:start|stopp)ed|Threads fairness|Latency \(ms\)"
+    r"|weight: |waiting for server|server (?:start|stopp)ed|Threads fairness"
     r"|^(?:mean|average|avg|median|min|max|std ?dev|total)\W+\d[\d,]*\.\d|^```"
     r"|tuples \(\d+%\)|^(?:dropping old|creating|generating|vacuuming)\b.*\.\.\.",
     re.IGNORECASE,

@@ -32,6 +32,7 @@ _MAX_TEXT_BYTES = 32 << 20
 _MAX_CELLS_AND_LINES = 2_000_000
 _CELL_OR_LINE = re.compile(r"[^\s,;|│]+|\n")
 
+_PSQL_TIMING = re.compile(r"^[> ]*+Time: ([\d.,]+ ms)(?: \([\d:.,]+\))?", re.MULTILINE)
 _PGBENCH_ERROR = re.compile(
     r"pgbench: (?:error|fatal)|connection to database .{0,99} failed", re.IGNORECASE
 )
@@ -97,6 +98,8 @@ def _parse(content: str, name: str, column: str | None) -> Runs:
         or read_number_list(content, name)
     ):
         return runs
+    if _PSQL_TIMING.search(content):
+        return _parse(_PSQL_TIMING.sub(r"\1", content), name, column)
     if _PGBENCH_ERROR.search(content):
         raise InputError.at(
             name, "pgbench's error message was saved instead of a result; fix that and rerun it"

@@ -61,14 +61,29 @@ class AlignedTable:
         while self._has_another_row():
             line_number = cursor.line_number + 1
             if self._is_markdown:
-                yield line_number, [plain_cell(cell.strip()) for cell in self._take_line()]
+                cells = self._with_wrapped_text([cell.strip() for cell in self._take_line()])
+                yield line_number, list(map(plain_cell, cells))
                 continue
             fragments = [[cell] for cell in self._take_line()]
             while continued := self._continued_columns(fragments):
                 cells = self._take_line()
                 for index in continued:
                     fragments[index].append(cells[index])
-            yield line_number, [join_fragments(parts) for parts in fragments]
+            yield line_number, self._with_wrapped_text(list(map(join_fragments, fragments)))
+
+    def _with_wrapped_text(self, cells: list[str]) -> list[str]:
+        """Other clients than psql wrap a query into further lines, without a mark."""
+        index = self._text_index
+        while (
+            index is not None and self._bar in (line := self._cursor.peek().strip())[:1] + line[-1:]
+        ):
+            following = [cell.strip() for cell in self._split(self._cursor.peek())]
+            filled = [at for at, cell in enumerate(following) if cell]
+            if filled != [index] or len(following) != len(cells):
+                break
+            next(self._cursor)
+            cells[index] += f" {following[index]}"
+        return cells
 
     def _has_another_row(self) -> bool:
         cursor = self._cursor

@@ -25,7 +25,9 @@ _STYLES = {
     for decimal, group in _OTHER_MARK.items()
 }
 # Anything else might be a piece of a query, which a message must not repeat.
-_SAFE_TO_QUOTE = re.compile(r"[-+]?(?:[\d.,:eE+-]{1,24}|nan|inf|infinity)|null|n/a", re.IGNORECASE)
+_SAFE_TO_QUOTE = re.compile(
+    r"[-+]?(?:[\d.,:eE+-]{1,24} ?[kmb]?|nan|inf|infinity)|null|n/a", re.IGNORECASE
+)
 
 
 class NumberColumn:

@@ -152,6 +152,12 @@ def test_a_time_may_have_any_unit(read, heading, cell, time_ms):
     assert read(f"qry,ncalls,{heading}\nBEGIN,4,{cell}\n")["total_time_ms"] == time_ms
 
 
+@pytest.mark.parametrize("cross", "|+")
+def test_a_wrapped_query_and_a_row_of_totals(read, cross):
+    found = read(f"Query | Num Calls\n--{cross}--\nSELECT a | 3\nFROM t |\nBEGIN | 4\nTotal | 7\n")
+    assert (found["entries"], found["mean_text_bytes"]) == (2, 10)
+
+
 def test_very_many_rows_in_a_wrapper_are_streamed(read):
     rows = ",".join(['{"calls": 2, "plan": {"cost": 1}}'] * 2500)
     assert read(f'{{"total": {{"calls": 9}}, "rows": [{rows}]}}')["calls"] == 5000

@@ -56,6 +56,7 @@ spec:
       pg_stat_statements.track: all
 """
 CRUNCHY = """\
+status: {defaultParameters: {pg_stat_statements.max: 5000}}
 apiVersion: postgres-operator.crunchydata.com/v1beta1
 spec:
   postgresVersion: 15
@@ -70,7 +71,7 @@ services:
     command: ["postgres", "-c", "pg_stat_statements.max=8000", "-c", "pg_stat_statements.track=all"]
 """
 HELM = """\
-postgresql:
+readReplicas:
   extendedConfiguration: |
     pg_stat_statements.max = 8000
     pg_stat_statements.track = 'all'
@@ -111,6 +112,7 @@ def path(tmp_path):
             "+----------+\n| work_mem |\n+----------+\n| 8MB      |\n+----------+\n",
             {"work_mem_kb": 8192},
         ),
+        ("$ psql -Atc 'show work_mem'\n8MB\n", {"work_mem_kb": 8192}),
         (CONFIG, BOTH),
         (PATRONI, {**BOTH, "track_utility": False}),
         (CLOUD_NATIVE, {**BOTH, "pg_version": "16"}),
@@ -121,7 +123,7 @@ def path(tmp_path):
         (json.dumps({"Parameters": AWS}, indent=4), BOTH),
         ("postgresql:\n  pg_stat_statements:\n    max: 8000\n    track: all\n", BOTH),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_forms(path, text, parameters):
     path.write_text(text)
@@ -135,12 +137,13 @@ def test_forms(path, text, parameters):
         ('# db\nresource "google_sql_database_instance" "a" {\n}\n', "line 2: this is Terraform"),
         (PATRONI.replace("{superuser", "[superuser"), "line 3: this is not valid YAML"),
         (PATRONI.replace("'8000'", "'{{ entries }}'"), "line 5: max must be"),
-        (PATRONI.replace("'8000'", "{{ entries }}"), "line 5: max must be"),
+        (PATRONI.replace("'8000'", "{{ entries }}"), "line 5: this is a template"),
+        ('flags = {\n  "pg_stat_statements.max" = var.max\n}\n', "line 1: this is Terraform"),
         (f"{GOOGLE}---\n{GOOGLE.replace('8000', '900')}", "line 8: pg_stat_statements.max has"),
         ("apiVersion: v1\nkind: Pod\n", "none of the settings"),
         ("postgresql: " + "[\n" * 5000, "not valid YAML"),
     ],
-    ids=range(7),
+    ids=range(8),
 )
 def test_refusals(cli, path, text, cause):
     path.write_text(text)

@@ -16,11 +16,13 @@ MOMENT = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{2,4}\b.*|\d\d?:\d\d.*|1\d{9}(?:\d
 _SUMMARY = re.compile(
     r"(?:grand )?total|sum|(?:geo)?mean|average|avg|median|std ?dev|stdev|std", re.IGNORECASE
 )
-WITH_UNIT = re.compile(rf"({NUMBER.pattern})\s*(tps|s|secs?|seconds|ms|[uµ]s)", re.IGNORECASE)
+WITH_UNIT = re.compile(rf"({NUMBER.pattern})\s*(tps|s|secs?|seconds|ms|[uµμ]s)", re.IGNORECASE)
 _GROUPED_BY_SPACES = re.compile(r"\d{1,3}(?: \d{3})+[.,]\d+|\d{1,2} \d{3}")
 _ONE_NUMBER_WITH_COMMAS = re.compile(
     r"[-+]?(?:[\d.]*,\d+(?:[eE][-+]?\d+)?|\d{1,3}(?:,\d{3})+\.\d+)"
 )
+_REMARKED = re.compile(r"(.{1,40}?) *(?:\([-+±~]? ?[\d.,]+ ?[%x]?\)|(?:±|\+/?-) ?[\d.,]+%?)")
+_SPACE_BEFORE_UNIT = re.compile(r"(?<=\d) (?=(?:tps|s|ms|[uµμ]s)\b)")
 _ROUND_DIGITS = re.compile(r"\d|[127]5|125")
 
 
@@ -32,6 +34,8 @@ class Cells:
     rows: list[Row]
     #: The user's choice of the result.
     column: str | None
+    #: The lines of text above it, the nearest first.
+    titles: tuple[str, ...] = ()
 
 
 def is_number(cell: str) -> bool:
@@ -40,6 +44,17 @@ def is_number(cell: str) -> bool:
 
 def is_missing(cell: str) -> bool:
     return bool(_MISSING.fullmatch(cell))
+
+
+def is_blank(cell: str) -> bool:
+    """For a cell that may hold a setting, of which "none" is one."""
+    return is_missing(cell) and cell != "none"
+
+
+def without_remark(cell: str) -> str:
+    """A figure without the change or the deviation after it, as in "26100 (+4.3%)"."""
+    remarked = _REMARKED.fullmatch(cell) if cell[:1].isdigit() else None
+    return remarked[1] if remarked and is_number(remarked[1]) else cell
 
 
 def is_summary(cell: str) -> bool:
@@ -75,5 +90,6 @@ def split_numbers(line: str) -> list[str]:
         or (_ONE_NUMBER_WITH_COMMAS.fullmatch(line) and not re.match(r"\d*\.(?!\d{3}[.,])", line))
     ):
         return [line]
+    line = _SPACE_BEFORE_UNIT.sub("", line)
     cells = re.split(r",?[ \t;|]+" if re.search(r"[ \t;|]", line) else ",", line)
     return [cell.strip('"') for cell in cells if cell]

@@ -60,6 +60,7 @@ def with_a_row_a_run(table: Cells, name: str) -> Cells:
             for at in runs
         ],
         None if asked else table.column,
+        table.titles,
     )
 
 

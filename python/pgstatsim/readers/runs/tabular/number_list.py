@@ -44,12 +44,24 @@ def read_number_list(text: str, name: str) -> Runs | None:
         )
     if above and len(rows[0][1]) > 1 and (len(above[-1]) > 1 or "," in above[-1][0]):
         return None
+    if len(rows) == 1 < len(rows[0][1]) and any(
+        len(cells) == len(rows[0][1]) + 1 and all(map(is_number, cells[1:])) for _, cells in texts
+    ):
+        raise InputError.at(
+            name,
+            "its table has numbers as headings; turn it, so that those are a column",
+            line=rows[0][0],
+        )
     _refuse_stray_text(texts, rows, name)
     _refuse_two_columns(rows, name)
     is_heading = names_a_measure(heading) and heading.count("_") < _MAX_HEADING_WORDS
     heading = heading if is_heading else "value"
     items = [(number, [cell]) for number, row in rows for cell in row]
-    runs = runs_from_rows(Cells([heading], items, heading), name, kind="numbers")
+    runs = runs_from_rows(
+        Cells([heading], items, heading, tuple(" ".join(cells) for cells in above[-1:])),
+        name,
+        kind="numbers",
+    )
     if "#" in text:
         runs = replace(runs, runs=under_headings(runs.runs, text, [line for line, _ in items]))
     passed_over = [

@@ -60,6 +60,10 @@ _RESOURCE = _words(
     r"cpu|mem|memory|ram|rss|load|loadavg|idle|busy|steal|iowait|user|sys|disk|io|net|network|wal|"
     r"cache|hit|wait|waits|locks|switches|temp|temperature|power|utili[sz]ation|used|peak"
 )
+_USE = _words("used|peak|rss|busy|idle|iowait|written|generated|utili[sz]ation")
+_BASE = _words(
+    "base|baseline|master|main|head|old|before|off|without|unpatched|vanilla|control|none"
+)
 _OF_THE_DRIVER = re.compile(r"threads|jobs|j|cores|v?cpus|terminals|vus?|users|workers")
 
 
@@ -115,7 +119,18 @@ def is_side(heading: str) -> bool:
     """Whether a column of results with this heading can be measured, and not worked out."""
     name = column_name(heading)
     is_derived = _COMPARED.search(name) or not {"%", "Δ", "±"}.isdisjoint(heading)
-    return bool(name) and not is_derived and not _OF_THE_DRIVER.fullmatch(name)
+    is_ratio = re.search(r"\w\w ?/ ?(?!sec)\w\w", heading)
+    return bool(name) and not (is_derived or is_ratio) and not _OF_THE_DRIVER.fullmatch(name)
+
+
+def names_a_base(text: str) -> bool:
+    return bool(_BASE.search(column_name(text)))
+
+
+def names_a_use(heading: str) -> bool:
+    """Such as CPU %, which nobody sets."""
+    name = column_name(heading)
+    return bool(_RESOURCE.search(name)) and ("%" in heading or bool(_USE.search(name)))
 
 
 def kind_of_metric(name: str) -> str | None:
@@ -176,7 +191,7 @@ def names_a_result(name: str) -> bool:
 
 
 def may_name_a_result(heading: str, cells: Iterable[str]) -> bool:
-    """Such as CPU %, which only its values tell from a setting."""
+    """Such as memory, which only its values tell from a setting."""
     return bool(_RESOURCE.search(column_name(heading))) or any(
         "%" in one for one in (heading, *cells)
     )
@@ -186,7 +201,11 @@ def _sides_among(
     runs: list[list[Measure]], headings: Sequence[str], chosen: Sequence[int]
 ) -> list[list[Measure]]:
     sides = [measures for measures in runs if is_side(headings[measures[0].index])]
-    measured = [measures for measures in sides if measures[0].index not in chosen]
+    measured = [
+        measures
+        for measures in sides
+        if measures[0].index not in chosen or names_a_base(headings[measures[0].index])
+    ]
     return measured if len(measured) > 1 else sides
 
 

@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pgstatsim.errors import InputError
+from pgstatsim.readers.runs.pgbench.tokens import to_number
 from pgstatsim.readers.runs.run import (
     SIDE_TRAIT,
     SMALLEST_RESULT,
@@ -22,6 +23,7 @@ from pgstatsim.readers.runs.tabular.cells import (
     WITH_UNIT,
     Cells,
     is_amount,
+    is_blank,
     is_missing,
     is_number,
     is_summary,
@@ -33,11 +35,15 @@ from pgstatsim.readers.runs.tabular.run_columns import (
     Measure,
     NumberColumns,
     find_layout,
+    is_repetition,
     may_name_a_result,
     names_a_result,
+    names_a_use,
 )
+from pgstatsim.readers.runs.tabular.titles import with_stated_measure
 from pgstatsim.readers.tables.columns import column_name
 from pgstatsim.readers.tables.cursor import Row
+from pgstatsim.readers.tables.durations import MS_OF_UNIT
 from pgstatsim.readers.tables.numbers import NumberColumn
 
 _PROTOCOLS = ("simple", "extended", "prepared")
@@ -60,13 +66,20 @@ def runs_from_rows(table: Cells, name: str, *, kind: str) -> Runs:
     }
     values = {measure: numbers.finish() for measure, numbers in columns.items()}
     configurations = _configurations(headings, rows, layout)
+    # A list may have a million runs.
+    has_words = bool(table.titles) or headings != ["value"]
     runs = []
     for position, (line, _) in enumerate(rows):
         for measures in layout.runs:
             results = {measure: values[measure][position] for measure in measures}
             run = _to_run(name, line, results, configurations[position])
-            side = [(SIDE_TRAIT, headings[measures[0].index])] if layout.ambiguity else []
-            runs.append(with_traits(run, [*run.traits, *side]) if run.traits or side else run)
+            side = [(SIDE_TRAIT, table.headings[measures[0].index])] if layout.ambiguity else []
+            run = with_traits(run, [*run.traits, *side]) if run.traits or side else run
+            runs.append(
+                with_stated_measure(run, headings[measures[0].index], table.titles)
+                if has_words
+                else run
+            )
     if not any(run.usable for run in runs):
         raise InputError.at(name, "it has no result above zero; check the command that wrote it")
     warnings = [
@@ -86,16 +99,23 @@ def _with_units_in_headings(
     for index, heading in enumerate(headings):
         matches = [WITH_UNIT.fullmatch(cells[index]) for _, cells in rows]
         units = {match[2].lower() for match in matches if match}
-        if len(units) != 1 or sum(map(bool, matches)) * 2 < len(rows):
+        is_mixed = len(units) > 1
+        if not units or (is_mixed and "tps" in units) or sum(map(bool, matches)) * 2 < len(rows):
             continue
-        unit = units.pop()
+        unit = "ms" if is_mixed else units.pop()
         is_bare = heading == "value" and unit != "tps"
         headings[index] = f"{'time' if is_bare else heading} {unit}"
         if column is not None and column_name(column) == column_name(heading):
             column = headings[index]
         for match, (_, cells) in zip(matches, rows, strict=True):
-            cells[index] = match[1] if match else cells[index]
+            if match:
+                cells[index] = _in_ms(match[1], match[2]) if is_mixed else match[1]
     return headings, rows, column
+
+
+def _in_ms(amount: str, unit: str) -> str:
+    """An exponent leaves no doubt about the decimal mark."""
+    return f"{to_number(amount) * MS_OF_UNIT[unit.lower()]:e}"
 
 
 def _number_columns(rows: Sequence[Row], width: int) -> NumberColumns:
@@ -169,9 +189,13 @@ def _configurations(
             configuration[field] = setting
     names = {index: column_name(headings[index]) for index in sorted(labelled)}
     for configuration, (_, cells) in zip(configurations, rows, strict=True):
-        traits = ((name, cells[i]) for i, name in names.items() if not is_missing(cells[i]))
+        traits = ((name, cells[i]) for i, name in names.items() if not is_blank(cells[i]))
         configuration["traits"] = tuple(traits)
-        if unnamed and names.keys().isdisjoint(unnamed):
+        if (
+            unnamed
+            and names.keys().isdisjoint(unnamed)
+            and not is_repetition(column_name(cells[0]))
+        ):
             configuration["headings"] = (cells[unnamed[0]],)
     return configurations
 
@@ -189,14 +213,14 @@ def _setting(field: str, cell: str) -> int | str | None:
 
 def _describes_configuration(heading: str, rows: Sequence[Row], index: int, layout: Layout) -> bool:
     cells = [cells[index] for _, cells in rows if not is_missing(cells[index])]
-    if all(MOMENT.fullmatch(cell) for cell in cells):
+    if all(MOMENT.fullmatch(cell) or is_repetition(column_name(cell)) for cell in cells):
         return False
     if names_a_result(column_name(heading)) and all(map(NUMBER.match, cells)):
         return False
     if may_name_a_result(heading, cells) and all(map(is_amount, cells)):
         # Nothing is lost without it where the known settings tell all rows apart.
         settings = {tuple(row[at] for at in layout.settings.values()) for _, row in rows}
-        return look_chosen(cells) and len(settings) < len(rows)
+        return look_chosen(cells) and len(settings) < len(rows) and not names_a_use(heading)
     # A setting is round or recurs, and a measurement is neither.
     is_measured = (
         all(map(is_number, cells))

@@ -14,6 +14,7 @@ from pgstatsim.readers.runs.tabular.lines import content_lines
 from pgstatsim.readers.runs.tabular.metric_rows import are_metrics
 from pgstatsim.readers.runs.tabular.run_rows import runs_from_rows
 from pgstatsim.readers.runs.tabular.table_search import FoundTable, find_tables
+from pgstatsim.readers.runs.tabular.titles import names_another_result
 from pgstatsim.readers.tables.cursor import Row
 
 _TALL_GRID_HEADING = re.compile(r"^ *+\|.*\n *+\|.*\n *+\+==", re.MULTILINE)
@@ -49,31 +50,46 @@ def _read_each_kind(
 ) -> tuple[list[Runs], list[str]]:
     """Tables with the same headings are read as one. Also returns warnings about those left out."""
     kinds: dict[object, list[FoundTable]] = {}
+    left_out = []
     for table in tables:
         is_turned = are_metrics({cells[0] for _, cells in table.rows})
-        kinds.setdefault(table.line if is_turned else tuple(table.headings), []).append(table)
+        if kinds and not table.is_named and any(map(names_another_result, table.titles[:1])):
+            left_out.append(
+                f"{name}, line {table.line}: this table is not read, as its title names no speed"
+            )
+            continue
+        # Only their titles may tell what two tables of bare numbers measure.
+        titles = () if table.is_named else table.titles
+        kinds.setdefault(table.line if is_turned else (*table.headings, titles), []).append(table)
     first, *others = kinds.values()
-    parts, warnings = [_read_alike(first, name, column)], []
+    parts, warnings = [_read_alike(first, name, column)], left_out
     for alike in others:
         try:
             part = _read_alike(alike, name, column)
         except InputError as error:
             warnings.append(f"the table in line {alike[0].line} is not read, because of {error}")
             continue
-        has_measure = alike[0].is_named or all(run.value is None for run in part.runs)
+        has_measure = alike[0].is_named or alike[0].headings == first[0].headings
+        has_measure |= all(run.value is None for run in part.runs)
+        # Times beside a table of TPS are those of something else, such as wait events.
+        has_measure &= not (
+            parts[0].runs[0].tps and part.runs[0].seconds and not part.runs[0].clients
+        )
         if has_measure and bool(part.ambiguity) == bool(parts[0].ambiguity):
             parts.append(part)
         else:
             warnings.append(
-                f"{name}, line {alike[0].line}: this table is not read, because no one column of "
-                "it is named as the result; if it holds runs, save it in a file of its own"
+                f"{name}, line {alike[0].line}: this table is not read, because it is not clear "
+                "that it holds the same results; if it holds runs, save it in a file of its own"
             )
     return parts, warnings
 
 
 def _read_alike(tables: Sequence[FoundTable], name: str, column: str | None) -> Runs:
     rows = [row for table in tables for row in table.rows]
-    runs = runs_from_rows(Cells(tables[0].headings, rows, column), name, kind="table")
+    runs = runs_from_rows(
+        Cells(tables[0].headings, rows, column, tables[0].titles), name, kind="table"
+    )
     if tables[0].separator == ";" and _points_may_group_thousands(rows):
         warning = (
             f'{name}: "." is read as the decimal mark, though it could mark thousands here; '
@@ -108,7 +124,8 @@ def _under_titles(
             "text interrupts the table here; give each part a title, or start the line with #",
             line=interruption,
         )
-    if len(parts) > 1 and len({run.headings for run in titled}) == 1:
+    kinds = {tuple(table.headings) for table in tables}
+    if len(kinds) > 1 < len(parts) and len({run.headings for run in titled}) == 1:
         numbers = {run.line: at for at, part in enumerate(parts, 1) for run in part.runs}
         titled = tuple(replace(run, headings=(f"table {numbers[run.line]}",)) for run in runs)
     if len({one.headings for one in titled}) == 1 or titled == tuple(runs):

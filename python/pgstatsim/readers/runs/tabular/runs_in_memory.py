@@ -45,7 +45,7 @@ def _to_cell(value: object) -> str:
     # pandas turns whole numbers into floats in a column that has a gap.
     if isinstance(value, float) and value.is_integer():
         return str(int(value))
-    return str(value).strip()
+    return "" if value is None else str(value).strip()
 
 
 def _to_float(value: Any, name: str, item: int) -> float:

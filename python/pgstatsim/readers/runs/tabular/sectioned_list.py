@@ -10,8 +10,9 @@ from pgstatsim.readers.runs.run import Runs, with_headings_as_traits
 from pgstatsim.readers.runs.tabular.cells import Cells, is_number, is_summary, split_numbers
 from pgstatsim.readers.runs.tabular.lines import content_lines
 from pgstatsim.readers.runs.tabular.metric_rows import are_metrics, refuse_metric_rows
-from pgstatsim.readers.runs.tabular.run_columns import measure_named
+from pgstatsim.readers.runs.tabular.run_columns import kind_of_metric, measure_named
 from pgstatsim.readers.runs.tabular.run_rows import runs_from_rows
+from pgstatsim.readers.runs.tabular.titles import with_stated_measure
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.columns import column_name
 from pgstatsim.readers.tables.cursor import Row
@@ -36,13 +37,18 @@ def read_sectioned_list(text: str, name: str) -> Runs | None:
     paths = headings_in_force(sections.found)
     if len(set(paths)) < 2 or not sections.found[0]:
         return None
-    titles = {title for path in paths for title in path}
-    if are_metrics(titles):
+    if (
+        are_metrics({path[-1] for path in paths})
+        or kind_of_metric(column_name(paths[0][-1])) == "clients"
+    ):
         raise refuse_metric_rows(name, sections.rows[0][0])
     measures = {measure_named(column_name(path[-1]), 0) for path in set(paths)}
     heading = paths[0][-1] if len(measures) == 1 and measures.pop().field != "value" else "value"
     runs = runs_from_rows(Cells([heading], sections.rows, heading), name, kind="numbers")
-    headed = (replace(run, headings=path) for run, path in zip(runs.runs, paths, strict=True))
+    headed = (
+        with_stated_measure(replace(run, headings=path), "", reversed(sections.found[0][:-1]))
+        for run, path in zip(runs.runs, paths, strict=True)
+    )
     summaries = (
         f"{name}, line {line}: this line sums up others, and is not a run"
         for line in sections.summaries

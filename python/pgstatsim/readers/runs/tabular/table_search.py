@@ -6,10 +6,10 @@ import csv
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.runs.tabular.cells import is_missing, is_number
+from pgstatsim.readers.runs.tabular.cells import is_missing, is_number, without_remark
 from pgstatsim.readers.runs.tabular.run_columns import names_a_measure
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.columns import column_name
@@ -23,6 +23,11 @@ _MAX_ROW_CHARS = 10_000
 _MAX_HEADING_WORDS = 6
 _MAX_UNNAMED_LAST_COLUMNS = 20
 _UNIT = re.compile(r"[(\[]?(?:|-|[mμu]?s|sec|seconds|tps|1/s|%|units?|count)[)\]]?", re.IGNORECASE)
+# A unit, a deviation and a remark in brackets belong to the word before them.
+_SPACED_CELL = re.compile(
+    r"\S+(?: \([^()]{1,30}\)| (?:±|\+/?-) ?\S+|(?<=\d) (?:tps|s|ms|[uμ]s)\b)*"
+)
+_MOST_TITLES = 2
 _MARKDOWN_TITLE = re.compile(r"#{2,6} ")
 
 
@@ -33,6 +38,8 @@ class FoundTable:
     headings: list[str]
     #: Whether a heading names a measure.
     is_named: bool
+    #: The lines of text above it, the nearest first.
+    titles: tuple[str, ...]
     rows: list[Row] = field(default_factory=list)
     #: The first line of text that stands between its rows.
     interruption: int | None = None
@@ -92,24 +99,43 @@ def _headings(
                 and not any(map(is_number, headings))
                 and all(len(heading.split()) <= _MAX_HEADING_WORDS for heading in headings)
                 and any(is_number(cell) or (is_named and is_missing(cell)) for cell in cells)
-                and (is_named or separator != " ")
+                and (separator != " " or _is_spaced_table(is_named, names, lines, position))
             ):
                 # A spreadsheet may add thousands of empty columns, to which rows would be padded.
                 named_width = max(index for index, heading in enumerate(headings, 1) if heading)
                 headings = headings[: named_width + _MAX_UNNAMED_LAST_COLUMNS]
-                yield position, FoundTable(number, separator, headings, is_named)
+                yield (
+                    position,
+                    FoundTable(number, separator, headings, is_named, _titles(lines, position)),
+                )
                 break
+
+
+def _is_spaced_table(
+    is_named: bool, names: Sequence[str], lines: Sequence[tuple[int, str]], position: int
+) -> bool:
+    """Any sentence has spaces, so without a measure's name it takes two rows of numbers."""
+    rows = [_split(line, " ") for _, line in lines[position + 1 : position + 3]]
+    fit = [len(row) == len(names) and sum(map(is_number, row)) >= 2 for row in rows]
+    is_named_list = len(rows[0]) > 2 and "".join(rows[0][:1]).endswith(":")
+    return (is_named or fit == [True, True]) and not is_named_list
+
+
+def _titles(lines: Sequence[tuple[int, str]], position: int) -> tuple[str, ...]:
+    above = (line for _, line in reversed(lines[max(position - _MOST_TITLES, 0) : position]))
+    return tuple(takewhile(lambda line: not re.search(r"\d[\s|]*$", line), above))
 
 
 def _split(line: str, separator: str) -> list[str]:
     if len(line) > _MAX_ROW_CHARS:
         return []
     if separator == " ":
-        return line.split()
+        return list(map(without_remark, _SPACED_CELL.findall(line)))
     if separator in "|│" and line.startswith(separator) and line.endswith(separator):
         line = line[1:-1]
     cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True), [])
-    return [plain_cell(cell.strip()) if separator == "|" else cell.strip() for cell in cells]
+    cells = [plain_cell(cell.strip()) if separator == "|" else cell.strip() for cell in cells]
+    return list(map(without_remark, cells))
 
 
 def _fitted(cells: list[str], headings: Sequence[str]) -> list[str] | None:
