@@ -13,6 +13,8 @@ _NUMBER = re.compile(r"\d{1,16}(?:\.\d*)?")
 _CLOCK = re.compile(r"(\d\d?):\d\d(?::\d\d)?")
 _LAST_DATE_S = 10**10
 _MAX_CHARS = 60
+_SPREADSHEET_DAY_OF_1970 = 25_569
+_LAST_SPREADSHEET_DAY = 100_000
 
 
 class Times:
@@ -28,6 +30,8 @@ class Times:
             number = float(cell)
             if number < FIRST_DATE_S / HOUR_S:
                 return number * HOUR_S
+            if number < _LAST_SPREADSHEET_DAY:
+                return _checked(round((number - _SPREADSHEET_DAY_OF_1970) * 24 * HOUR_S))
             self.is_utc = True
             return _checked(number / 1000 if number > _LAST_DATE_S else number)
         if clock := _CLOCK.fullmatch(cell):

@@ -178,10 +178,11 @@ def with_times(hours, spell, flood_hour=9):
     [
         datetime.isoformat,
         datetime.timestamp,
+        lambda time: round(25_569 + time.timestamp() / 86_400, 8),
         "{:%d/%m/%Y %H:%M}".format,
         "{:%m/%d/%Y %H:%M}".format,
     ],
-    ids=range(4),
+    ids=range(5),
 )
 def test_a_server_is_judged_at_its_worst_hour(save, spell):
     spiky, steady = pgstatsim.fleet(save(with_times(26, spell))).servers

@@ -31,6 +31,7 @@ _SIGN = re.compile(
     rf"""|"{WELL_KNOWN}"\s*:|^ *+\w+: [|>]|(?:name|option)"?: *["']?{WELL_KNOWN}""",
     re.MULTILINE | re.IGNORECASE,
 )
+_FENCE = re.compile(r"^```.*", re.MULTILINE)
 _NAME_KEYS = ("name", "parametername", "option")
 _VALUE_KEYS = ("value", "parametervalue")
 _VERSION_PATH = re.compile(r"(?:.*/)?(?:postgresversion|(?:postgresql|postgres)/version)")
@@ -53,7 +54,7 @@ def yaml_settings(name: str, text: str) -> list[Setting]:
     walk = _Walk(name)
     try:
         # Nodes are only parsed, so no tag can construct anything, and values keep their spelling.
-        for document in yaml.compose_all(text, yaml.BaseLoader):
+        for document in yaml.compose_all(_FENCE.sub("", text), yaml.BaseLoader):
             walk.visit(document, "")
     except (yaml.YAMLError, RecursionError) as error:
         # The library's words may quote a password.

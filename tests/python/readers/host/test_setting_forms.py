@@ -119,7 +119,7 @@ def path(tmp_path):
         (CRUNCHY, {**BOTH, "pg_version": "15"}),
         (COMPOSE, BOTH),
         (HELM, BOTH),
-        (GOOGLE, BOTH),
+        (f"```yaml\n{GOOGLE}```\n", BOTH),
         (json.dumps({"Parameters": AWS}, indent=4), BOTH),
         ("postgresql:\n  pg_stat_statements:\n    max: 8000\n    track: all\n", BOTH),
     ],
