@@ -70,9 +70,10 @@ void check_description(const Scenario& scenario) {
 void describe_flood(Scenario& scenario) {
   const int merging = facts_of(family_named(scenario.text(kFloodedBy))).merged_from_version;
   // The default version would not have been flooded by a family that it merges.
-  if (!scenario.has(kPgVersion) && merging > 0)
+  if (!scenario.has(kPgVersion) && merging > 0) {
     scenario.set_from("the version that this flood implies", kPgVersion.name,
                       std::to_string(merging - 1));
+  }
   if (!scenario.has(kExportVersion)) scenario.set(kExportVersion.name, scenario.text(kPgVersion));
 }
 

@@ -75,10 +75,15 @@ Screening screen(const Scenario& scenario, const Budget& budget, double alert_lo
   const Periods rough = weigh_periods(by_analytic_model(scenario), snapshots, budget);
   Advice estimate = diagnose(rough, budget);
   add_remedies(*rough.judged, budget, estimate);
+  // An alert watches the server as it is now.
+  Scenario ungrown = by_analytic_model(scenario);
+  ungrown.unset(kLoadFactor.name);
+  const Periods today =
+      scenario.has(kLoadFactor) ? weigh_periods(ungrown, snapshots, budget) : rough;
   Screening screening{
       .advice = estimate,
       .risk = risk_of(harms_of(*rough.judged, {}, estimate.now, budget), estimate.now),
-      .alert_deallocs_per_s = alert_deallocs_per_s(*rough.present, alert_loss_pct),
+      .alert_deallocs_per_s = alert_deallocs_per_s(*today.present, alert_loss_pct),
       .is_simulated = false,
       .knows_work = rough.present->is_work_measured() || rough.present->exported().has_value()};
   if (scenario.text(kModel) == "analytic" || !is_close(*rough.judged, estimate, budget))

@@ -76,9 +76,8 @@ std::string_view verdict_on(double share, bool is_assumed) {
 }
 
 /// `told` knows which of its parameters were given, and which were inferred.
-std::vector<Symptom> judge_as_it_is(const WhatIf& server, const Prediction& now,
-                                    const WhatIf& told) {
-  const Scenario& scenario = server.scenario();
+std::vector<Symptom> judge_as_it_is(const WhatIf& seen, const Prediction& now, const WhatIf& told) {
+  const Scenario& scenario = seen.scenario();
   std::optional<Prediction> worst;
   std::vector<Symptom> symptoms;
   for (const Kind& kind : kKinds) {
@@ -90,7 +89,7 @@ std::vector<Symptom> judge_as_it_is(const WhatIf& server, const Prediction& now,
                     .verdict = {}};
     if (symptom.explained < kAccountedShare * observed && kind.grows_with_evictions &&
         told.hides_evictions()) {
-      if (!worst) worst = under_worst_evictions(server, server.load_tps().value_or(0));
+      if (!worst) worst = under_worst_evictions(seen, seen.load_tps().value_or(0));
       symptom.explained = std::max(symptom.explained, kind.explained(*worst));
       symptom.assumes_evictions = true;
     }

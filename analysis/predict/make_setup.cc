@@ -58,6 +58,18 @@ void add_clients_for_waits(const Scenario& scenario, bool is_export, Setup& setu
       std::min(std::floor(setup.clients * (1 + (mean.wait_ns / mean.cpu_ns()))), kClients.max));
 }
 
+void take_setting(const std::string& name, const std::string& value, const std::string& file,
+                  bool is_export, Scenario& scenario) {
+  const std::string origin =
+      "the " + (name == kPgVersion.name ? "version" : "setting " + name) + " of " + file;
+  const auto take_as = [&](const Parameter& parameter) {
+    if (!scenario.has(parameter)) scenario.set_from(origin, parameter.name, value);
+  };
+  take_as(find_parameter(all_parameters(), name));
+  if (is_export && name == "max") take_as(kExportMax);
+  if (is_export && name == kPgVersion.name) take_as(kExportVersion);
+}
+
 }  // namespace
 
 Scenario with_settings(Scenario scenario, const Context& context) {
@@ -71,16 +83,7 @@ Scenario with_settings(Scenario scenario, const Context& context) {
         scenario.has(*file) ? context.settings.find(scenario.text(*file)) : context.settings.end();
     if (found == context.settings.end()) continue;
     for (const auto& [name, value] : found->second) {
-      const std::string origin = "the " +
-                                 (name == kPgVersion.name ? "version" : "setting " + name) +
-                                 " of " + scenario.text(*file);
-      if (!scenario.has(find_parameter(all_parameters(), name)))
-        scenario.set_from(origin, name, value);
-      if (!is_export) continue;
-      if (name == "max" && !scenario.has(kExportMax))
-        scenario.set_from(origin, kExportMax.name, value);
-      if (name == kPgVersion.name && !scenario.has(kExportVersion))
-        scenario.set_from(origin, kExportVersion.name, value);
+      take_setting(name, value, scenario.text(*file), is_export, scenario);
     }
   }
   return scenario;

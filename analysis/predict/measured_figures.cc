@@ -90,7 +90,8 @@ void check_anchor(const Scenario& scenario, const Scenario& where, const Context
 std::optional<double> anchored_load_tps(const Scenario& scenario, const Scenario& where,
                                         const Context& context) {
   if (const auto stated = stated_load_tps(where)) return has_figure(where) ? stated : std::nullopt;
-  if (!scenario.has(kLoadFactor) || !has_export(where, context)) return std::nullopt;
+  const bool is_needed = scenario.has(kLoadFactor) || scenario.has(kObservedCpuPct);
+  if (!is_needed || !has_export(where, context)) return std::nullopt;
   const ExportedWorkload exported = infer_workload(with_settings(where, context), context);
   if (!exported.window_s) return std::nullopt;
   return std::max({exported.all_calls / *exported.window_s,
@@ -194,10 +195,10 @@ Anchor solve_own_work(const Scenario& where, bool is_wait_free, const Context& c
 
 Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort) {
   Scenario where = as_observed(with_export_version(scenario, context));
-  check_figures(where);
   check_anchor(scenario, where, context);
   const std::optional<double> load_tps = anchored_load_tps(scenario, where, context);
   if (load_tps && !stated_load_tps(where)) where.set_number(kRate, *load_tps);
+  check_figures(where);
   std::optional<double> distinct_ratio;
   if (scenario.has(kObservedDeallocsPerS)) {
     distinct_ratio = solve_distinct_ratio(where, context);

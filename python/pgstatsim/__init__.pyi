@@ -12,6 +12,8 @@ from pgstatsim.comparison.result import Comparison as Comparison
 from pgstatsim.comparison.run import compare as compare
 from pgstatsim.errors import InputError as InputError
 from pgstatsim.errors import ServerError as ServerError
+from pgstatsim.fleets.result import Fleet as Fleet
+from pgstatsim.fleets.run import fleet as fleet
 from pgstatsim.inspecting.result import Reading as Reading
 from pgstatsim.inspecting.run import read as read
 from pgstatsim.inspecting.stored.load import load as load

@@ -104,7 +104,7 @@ def test_a_text_is_no_switch():
 @pytest.mark.parametrize(
     ("flags", "message", "not_given"),
     [
-        ("validate --seed 1", "seed is for runs", "bindir"),
+        ("validate --seed 1", "seed go with live", "bindir"),
         ("calibrate --quick --cores 1", "takes no cores", "seconds"),
         ("sweep --max 100,200 --threads 1 --scheduler x", "threads and scheduler", "executor"),
         (

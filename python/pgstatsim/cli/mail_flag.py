@@ -31,7 +31,7 @@ def print_comparison(comparison: Comparison, options: argparse.Namespace) -> Non
         print_answer(comparison, options)
         return
     print(comparison.to_mail())
-    if not (comparison.setup.hardware and comparison.setup.settings):
+    if sys.stderr.isatty() and not (comparison.setup.hardware and comparison.setup.settings):
         print(
             "pgstatsim: the mail lacks the hardware or the settings; to add them, give lscpu's "
             "output and postgresql.conf, each with --setup",

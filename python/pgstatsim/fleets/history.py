@@ -51,6 +51,10 @@ class History:
             if not np.isnan(value)
         }
 
+    def lacks_some_deallocs(self) -> bool:
+        is_missing = np.isnan(self.columns.get(_DEALLOCS, self.starts_s))
+        return bool(is_missing.any() and not is_missing.all())
+
     def suspects(self) -> list[int]:
         """The worst hour is at an extreme of some parameter, or of what two of them imply."""
         if len(self) <= _MOST_HOURS_TO_TRY_ALL:
@@ -111,13 +115,25 @@ def by_hour(
         is_known = ~np.isnan(values)
         if name in words or name in ("max", "cores"):
             lasts = np.maximum.reduceat(np.where(is_known, np.arange(len(values)), -1), firsts)
-            hourly[name] = np.where(lasts < 0, np.nan, values[lasts])
+            # A value stays until another comes.
+            hourly[name] = values[np.maximum(np.maximum.accumulate(lasts), np.argmax(is_known))]
             continue
         counts = np.add.reduceat(is_known.astype(float), firsts)
         hourly[name] = np.add.reduceat(np.nan_to_num(values), firsts) / np.where(
             counts, counts, np.nan
         )
+    if "rate" in hourly and "observed_cpu_pct" in hourly:
+        hourly["observed_cpu_pct"] = _with_cpu_filled_in(hourly["observed_cpu_pct"], hourly["rate"])
     return History(starts_s, hourly, words, is_utc)
+
+
+def _with_cpu_filled_in(cpu_pct: Floats, rates: Floats) -> Floats:
+    """Where it is missing, a statement takes as much as in the busiest hour that has it."""
+    known_rates = np.where(np.isnan(cpu_pct), 0, np.nan_to_num(rates))
+    busiest = np.argmax(known_rates)
+    if not known_rates[busiest]:
+        return cpu_pct
+    return np.where(np.isnan(cpu_pct), rates * cpu_pct[busiest] / rates[busiest], cpu_pct)
 
 
 def _as_taken(name: str, value: float) -> float:

@@ -48,7 +48,9 @@ def read_captures(folder: str) -> list[Member]:
     if (Path(folder) / "scenario.toml").exists():
         return [_captured(Path(folder).resolve().name, Path(folder) / "scenario.toml")]
     files = [
-        (path.name, path / "scenario.toml") if path.is_dir() else (path.stem, path)
+        (path.name, path / "scenario.toml")
+        if path.is_dir()
+        else (path.name if path.with_suffix("").is_dir() else path.stem, path)
         for path in paths
         if path.is_dir() or path.suffix == ".toml"
     ]

@@ -8,10 +8,12 @@ from array import array
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from pgstatsim import _core
 from pgstatsim.errors import InputError
 from pgstatsim.fleets import members
 from pgstatsim.fleets.members import Member, too_many
 from pgstatsim.fleets.table_columns import Column, find_parameters
+from pgstatsim.readers.tables.columns import find_column
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import TextFile, open_text, open_text_or_standard_input
 
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
 
 # A title, the heading and a footer are no rows.
 _MOST_OTHER_LINES = 1000
+_NAMES_OF_TIME = ("timestamp", "datetime", "ts", "hour")
 
 
 def read_table(source: str | TextFile) -> tuple[list[Member], list[str]]:
@@ -34,7 +37,7 @@ def read_table(source: str | TextFile) -> tuple[list[Member], list[str]]:
             "each parameter",
             keeps_broken_rows=True,
         )
-        rows = _Rows(text.name, table.columns)
+        rows = _Rows(text.name, _with_time_named(table.columns))
         for line, cells in table:
             rows.add(line, cells)
     if not rows.lines:
@@ -43,6 +46,17 @@ def read_table(source: str | TextFile) -> tuple[list[Member], list[str]]:
     for member in found:
         member.folder = Path(text.name).parent
     return found, [*table.warnings, *rows.warnings]
+
+
+def _with_time_named(headings: list[str]) -> list[str]:
+    other = None if "time" in headings else find_column(headings, _NAMES_OF_TIME)
+    return ["time" if at == other else heading for at, heading in enumerate(headings)]
+
+
+def _at_least(name: str, value: float) -> float:
+    """An idle server has the least load and CPU that a scenario can have."""
+    is_idle = value == 0 and name in ("rate", "observed_cpu_pct")
+    return _core.find_parameter(name).min if is_idle else value
 
 
 def _refuse_endless(name: str) -> None:
@@ -126,15 +140,16 @@ class _Rows:
             (one.name, one.finish(), list(one.words or ())) for one in self._columns.values()
         ]
         first_lines: dict[int, int] = {}
-        found = []
+        found: list[Member] = []
         for row, (server, line) in enumerate(zip(self._servers, self.lines, strict=True)):
             error = self._errors.get(row)
             if first_lines.setdefault(server, line) != line and not error:
                 problem = f"line {first_lines[server]} has this server too; "
                 problem += "keep one, or add a column time"
                 error = str(InputError.at(self._name, problem, line=line))
+                next(one for one in found if one.name == names[server]).lost_rows = error
             parameters = {
-                name: words[int(values[row])] if words else values[row]
+                name: words[int(values[row])] if words else _at_least(name, values[row])
                 for name, values, words in columns
                 if not math.isnan(values[row])
             }
@@ -178,6 +193,8 @@ class _Rows:
             if len(good):
                 own = {parameter: column[good] for parameter, column in values.items()}
                 member.history = by_hour(times_s[good], own, words, is_utc=times.is_utc)
+                if member.history.lacks_some_deallocs():
+                    member.lost_rows = member.lost_rows or "some hours lack their deallocs"
             else:
                 member.error, member.warnings = member.lost_rows, []
             found.append(member)

@@ -93,7 +93,8 @@ def find_parameters(
         if name in declared:
             found[index] = declared[name]
         elif name not in ("", "server", "time"):
-            meant = [f"observed_{name}"] if f"observed_{name}" in declared else []
+            guess = "rate" if name in ("tps", "qps") else f"observed_{name}"
+            meant = [guess] if guess in declared else []
             meant += difflib.get_close_matches(name[:63], declared, 1, _LEAST_LIKENESS_OF_A_SLIP)
             if meant:
                 raise InputError.at(

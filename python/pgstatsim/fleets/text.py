@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter
 from dataclasses import fields
 
@@ -18,6 +19,7 @@ _MOST_SHOWN = 50
 _MOST_NAMED = 3
 _MOST_WARNINGS = 6
 _MOST_NAME_CHARS = 60
+_LARGEST_SHOWN_LIMIT = 999
 
 
 def is_harmed(server: Server) -> bool:
@@ -44,7 +46,7 @@ def verdict(fleet: FleetFields) -> str:
     if kinds[None]:
         text += f" There is an error for {count(kinds[None], 'server')}."
     if short := sum(server.keeps_up is False for server in fleet.servers):
-        text += f" {count(short, 'server')} cannot carry {'its' if short == 1 else 'their'} load."
+        text += f" {count(short, 'server')} cannot carry the load that is asked about."
     return text
 
 
@@ -86,10 +88,18 @@ def figures_of(server: Server) -> tuple[str, ...]:
     return (
         # Without the evictions, the loss may be far higher.
         f"{'' if deallocs is not None else '>= '}{fixed(server.capacity_loss_pct)}",
-        "-" if limit is None else f"{'' if server.knows_work else '<= '}{number(limit, 2)}x",
+        "-" if limit is None else _limit_words(limit, server),
         "?" if deallocs is None else number(deallocs, 2),
         "never" if alert is None else number(alert, 2) if alert else "any",
     )
+
+
+def _limit_words(limit: float, server: Server) -> str:
+    """It is rounded down, so that it promises nothing."""
+    if limit > _LARGEST_SHOWN_LIMIT:
+        return f"over {_LARGEST_SHOWN_LIMIT}x"
+    shown = f"{math.floor(10 * limit) / 10:.1f}" if limit < 10 else f"{math.floor(limit)}"
+    return f"{'' if server.knows_work else '<= '}{shown}x{'' if server.keeps_up else ', too soon'}"
 
 
 def servers_by(fleet: FleetFields, field: str) -> dict[str, str]:

@@ -17,9 +17,11 @@ from pgstatsim.fleets.fields import Hour, Server
 from pgstatsim.inputs.files import Files
 from pgstatsim.scenarios.scenario import Scenario, to_core
 
+# Below this, a single dealloc would be over any threshold.
+_IDLE_TPS = 1
 _UNKNOWN_WORK = (
-    "the statements are taken to be as quick as a select by key, so the loss and the headroom may "
-    "be far lower; give observed_cpu_pct"
+    "the statements are taken to be as quick as a select by key, so the server may run out far "
+    "sooner, and the module may cost it less; give observed_cpu_pct"
 )
 
 
@@ -98,6 +100,7 @@ def _screened(case: Case, job: Job) -> Server:
     screening = _core.screen(to_core(scenario), job.budget_pct, job.alert_pct, *contexts)
     advice = screening.advice
     figures = advice.now.figures
+    is_idle = figures["tps"] < _IDLE_TPS
     return Server(
         server=job.server,
         diagnosis=advice.diagnosis,
@@ -110,7 +113,7 @@ def _screened(case: Case, job: Job) -> Server:
         load_factor_limit=figures.get("load_factor_limit"),
         keeps_up=figures["tps"] >= figures["load_tps"] if "load_tps" in figures else None,
         deallocs_per_s=figures.get("deallocs_per_s", 0) if advice.grounds.knows_evictions else None,
-        alert_deallocs_per_s=screening.alert_deallocs_per_s,
+        alert_deallocs_per_s=None if is_idle else screening.alert_deallocs_per_s,
         risk=screening.risk,
         is_simulated=screening.is_simulated,
         time=case.time,

@@ -40,7 +40,7 @@ def _read_first(totals: Files, scenario: Scenario, prefix: str) -> _Snapshot:
     if str(scenario.get("workload")) not in totals.exports or workload not in scenario:
         given = next(name for name in scenario if name.startswith(f"{prefix}_"))
         raise InputError(
-            f"{given} is one of two snapshots; give both as exports, in workload and {workload}"
+            f"{given} lacks its pair; two snapshots take workload and {workload}, each an export"
         )
     if ("info" in scenario) != (info in scenario):
         raise InputError(

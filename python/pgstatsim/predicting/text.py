@@ -59,7 +59,7 @@ def growth_words(p: PredictionFields) -> str | None:
     pool = f", if a pool allows {p.capacity_clients} active connections" * is_pooled
     return (
         f"The load is {factor:.3g} times the one observed{where}, and this server runs out at "
-        f"{number(p.load_factor_limit, 2)} times that{pool}."
+        f"{number(p.load_factor_limit, 2)} times the observed load{pool}."
     )
 
 
@@ -85,7 +85,8 @@ def verdict(p: PredictionFields) -> str:
         return _verdict_below_capacity(p, against)
     sign, word = (1, "Loss") if round(p.loss_pct, decimals) >= 0 else (-1, "Gain")
     low, high = sorted((sign * p.loss_pct_low, sign * p.loss_pct_high))
-    return (
+    is_behind = p.tps < (_load_tps(p) or 0)
+    return (f"The server cannot carry {number(_load_tps(p) or 0)} TPS. " * is_behind) + (
         f"{word} of TPS{against}: {fixed(sign * p.loss_pct, decimals)}% "
         f"(90% interval: {fixed(low, decimals)} to {fixed(high, decimals)})."
     )

@@ -8,7 +8,7 @@ from pgstatsim.scenarios.scenario import Scenario, ScenarioLike, as_scenario, by
 
 
 def as_question(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Scenario:
-    """Where they replace the machine or the rate of observed figures, the anchor keeps those."""
+    """Where they replace what observed figures belong to, the anchor keeps that."""
     seen = as_scenario(scenario, {})
     asked = as_scenario(seen, parameters)
     changed = by_name(parameters.items())
@@ -17,11 +17,10 @@ def as_question(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Sce
         return asked
     moved = {
         name: seen[name]
-        for name in ("machine", "rate")
+        for name in ("machine", "cores", "rate", *["max"] * ("observed_deallocs_per_s" in seen))
         if seen.get(name, None) not in (None, asked.get(name))
     }
-    if "machine" in moved and "cores" in seen and "cores" in changed:
-        moved["cores"] = seen["cores"]
+
     if not moved or any(asked.get(name) is None for name in moved):
         return asked
     return asked.replace(anchor={**moved, **seen.get("anchor", {})})

@@ -41,7 +41,7 @@ def validate(
         if given := names_given(
             scenarios=scenarios, seconds=seconds, seed=seed, machine=machine, bindir=bindir
         ):
-            raise InputError(f"{given[0]} is for runs on this machine; give live too")
+            raise InputError(f"options such as {given[0]} go with live; give that too")
         return _check_stored(sources, progress=progress)
     if sources is not None:
         raise InputError("live draws its own scenarios, so it takes no source")

@@ -48,7 +48,6 @@ def test_it_holds_all_that_a_reader_needs(cli, files, tmp_path):
 def test_what_is_unknown_is_said_to_be(cli, files):
     run = cli("compare", *files[:2], "--mail")
     assert "Hardware: not recorded with the runs" in run.out
-    assert "--setup" in run.err
     assert "neither lscpu's" in cli("compare", *files[:2], "--setup", files[0]).refusal
 
 

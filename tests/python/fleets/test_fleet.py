@@ -135,6 +135,25 @@ def test_refusals(cli, save, text, cause):
     assert cause in cli("fleet", save(text)).refusal
 
 
+def test_an_idle_server_and_one_that_is_named_twice(save):
+    twice, idle, _ = pgstatsim.fleet(save(HEADING + "a,,9,9,0\na,,9,9,0\nidle,,0,0,0\n")).servers
+    assert (idle.diagnosis, idle.alert_deallocs_per_s) == ("not_this_module", None)
+    assert twice.diagnosis == "unknown"
+
+
+def test_an_alert_is_for_todays_load(save):
+    today, grown = (pgstatsim.fleet(save(TABLE), load_factor=f).servers[0] for f in (None, 1.5))
+    assert grown.alert_deallocs_per_s == today.alert_deallocs_per_s
+    assert grown.deallocs_per_s == pytest.approx(1.5 * today.deallocs_per_s, rel=0.01)
+
+
+def test_empty_cells_of_a_history_follow_the_other_hours(save):
+    text = "server,timestamp,machine,rate,observed_cpu_pct,distinct_ratio\n"
+    text += "a,1,c5.large,300,10,0\na,2,,2400,,0\n"
+    (server,) = pgstatsim.fleet(save(text)).servers
+    assert (server.scenario["machine"], server.scenario["observed_cpu_pct"]) == ("c5.large", 80)
+
+
 def test_too_many_rows_are_refused_unread(tmp_path):
     block = gzip.compress(b"a,1,5\n" * 100_000)
     (tmp_path / "big").write_bytes(gzip.compress(b"server,time,rate\n") + block * 101)

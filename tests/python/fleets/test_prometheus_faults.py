@@ -103,6 +103,17 @@ def test_gaps_are_left_out_and_named(serve):
     assert "lacks 4 of its hours" in server.warnings[0]
 
 
+@pytest.mark.parametrize(
+    "lacks", [{("commits", 5), ("calls", 5)}, {("deallocs", 5)}, {("deallocs", 0), ("deallocs", 5)}]
+)
+def test_an_hour_with_half_its_figures_forbids_an_all_clear(serve, lacks):
+    def value_of(*point):
+        return None if point in lacks else flood_five_hours_ago(*point)
+
+    (server,) = pgstatsim.fleet(**serve(lambda asked, _: matrix(asked, value_of))).servers
+    assert server.diagnosis == "unknown"
+
+
 def test_too_many_points_are_asked_for_in_parts(serve):
     def answer(asked, _):
         if int(asked["end"]) - int(asked["start"]) > 2 * 3600:

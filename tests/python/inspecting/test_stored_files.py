@@ -11,6 +11,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 import pgstatsim
+from pgstatsim.fleets.prometheus.queries import read_queries
 from pgstatsim.storage.formats import VERSIONS
 
 STORED = Path(__file__).parents[2] / "stored"
@@ -41,7 +42,7 @@ def assert_holds(today, stored):
 def test_each_format_has_a_sample_of_its_newest_version():
     documents = [json.loads(path.read_text()) for path in VERSIONED if path.suffix == ".json"]
     documents += (
-        {"format": "pgstatsim-scenario", **tomllib.loads(path.read_text())}
+        {"format": f"pgstatsim-{path.stem}", **tomllib.loads(path.read_text())}
         for path in STORED.rglob("*.toml")
     )
     samples = {(one["format"], one["format_version"]) for one in documents}
@@ -56,6 +57,11 @@ def test_results(cli, path):
     assert type(result).__name__.lower() == path.stem
     assert_holds(result.to_dict(), json.loads(path.read_text()))
     assert str(result) in cli("inspect", path).out
+
+
+def test_the_queries_of_a_fleet():
+    queries = read_queries(STORED / "0.2" / "queries.toml")
+    assert (queries.server_label, len(queries.by_parameter["rate"])) == ("instance", 2)
 
 
 def test_a_sweep(cli):

@@ -50,6 +50,12 @@ def test_every_way_to_ask_gives_one_answer(cli, tmp_path):
     assert expected < 35 * 3 / 4
 
 
+def test_other_cores_or_another_max_leave_the_figures_where_they_were():
+    seen = SEEN.replace(cores=16, max=5000)
+    assert pgstatsim.predict(seen, cores=8).cpu_pct == pytest.approx(70, rel=0.05)
+    assert pgstatsim.predict(seen, max=10_000).deallocs_per_s == pytest.approx(1, rel=0.02)
+
+
 def test_the_server_runs_out_where_it_says():
     limit = pgstatsim.predict(SEEN).load_factor_limit
     below, above = (pgstatsim.predict(SEEN, load_factor=limit * f) for f in (0.97, 1.03))
@@ -71,6 +77,11 @@ def test_a_measured_throughput_or_an_export_is_a_load_too(tmp_path):
     today = pgstatsim.advise(files).rate_tps
     assert pgstatsim.advise(files, load_factor=2).rate_tps == pytest.approx(2 * today)
     assert pgstatsim.predict(files, load_factor=2).load_tps == pytest.approx(2 * today)
+
+
+def test_an_exports_load_is_that_of_its_observed_cpu(tmp_path):
+    files = {**flooded(tmp_path), "model": "analytic", "observed_cpu_pct": 30}
+    assert pgstatsim.predict(files, load_factor=1.5).cpu_pct == pytest.approx(45, rel=0.02)
 
 
 def test_an_exports_times_follow_the_processor(tmp_path):

@@ -77,6 +77,7 @@ class _Server:
             return Member(
                 name, error=self.error or "no hour has all of its figures; it may be too new"
             )
+        lost_rows = _lost_hours(is_whole, columns)
         columns = {key: one[is_whole] for key, one in columns.items()}
         words = {}
         if "pg_version" in columns:
@@ -90,11 +91,22 @@ class _Server:
         member = Member(
             name, {"machine": self.machine}, History(starts_s, columns, words, is_utc=True)
         )
+        member.lost_rows = lost_rows
         if missing := len(is_whole) - int(np.argmax(is_whole)) - len(starts_s):
             member.warnings.append(
                 f"Prometheus lacks {missing:,} of its hours, which are not judged"
             )
         return member
+
+
+def _lost_hours(is_whole: np.ndarray, columns: dict[str, Floats]) -> str | None:
+    """An hour in which nothing was scraped is a gap. One with a part of its figures is suspect."""
+    if not is_whole[-1]:
+        return "Prometheus lacks figures for its last hour"
+    has_some = np.any([~np.isnan(column) for column in columns.values()], axis=0)
+    is_calm = columns.get("observed_deallocs_per_s", np.ones(len(is_whole))) == 0
+    is_suspect = (has_some & ~is_whole & ~is_calm)[np.argmax(is_whole) :]
+    return "Prometheus has only some figures for an hour" if is_suspect.any() else None
 
 
 class _Table:
