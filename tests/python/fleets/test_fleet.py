@@ -69,6 +69,17 @@ def test_at_the_alerts_rate_the_loss_is_the_budget(save, budget_pct):
     assert at_alert.capacity_loss_pct == pytest.approx(budget_pct, rel=0.2)
 
 
+@pytest.mark.xfail(strict=True, reason="near the lock's saturation the analytic model is too mild")
+def test_so_it_is_for_slow_statements_on_many_cores(save):
+    (server,) = pgstatsim.fleet(
+        save(HEADING + "a,db.r7i.16xlarge,20000,15,0\n"), clients=512, client_host="remote"
+    ).servers
+    at_alert = pgstatsim.predict(
+        server.scenario, observed_deallocs_per_s=server.alert_deallocs_per_s
+    )
+    assert at_alert.capacity_loss_pct == pytest.approx(10, rel=0.2)
+
+
 def test_a_budget_may_be_out_of_reach_or_passed_already(save):
     alerts = (by_name(pgstatsim.fleet(save(TABLE), budget_pct=pct))["calm"] for pct in (60, 0.01))
     assert [server.alert_deallocs_per_s for server in alerts] == [None, 0]
