@@ -94,6 +94,7 @@ class Stack:
             return blocks if overlap >= _LEAST_OVERLAP else []
         rises = any(after > before for before, after in shared) and not _fall(shared)
         is_no_chance = len(shared) > 1 and len(shared) + len(blocks) > _MOST_REPEATS_BY_CHANCE
+        is_no_chance &= 2 * min(map(len, blocks)) > len(blocks[-1])
         return (
             blocks if overlap >= _LEAST_OVERLAP_OF_PARTIAL_KEYS and rises and is_no_chance else []
         )

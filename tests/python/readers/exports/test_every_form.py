@@ -117,6 +117,10 @@ def test_two_tenants_without_their_roles_are_no_snapshots(read, order):
     assert (found["entries"], found["warnings"]) == (26, [])
 
 
+def test_nor_are_a_few_texts_that_recur_unevenly(read):
+    assert read("query,calls\nBEGIN,1\nBEGIN,1\nEND,1\nEND,1\nBEGIN,2\n")["entries"] == 5
+
+
 def test_rows_that_a_join_has_doubled_count_once(read):
     found = read(delimited([row for row in ROWS for _ in range(2)]))
     assert (found["entries"], found["snapshots"]) == (13, 1)

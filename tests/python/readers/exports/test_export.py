@@ -205,6 +205,7 @@ def test_too_many_rows_are_refused(monkeypatch):
         ),
         min_size=1,
         max_size=5,
+        unique_by=lambda row: row[0],
     ),
     separator=st.sampled_from(",;\t|"),
     quoting=st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),

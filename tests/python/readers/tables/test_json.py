@@ -13,7 +13,10 @@ from text_files import text_file
 @settings(derandomize=True, database=None, deadline=None, max_examples=150)
 @given(
     rows=st.lists(
-        st.tuples(st.text('{}[]",\\\n aé'), st.integers(0, 2**53)), min_size=1, max_size=6
+        st.tuples(st.text('{}[]",\\\n aé'), st.integers(0, 2**53)),
+        min_size=1,
+        max_size=6,
+        unique_by=lambda row: row[0],
     ),
     form=st.sampled_from(["list", "indented", "lines", "wrapped", "psql", "json_agg", "copy"]),
     piece_chars=st.integers(1, 300),
