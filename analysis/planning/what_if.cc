@@ -90,9 +90,7 @@ void WhatIf::take_load_from_export(std::optional<double> seen_tps) {
   if (!exported_ || as_observed(scenario_).has(kRate)) return;
   if (!seen_tps && exported_->window_s) seen_tps = exported_->all_calls / *exported_->window_s;
   if (!seen_tps) return;
-  // The view may not count every statement, but each commit had at least one.
-  const double tps =
-      std::max({*seen_tps, scenario_.given_number(kObservedCommitsPerS).value_or(0), kRate.min});
+  const double tps = counted_load_tps(scenario_, *seen_tps);
   const bool is_anchored =
       scenario_.has(kBaselineTps) || scenario_.has(kObservedTps) || scenario_.has(kObservedCpuPct);
   const auto capacity_tps = [&] {

@@ -33,6 +33,12 @@ std::optional<double> stated_load_tps(const Scenario& scenario) {
   return std::nullopt;
 }
 
+double counted_load_tps(const Scenario& scenario, double statements_per_s) {
+  // The view may not count every statement, but each commit had at least one.
+  return std::max(
+      {statements_per_s, scenario.given_number(kObservedCommitsPerS).value_or(0), kRate.min});
+}
+
 Scenario tied_to(Scenario scenario, const Parameter& parameter, const std::string& value) {
   if (anchors(scenario, parameter)) return scenario;
   const std::string others = scenario.has(kAnchor) ? scenario.text(kAnchor) + "," : "";

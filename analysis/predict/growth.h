@@ -13,6 +13,9 @@ Scenario as_observed(const Scenario& scenario);
 /// Its rate, or else the throughput that was measured.
 std::optional<double> stated_load_tps(const Scenario& scenario);
 
+/// The load of a server whose view counted so many statements a second.
+double counted_load_tps(const Scenario& scenario, double statements_per_s);
+
 /// The same scenario, whose anchor now names that value unless it names one already.
 Scenario tied_to(Scenario scenario, const Parameter& parameter, const std::string& value);
 

@@ -26,10 +26,12 @@ Protocol protocol_named(const std::string& name) {
 
 void choose_machine(const Scenario& scenario, const Context& context, Setup& setup) {
   Machine& machine = setup.machine = context.machines.find(scenario.text(kMachine));
-  if (const std::string source = scenario.changed_by(kAnchor).text(kMachine);
-      source != scenario.text(kMachine)) {
-    setup.timed_cpu_factor =
-        machine.costs.execute_ns / context.machines.find(source).costs.execute_ns;
+  if (scenario.has(kAnchor)) {
+    const std::string source = scenario.changed_by(kAnchor).text(kMachine);
+    if (source != scenario.text(kMachine)) {
+      setup.timed_cpu_factor =
+          machine.costs.execute_ns / context.machines.find(source).costs.execute_ns;
+    }
   }
   if (scenario.has(kClockReadNs)) machine.costs.clock_read_ns = scenario.number(kClockReadNs);
   const auto cores = static_cast<int>(scenario.given_number(kCores).value_or(machine.vcpus));

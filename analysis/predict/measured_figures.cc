@@ -94,8 +94,7 @@ std::optional<double> anchored_load_tps(const Scenario& scenario, const Scenario
   if (!is_needed || !has_export(where, context)) return std::nullopt;
   const ExportedWorkload exported = infer_workload(with_settings(where, context), context);
   if (!exported.window_s) return std::nullopt;
-  return std::max({exported.all_calls / *exported.window_s,
-                   where.given_number(kObservedCommitsPerS).value_or(0), kRate.min});
+  return counted_load_tps(where, exported.all_calls / *exported.window_s);
 }
 
 double solve_distinct_ratio(const Scenario& where, const Context& context) {

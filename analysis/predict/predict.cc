@@ -291,7 +291,7 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
   if (!rate_tps) return;
   report[kLoadTps] = *rate_tps;
   report[kLoadFactorLimit] =
-      most.own / anchor.load_tps.value_or(as_observed(scenario).number(kRate));
+      most.own / (anchor.load_tps ? *anchor.load_tps : as_observed(scenario).number(kRate));
 }
 
 }  // namespace

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from pgstatsim.advice.fields import AdviceFields, Family, Harm, Relief, Remedy
+from pgstatsim.display.document import as_sentence
 from pgstatsim.display.numbers import duration, fixed, frequency, size
 
 _TAKERS = {
@@ -119,7 +120,7 @@ def effect(remedy: Remedy) -> str:
         change = "rises" if remedy.capacity_gain_pct >= 0 else "falls"
         parts.append(f"capacity {change} by {fixed(abs(remedy.capacity_gain_pct))}%")
     text = "; ".join(parts)
-    text = f"{text[0].upper()}{text[1:]}."
+    text = as_sentence(text)
     if remedy.longest_pause_ms >= 1:
         pause = pause_words(remedy.longest_pause_ms, remedy.longest_pause_every_s)
         text += f" The longest pause is then {pause}."

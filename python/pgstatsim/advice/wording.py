@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pgstatsim.advice.fields import AdviceFields, Family, Remedy, TableSize
 from pgstatsim.advice.harm_words import flooding_family, pause_words
+from pgstatsim.display.document import as_sentence
 from pgstatsim.display.numbers import count, duration, fixed, frequency, number, size
 from pgstatsim.predicting.text import growth_words
 
@@ -78,7 +79,7 @@ def _scrapes(advice: AdviceFields) -> str:
 
 
 def action(remedy: Remedy) -> str:
-    return f"{remedy.action[0].upper()}{remedy.action[1:]}."
+    return as_sentence(remedy.action)
 
 
 def cost(remedy: Remedy) -> str:

@@ -40,7 +40,7 @@ def split_into_sides(runs: Runs, by: str | None, ignore: Collection[str]) -> lis
         chosen = _likeliest(runs, factors, ignore)
     if len(set(factors[chosen])) > _MOST_SIDES:
         raise InputError.at(runs.name, f"it would have over {_MOST_SIDES} sides; keep fewer")
-    base, *others = _split(runs, chosen, factors[chosen])
+    base, *others = _split(runs, chosen, factors)
     sounds_like_base = [names_a_base(one.name) for one in (base, *others)]
     if any(sounds_like_base) and not sounds_like_base[0]:
         warning = (
@@ -84,7 +84,7 @@ def _likeliest(runs: Runs, factors: dict[str, list[str]], ignore: Collection[str
         if name not in _SETTINGS[:-1]
         and "" not in values
         and len(set(values)) <= _MOST_SIDES
-        and _has_like_runs(_split(runs, name, values), ignore)
+        and _has_like_runs(_split(runs, name, factors), ignore)
     ]
     usual = [name for name in possible if _is_usual(name, factors[name])]
     in_words = [name for name in possible if not all(map(is_amount, factors[name]))]
@@ -126,9 +126,10 @@ def _has_like_runs(sides: Sequence[Runs], ignore: Collection[str]) -> bool:
     return True
 
 
-def _split(runs: Runs, factor: str, values: Sequence[str]) -> list[Runs]:
+def _split(runs: Runs, factor: str, factors: dict[str, list[str]]) -> list[Runs]:
+    values = factors[factor]
     pattern = _pattern_of(values)
-    twins = {name for name, others in _factors(runs.runs).items() if _pattern_of(others) == pattern}
+    twins = {name for name, others in factors.items() if _pattern_of(others) == pattern}
     by_value: dict[str, list[Run]] = {}
     for run, value in zip(runs.runs, values, strict=True):
         name = (

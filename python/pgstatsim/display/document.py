@@ -54,3 +54,7 @@ class Document:
 
 def warning_sentences(warnings: Iterable[str]) -> list[str]:
     return [f"Warning: {warning}{'' if warning.endswith('?') else '.'}" for warning in warnings]
+
+
+def as_sentence(words: str) -> str:
+    return f"{words[0].upper()}{words[1:]}."

@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import replace
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from pgstatsim.base.credentials import without_credentials
 from pgstatsim.display.progress import Progress
@@ -19,7 +18,7 @@ from pgstatsim.inputs.context import read_periods
 from pgstatsim.inputs.files import Files
 from pgstatsim.scenarios.scenario import Scenario, named_things
 from pgstatsim.scenarios.toml_file import with_files_moved
-from pgstatsim.sweeping.executors import result_of
+from pgstatsim.sweeping.executors import answers_in_order
 
 _Answer = TypeVar("_Answer")
 
@@ -103,23 +102,15 @@ def _mapped(
     ahead: int,
 ) -> Iterator[_Answer | str]:
     """In order. A text in place of a job comes back as it is."""
-    pending: deque[Future[_Answer] | str] = deque()
 
-    def oldest() -> _Answer | str:
-        first = pending.popleft()
-        return first if isinstance(first, str) else result_of(first)
+    def submit(job: work.Job | str) -> Future[Any]:
+        if not isinstance(job, str):
+            return executor.submit(function, job)
+        text: Future[str] = Future()
+        text.set_result(job)
+        return text
 
-    try:
-        for job in jobs:
-            pending.append(job if isinstance(job, str) else executor.submit(function, job))
-            if len(pending) >= ahead:
-                yield oldest()
-        while pending:
-            yield oldest()
-    finally:
-        for future in pending:
-            if not isinstance(future, str):
-                future.cancel()
+    return (answer for _, answer in answers_in_order(jobs, submit, ahead))
 
 
 def _completed(member: Member, outcome: work.Outcome | str) -> Server:

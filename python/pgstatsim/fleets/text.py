@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from dataclasses import fields
 
-from pgstatsim.display.document import Document, Table
+from pgstatsim.display.document import Document, Table, as_sentence
 from pgstatsim.display.numbers import count, fixed, number
 from pgstatsim.fleets.fields import FleetFields, Server
 from pgstatsim.storage.csv_text import as_csv_text
@@ -136,7 +136,7 @@ def describe(fleet: FleetFields) -> Document:
             [verdict(fleet)],
             [Table([heading, *rows], text_columns=2 + has_times)] if rows else [],
             [f"{name_of(one)}: {one.harm}" for one in shown[:_MOST_NAMED] if one.harm],
-            [f"({at}) {sentence(step)}" for at, step in enumerate(steps, start=1)],
+            [f"({at}) {as_sentence(step)}" for at, step in enumerate(steps, start=1)],
             [f"Error of {names}: {error}" for error, names in errors],
             [key(fleet) + " The page and the JSON have all servers and warnings." * is_cut]
             if rows
@@ -144,10 +144,6 @@ def describe(fleet: FleetFields) -> Document:
         ],
         [*fleet.warnings, *warnings[:_MOST_WARNINGS]],
     )
-
-
-def sentence(text: str) -> str:
-    return f"{text[0].upper()}{text[1:]}."
 
 
 def as_csv(fleet: FleetFields) -> str:

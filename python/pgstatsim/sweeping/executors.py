@@ -3,14 +3,17 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from itertools import islice
 from typing import TypeVar
 
 from pgstatsim.base.arguments import check_texts, names_given, whole_within
 from pgstatsim.errors import InputError
 
+_Job = TypeVar("_Job")
 _Answer = TypeVar("_Answer")
 
 _MOST_THREADS = 1024
@@ -42,7 +45,26 @@ def executor_for(
             yield local, _BATCHES_AHEAD_OF_A_WORKER * workers
 
 
-def result_of(future: Future[_Answer]) -> _Answer:
+def answers_in_order(
+    jobs: Iterable[_Job], submit: Callable[[_Job], Future[_Answer]], ahead: int
+) -> Generator[tuple[_Job, _Answer], None, None]:
+    """Keeps `ahead` jobs submitted. Closing it cancels those that have not begun."""
+    waiting = iter(jobs)
+    pending: deque[tuple[_Job, Future[_Answer]]] = deque()
+    try:
+        while True:
+            for job in islice(waiting, ahead - len(pending)):
+                pending.append((job, submit(job)))
+            if not pending:
+                return
+            job, future = pending.popleft()
+            yield job, _result_of(future)
+    finally:
+        for _, future in pending:
+            future.cancel()
+
+
+def _result_of(future: Future[_Answer]) -> _Answer:
     try:
         return future.result()
     except (ImportError, RuntimeError, OSError) as error:

@@ -6,9 +6,8 @@ import hashlib
 import math
 import pickle
 import uuid
-from collections import deque
 from collections.abc import Iterable, Iterator
-from concurrent.futures import Executor, Future
+from concurrent.futures import Executor
 from itertools import groupby, islice
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,7 @@ from pgstatsim.scenarios.scenario import ScenarioLike, Value, file_of, named_thi
 from pgstatsim.storage.output_file import check_output
 from pgstatsim.sweeping import work
 from pgstatsim.sweeping.csv_file import figure_of, read_records
-from pgstatsim.sweeping.executors import executor_for, result_of
+from pgstatsim.sweeping.executors import answers_in_order, executor_for
 from pgstatsim.sweeping.grid import Grid, make_grid
 from pgstatsim.sweeping.journal import Journal, open_journal
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, TEXT_COLUMNS, WARNING_SEPARATOR, Row, as_frame
@@ -108,15 +107,12 @@ class SweepRun:
             Progress("Sweeping", self.grid.size, shown=progress) as bar,
         ):
             done = self.resumed_rows = journal.rows if journal else 0
-            pending: deque[tuple[work.Batch, Future[list[work.Result]]]] = deque()
-            batches = self._batches(done)
+            answers = answers_in_order(
+                self._batches(done), lambda batch: chosen.submit(work.run_batch, batch), ahead
+            )
             try:
-                while True:
-                    for batch in islice(batches, ahead - len(pending)):
-                        pending.append((batch, chosen.submit(work.run_batch, batch)))
-                    if not pending:
-                        break
-                    rows = self._rows_of(*pending.popleft())
+                for batch, results in answers:
+                    rows = self._rows_of(batch, results)
                     (journal.add if journal else self.rows.extend)(rows)
                     bar.show(done := done + len(rows))
             except (KeyboardInterrupt, InputError) as error:
@@ -124,8 +120,7 @@ class SweepRun:
                     error.add_note(f"{journal.rows:,} rows are kept; run it again to go on")
                 raise
             finally:
-                for _, future in pending:
-                    future.cancel()
+                answers.close()
                 work.stop_local_work(self._id)
             self._finish(journal)
 
@@ -183,8 +178,7 @@ class SweepRun:
                     self._id, self._files, grid.scenario, (*grid.axes,), anchor, points
                 )
 
-    def _rows_of(self, batch: work.Batch, future: Future[list[work.Result]]) -> list[Row]:
-        results = result_of(future)
+    def _rows_of(self, batch: work.Batch, results: list[work.Result]) -> list[Row]:
         rows: list[Row] = []
         for point, (figures, evidence, warnings, error_text) in zip(
             batch.points, results, strict=True

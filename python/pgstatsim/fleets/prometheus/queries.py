@@ -27,8 +27,11 @@ class Queries:
 
 def read_queries(path: File | None) -> Queries:
     """What the file leaves out of its three keys is as shipped."""
-    name = path_of("queries", path or SHIPPED_FILES[0])
-    table = read_table(str(SHIPPED_FILES[0]), "queries") | read_table(name, "queries")
+    name = str(SHIPPED_FILES[0])
+    table = read_table(name, "queries")
+    if path:
+        name = path_of("queries", path)
+        table |= read_table(name, "queries")
     try:
         return _checked(table)
     except InputError as error:

@@ -76,9 +76,8 @@ def _read_source(source: object, column: str | None, name: str | None) -> Runs:
 def _parse(content: str, name: str, column: str | None) -> Runs:
     """Read any kind but a log from the text of the file `name`."""
     tokens = list(find_tokens(content))
-    has_pgbench_runs = any(token.kind == "tps" and token.values[2] for token in tokens)
     if runs := read_sysbench(content, name) or read_benchbase(content, name):
-        if has_pgbench_runs:
+        if any(token.kind == "tps" and token.values[2] for token in tokens):
             raise InputError.at(
                 name,
                 f"it holds runs of both pgbench and {runs.runs[0].tool}; give each its own file",

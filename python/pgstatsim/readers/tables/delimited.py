@@ -37,11 +37,19 @@ def _heading_names(line: str, separator: str) -> list[str]:
 class DelimitedTable:
     """The table under `heading`, the line just read."""
 
-    def __init__(self, heading: str, separator: str, key_column: str, cursor: Cursor) -> None:
+    def __init__(
+        self,
+        heading: str,
+        separator: str,
+        key_column: str,
+        cursor: Cursor,
+        *,
+        keeps_broken_rows: bool,
+    ) -> None:
         # The csv module has no limit per reader, and its default is below that of real queries.
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_CHARS))
         self.columns = _heading_names(heading, separator)
-        self.keeps_broken_rows = False
+        self._keeps_broken_rows = keeps_broken_rows
         self._cursor = cursor
         self._heading = heading.strip()
         self._separator = separator
@@ -82,7 +90,7 @@ class DelimitedTable:
         return (
             line.strip() == self._heading
             or psql.follows_a_result(line)
-            or (not self.keeps_broken_rows and self._starts_another_table(line))
+            or (not self._keeps_broken_rows and self._starts_another_table(line))
             or self._is_title_of_a_repeat(line)
         )
 
@@ -123,7 +131,7 @@ class DelimitedTable:
             ) from None
         # Spreadsheets add and drop empty cells at the end of a row.
         is_broken = len(cells) < self._named_width or any(cells[len(self.columns) :])
-        if is_broken and not self.keeps_broken_rows:
+        if is_broken and not self._keeps_broken_rows:
             raise cursor.broken_row(line_number, len(cells), len(self.columns))
         return cells
 

@@ -17,10 +17,10 @@ MS_OF_UNIT = {
     **dict.fromkeys(("d", "day", "days"), 86_400e3),
 }
 
-_UNIT = "|".join(sorted(MS_OF_UNIT, key=len, reverse=True))
+ANY_UNIT = "|".join(sorted(MS_OF_UNIT, key=len, reverse=True))
 _INTERVAL = re.compile(r"(?:(\d{1,9}) days?,? )?(\d{1,12}):(\d\d):(\d\d(?:\.\d+)?)")
-_AMOUNT = re.compile(rf"[~<]?\s*(\d[\d.,]{{0,30}})\s*({_UNIT})")
-_PART = re.compile(rf"(\d{{1,12}}(?:\.\d+)?) ?({_UNIT}) ?")
+_AMOUNT = re.compile(rf"[~<]?\s*(\d[\d.,]{{0,30}})\s*({ANY_UNIT})")
+_PART = re.compile(rf"(\d{{1,12}}(?:\.\d+)?) ?({ANY_UNIT}) ?")
 _PARTS = re.compile(rf"(?:{_PART.pattern}){{2,4}}")
 
 

@@ -97,8 +97,13 @@ class Table:
                 self._saved_error = cursor.error(problem, cursor.line_number)
             has_echoed_sql = has_echoed_sql or psql.starts_sql(line)
             if separator := separator_of_heading(line, self._key_column):
-                table = DelimitedTable(line, separator, self._key_column, cursor)
-                table.keeps_broken_rows = self._keeps_broken_rows
+                table = DelimitedTable(
+                    line,
+                    separator,
+                    self._key_column,
+                    cursor,
+                    keeps_broken_rows=self._keeps_broken_rows,
+                )
                 if not has_echoed_sql or table.data_follows():
                     return table
             if cursor.line_number > last_line_number:

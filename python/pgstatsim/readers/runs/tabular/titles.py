@@ -9,13 +9,12 @@ from dataclasses import replace
 from pgstatsim.readers.runs.run import Run
 from pgstatsim.readers.runs.tabular.run_columns import measure_named
 from pgstatsim.readers.tables.columns import column_name
-from pgstatsim.readers.tables.durations import MS_OF_UNIT
+from pgstatsim.readers.tables.durations import ANY_UNIT, MS_OF_UNIT
 
 _MAX_CHARS = 120
-_UNIT = "|".join(sorted(MS_OF_UNIT, key=len, reverse=True))
 # After a number, as in "runs of 60 s", a unit tells nothing of the results.
-_STATED_UNIT = re.compile(rf"[(\[] ?({_UNIT}) ?[)\],]|\bin ({_UNIT})\b", re.IGNORECASE)
-_UNIT_OF_CELLS = re.compile(rf"[^\d\s] ({_UNIT})$")
+_STATED_UNIT = re.compile(rf"[(\[] ?({ANY_UNIT}) ?[)\],]|\bin ({ANY_UNIT})\b", re.IGNORECASE)
+_UNIT_OF_CELLS = re.compile(rf"[^\d\s] ({ANY_UNIT})$")
 _SIZE_OR_SHARE = re.compile(r"(?:[(\[]|\bin )(?:[kMGT]i?B|bytes|%|percent)(?!\w)")
 _LOWER_IS_BETTER = re.compile(r"(?:lower|less|smaller) is better", re.IGNORECASE)
 
