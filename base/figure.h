@@ -27,6 +27,8 @@ inline constexpr std::array<std::string_view, 11> kUnitNames{
     "count", "share", "%",     "points",         "TPS",        "a second",
     "ms",    "s",     "bytes", "bytes a second", "bytes a day"};
 
+inline constexpr double kSecondsPerDay = 86'400;
+
 /// The one declaration of a number in an answer. Python's field, the JSON key, the sweep's column,
 /// the line of text and the reference page are all made from it.
 struct Figure {

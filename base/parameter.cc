@@ -1,6 +1,7 @@
 #include "base/parameter.h"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 #include <charconv>
 #include <cmath>
@@ -54,9 +55,25 @@ std::optional<double> to_number(std::string_view text) {
   return value >= 0 && value < kNegligible ? 0 : value;
 }
 
+/// A setting that is a time may have one of PostgreSQL's units.
+std::optional<double> to_quantity(const Parameter& parameter, std::string_view text) {
+  constexpr std::array<std::pair<std::string_view, double>, 6> kMilliseconds{
+      {{"us", 1e-3}, {"ms", 1}, {"s", 1e3}, {"min", 6e4}, {"h", 3.6e6}, {"d", 8.64e7}}};
+  const auto find = [&](std::string_view unit) {
+    return std::ranges::find(kMilliseconds, unit, &std::pair<std::string_view, double>::first);
+  };
+  const std::size_t unit_start = text.find_last_of("0123456789. ") + 1;
+  const auto* const own = find(parameter.unit);
+  const auto* const given = find(text.substr(unit_start));
+  if (parameter.setting.empty() || own == kMilliseconds.end() || given == kMilliseconds.end())
+    return to_number(text);
+  const std::optional<double> value = to_number(trim(text.substr(0, unit_start)));
+  return value ? std::optional(*value * given->second / own->second) : std::nullopt;
+}
+
 double parse_number(const Parameter& parameter, std::string_view text) {
   const bool is_whole = parameter.kind == Parameter::Kind::kInteger;
-  const std::optional<double> value = to_number(text);
+  const std::optional<double> value = to_quantity(parameter, text);
   if (!value || std::isnan(*value) || *value < parameter.min || *value > parameter.max ||
       (is_whole && *value != std::floor(*value))) {
     refuse(parameter, text,
@@ -136,6 +153,7 @@ const Parameter& find_parameter(const ParameterList& known, std::string_view nam
   // People also write the settings as postgresql.conf has them.
   constexpr std::string_view kPrefix = "pg_stat_statements.";
   if (key.starts_with(kPrefix)) key.erase(0, kPrefix.size());
+  std::ranges::replace(key, '.', '_');
   const auto found = std::ranges::find(known, key, &Parameter::name);
   if (found != known.end()) return **found;
   std::vector<std::string> names;

@@ -33,9 +33,11 @@ struct Parameter {
   double max = 0;
   std::string_view choices = {};  ///< Separated by '|'.
   std::string_view help;
-  bool holds_for_both = false;   ///< For both servers of a prediction, so no override may name it.
-  bool may_be_anchored = false;  ///< The anchor may name it all the same.
-  bool is_file = false;          ///< Its value can only be the path of a file.
+  bool holds_for_both = false;    ///< For both servers of a prediction, so no override may name it.
+  bool may_be_anchored = false;   ///< The anchor may name it all the same.
+  bool is_file = false;           ///< Its value can only be the path of a file.
+  std::string_view setting = {};  ///< PostgreSQL's name, if a server's configuration can give it.
+  bool is_library = false;        ///< A switch that is on if a preload list has its name.
 
   std::vector<std::string> choice_list() const;
 
@@ -48,7 +50,7 @@ struct Parameter {
 
 using ParameterList = std::vector<const Parameter*>;
 
-/// The parameter of that name, in which a dash counts as an underscore. Throws InputError.
+/// The parameter of that name, in which a dash or a dot counts as an underscore. Throws InputError.
 const Parameter& find_parameter(const ParameterList& known, std::string_view name);
 
 using Overrides = std::vector<std::pair<std::string, std::string>>;

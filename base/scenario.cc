@@ -1,5 +1,7 @@
 #include "base/scenario.h"
 
+#include <algorithm>
+
 #include "base/wording.h"
 #include "pgstatsim/input_error.h"
 
@@ -35,6 +37,12 @@ std::string Scenario::name_of(const Parameter& parameter) const {
   if (!has(parameter)) return "the default " + std::string(parameter.name);
   const auto found = origins_.find(parameter.name);
   return found == origins_.end() ? std::string(parameter.name) : found->second;
+}
+
+bool Scenario::has_from_user(std::string_view prefix) const {
+  return std::ranges::any_of(given_, [&](const auto& given) {
+    return given.first.starts_with(prefix) && !origins_.contains(given.first);
+  });
 }
 
 std::optional<double> Scenario::given_number(const Parameter& parameter) const {

@@ -25,6 +25,8 @@ class Scenario {
   void unset(std::string_view name) { given_.erase(name); }
 
   bool has(const Parameter& parameter) const { return given_.contains(parameter.name); }
+  /// Whether the user, and no file, has given a parameter whose name starts so.
+  bool has_from_user(std::string_view prefix) const;
   const std::map<std::string_view, Parameter::Value>& given() const { return given_; }
 
   /// These fall back on the declared default, which there must then be.

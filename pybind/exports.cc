@@ -78,12 +78,20 @@ void read_counters(const pybind11::object& counters, ViewExport& entries) {
   read("blocks_spilled",
        [](auto& /*entry*/, auto& call, double blocks) { call.blocks_moved += blocks; });
   read("rows",
-       [](auto& entry, auto& call, double rows) { entry.rows_per_call = call.rows = rows; });
+       [](auto& entry, auto& call, double rows) { entry.execution.rows = call.rows = rows; });
+  read("squared_time_ms2",
+       [](auto& entry, auto& /*call*/, double ms2) { entry.execution.mean_square_ms2 = ms2; });
+  for (const char* name : {"blocks_moved", "blocks_spilled", "blocks_written"}) {
+    read(name, [](auto& entry, auto& /*call*/, double blocks) {
+      entry.execution.file_calls = entry.execution.file_calls.value_or(0) + blocks;
+    });
+  }
   const bool has_rows = counters.contains("rows");
   for (std::size_t row = 0; ExportedEntry& entry : entries) {
     CallCounters& call = calls[row++];
     call.time_ns = 1e6 * entry.total_time_ms.value_or(0) / std::max(entry.calls, 1.0);
     entry.wait_shares = wait_shares_of(call);
+    if (call.blocks_hit) entry.execution.blocks = *call.blocks_hit + call.blocks_moved;
     if (has_rows && !entry.has_text && does_nothing(call)) take_for_utility(entry);
   }
 }

@@ -56,6 +56,13 @@ void bind_predictions(py::module_& module) {
       .def_readonly("cause", &Wait::cause)
       .def_readonly("time_us", &Wait::time_us)
       .def_readonly("loss_points", &Wait::loss_points);
+  py::class_<BillLine>(module, "BillLine")
+      .def_readonly("feature", &BillLine::feature)
+      .def_readonly("loss_points", &BillLine::loss_points)
+      .def_readonly("time_us", &BillLine::time_us)
+      .def_readonly("longest_pause_ms", &BillLine::longest_pause_ms)
+      .def_readonly("pauses_per_s", &BillLine::pauses_per_s)
+      .def_readonly("written_bytes_per_day", &BillLine::written_bytes_per_day);
   py::class_<Prediction>(module, "Prediction")
       .def_readonly("machine", &Prediction::machine)
       .def_readonly("evidence", &Prediction::evidence)
@@ -64,6 +71,7 @@ void bind_predictions(py::module_& module) {
       .def_readonly("time_us", &Prediction::time_us)
       .def_readonly("loss_points", &Prediction::loss_points)
       .def_readonly("waits", &Prediction::waits)
+      .def_readonly("bill", &Prediction::bill)
       .def_readonly("unknown", &Prediction::unknown)
       .def_readonly("warnings", &Prediction::warnings);
   module.def(

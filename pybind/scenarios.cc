@@ -27,6 +27,8 @@ void bind_parameters(py::module_& module) {
       .def_readonly("min", &Parameter::min)
       .def_readonly("max", &Parameter::max)
       .def_property_readonly("choices", &Parameter::choice_list)
+      .def_readonly("setting", &Parameter::setting)
+      .def_readonly("is_library", &Parameter::is_library)
       .def_readonly("help", &Parameter::help);
   module.def("all_parameters", &all_parameters, py::return_value_policy::reference);
   module.def(
@@ -65,6 +67,19 @@ void bind_scenarios(py::module_& module) {
               std::optional<double> window_s, std::optional<double> kept_entries) {
              context.infos[name] = {
                  .deallocs = deallocs, .window_s = window_s, .kept_entries = kept_entries};
+           })
+      .def("add_plan",
+           [](Context& context, const std::string& name, const py::object& read) {
+             const auto number = [&](const char* field) { return read.attr(field).cast<double>(); };
+             context.plans[name] = {
+                 .size = {.nodes = number("nodes"),
+                          .node_calls = number("node_calls"),
+                          .predicates = number("predicates"),
+                          .text_bytes = number("text_bytes"),
+                          .depths = number("depths")},
+                 .execute_ns = 1e6 * number("execution_ms"),
+                 .blocks = read.attr("blocks").cast<std::optional<double>>(),
+                 .file_calls = read.attr("file_calls").cast<std::optional<double>>()};
            })
       .def("add_settings", [](Context& context, const std::string& name,
                               Overrides settings) { context.settings[name] = std::move(settings); })

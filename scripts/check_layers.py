@@ -23,6 +23,8 @@ LAYERS = (
     "models/features/stat_statements/designs",
     "models/features/stat_statements",
     "models/features/wal",
+    "models/features/monitoring/shared",
+    "models/features/monitoring",
     "models/features",
     "models/engines/simulated",
     "models/engines/analytic",

@@ -58,6 +58,16 @@ QueryGroup select_by_key(double columns, double joins, double list_length) {
   return group;
 }
 
+void add_aggregate(QueryGroup& group, double rows) {
+  // As (SELECT sum(k) FROM narrow WHERE n<1000) has.
+  constexpr double kSubqueryNodes = 10;
+  constexpr std::uint32_t kSubqueryBytes = 41;
+  group.shape.nodes += kSubqueryNodes;
+  ++group.shape.tables;
+  group.text_bytes += kSubqueryBytes;
+  group.execution.inner_rows = rows;
+}
+
 Workload recurring_shapes(std::uint64_t shapes, double zipf, const QueryGroup& shape) {
   Workload workload;
   double total_weight = 0;

@@ -9,6 +9,9 @@ namespace pgstatsim {
 /// A select by primary key of four `columns` or more, with further tables and an IN list.
 QueryGroup select_by_key(double columns, double joins, double list_length);
 
+/// Adds a subquery that sums up so many rows of another table.
+void add_aggregate(QueryGroup& group, double rows);
+
 /// One statement a transaction from `shapes` queries like `shape`, with weight 1 / rank^zipf.
 /// Ranks within 4% of each other share their mean weight, so 10^9 shapes make 500 groups.
 Workload recurring_shapes(std::uint64_t shapes, double zipf, const QueryGroup& shape);

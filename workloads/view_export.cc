@@ -52,7 +52,8 @@ QueryGroup to_group(const Bin& bin) {
                    .is_nested = !sum.is_toplevel,
                    .shape = sum.shape,
                    .wait_shares = sum.wait_shares,
-                   .family = sum.family};
+                   .family = sum.family,
+                   .execution = sum.execution};
   if (sum.total_time_ms) {
     // The time of a nested statement is already part of its caller's.
     group.execute_ns = group.is_nested ? 0 : 1e6 * *sum.total_time_ms / sum.calls;
@@ -73,7 +74,7 @@ void absorb(ExportedEntry& sum, const ExportedEntry& other) {
   const double share = other.keys * other.calls / calls;
   sum.shape.blend(other.shape, share);
   sum.hidden_lists = std::lerp(sum.hidden_lists, other.hidden_lists, share);
-  sum.rows_per_call = std::lerp(sum.rows_per_call, other.rows_per_call, share);
+  sum.execution.blend(other.execution, share);
   sum.plan_ns = std::lerp(sum.plan_ns, other.plan_ns, share);
   if (sum.total_time_ms && other.total_time_ms) {
     const double other_ms = other.keys * *other.total_time_ms;

@@ -31,7 +31,7 @@ struct ExportedEntry {
 
   Shape shape = {};
   double hidden_lists = 0;  ///< That version 18 has squashed. Each counts as one constant.
-  double rows_per_call = 0;
+  Execution execution = {.rows = 0};
   double plan_ns = 0;  ///< For a call; 0 unless planning was tracked.
   WaitShares wait_shares = {};
 

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "workloads/execution.h"
 #include "workloads/family.h"
 #include "workloads/shape.h"
 
@@ -58,6 +59,7 @@ struct QueryGroup {
   double added_wait_ns = 0;                         ///< Besides that.
   double rows_written = 1;  ///< By a write, a utility or a piece of COPY data.
   Family family = Family::kOtherQueries;
+  Execution execution = {};
 
   bool is_utility() const { return pgstatsim::is_utility(command); }
   double timed_cpu_ns() const { return execute_ns.value_or(0) * (1 - wait_shares.likely); }

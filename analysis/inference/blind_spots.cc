@@ -166,7 +166,7 @@ void guess_shapes(ViewExport& entries, const Occasion& occasion, Guess guess) {
   for (ExportedEntry& entry : entries) {
     if (!entry.has_text && guess == Guess::kMild) entry.shape.nodes = kNodesOfALargeStatement;
     if (entry.hidden_lists == 0) continue;
-    double length = std::clamp(entry.rows_per_call, kUsualList, kLongList);
+    double length = std::clamp(entry.execution.rows, kUsualList, kLongList);
     if (guess != Guess::kLikeliest) length = guess == Guess::kMild ? kLongList : kShortestList;
     const double hidden = entry.hidden_lists * (occasion.list_length.value_or(length) - 1);
     entry.shape.add_listed_constants(hidden);

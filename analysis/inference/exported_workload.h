@@ -7,13 +7,10 @@
 
 #include "analysis/inputs/context.h"
 #include "base/scenario.h"
+#include "workloads/guess.h"
 #include "workloads/workload.h"
 
 namespace pgstatsim {
-
-/// How to fill in what an export does not show: as is likeliest, or at the end of its range at
-/// which statistics cost least, or most.
-enum class Guess : std::uint8_t { kLikeliest, kMild, kHarsh };
 
 inline constexpr std::string_view kUnknownEvictions =
     "nothing that was given shows how often the table evicts";

@@ -10,6 +10,7 @@
 #include "base/parameter.h"
 #include "models/machine/catalog.h"
 #include "pgstatsim/input_error.h"
+#include "workloads/stated_plan.h"
 #include "workloads/view_export.h"
 
 namespace pgstatsim {
@@ -26,6 +27,7 @@ struct Context {
   std::map<std::string, std::shared_ptr<const ViewExport>> exports;
   std::map<std::string, ExportSigns> export_signs;
   std::map<std::string, InfoExport> infos;
+  std::map<std::string, StatedPlan> plans;
   std::map<std::string, Overrides> settings;  ///< What a file says of other parameters.
   InterruptCheck check_interrupt = never_interrupt;
   std::shared_ptr<Memo> memo = std::make_shared<Memo>();

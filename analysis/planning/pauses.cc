@@ -3,17 +3,11 @@
 #include <algorithm>
 
 namespace pgstatsim::planning {
-namespace {
-
-/// Few servers go longer without a restart, which rewrites the text file.
-constexpr double kMonthS = 30 * 86'400;
-
-}  // namespace
 
 std::vector<Pause> pauses_of(const Prediction& prediction) {
   using namespace figures;
   const auto pause = [&](std::string_view cause, const Figure& per_s, const Figure& ms) {
-    if (figure_of(prediction, per_s) < 1 / kMonthS || figure_of(prediction, ms) == 0)
+    if (figure_of(prediction, per_s) < kRarestPausePerS || figure_of(prediction, ms) == 0)
       return Pause{.cause = cause};
     return Pause{.cause = cause,
                  .ms = figure_of(prediction, ms),

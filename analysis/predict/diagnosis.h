@@ -15,8 +15,15 @@ namespace pgstatsim {
 /// next to nothing is lost.
 class Losses {
  public:
+  struct Line {
+    const Cause* cause;
+    const Resource* waited_for;
+    double points;
+  };
+
   Losses(const Setup& setup, const Outcome& outcome, double bare_tps);
 
+  const std::vector<Line>& lines() const { return lines_; }
   double points(const Cause& cause) const;
   double points(const Cause& cause, const Resource& waited_for) const;
 
@@ -24,12 +31,6 @@ class Losses {
   std::string bottleneck() const;
 
  private:
-  struct Line {
-    const Cause* cause;
-    const Resource* waited_for;
-    double points;
-  };
-
   std::string share_pct(double part_points) const;
 
   std::vector<Line> lines_;

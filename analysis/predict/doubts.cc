@@ -68,13 +68,8 @@ Interval with_doubts(Interval interval, double tps_ratio, const Anchor& anchor,
     const double likeliest = range.tps_ratio(Guess::kLikeliest);
     const double mild = std::log(range.tps_ratio(Guess::kMild) / likeliest);
     const double harsh = std::log(range.tps_ratio(Guess::kHarsh) / likeliest);
-    // These errors are independent of the model's own. Together they make no loss a gain.
-    const double up = std::max({mild, harsh, 0.0});
-    const double highest = std::max({interval.high, tps_ratio * std::exp(up), 1.0});
-    interval.high = std::min(
-        tps_ratio * std::exp(std::hypot(std::log(interval.high / tps_ratio), up)), highest);
-    interval.low = tps_ratio * std::exp(-std::hypot(std::log(interval.low / tps_ratio),
-                                                    std::min({mild, harsh, 0.0})));
+    interval =
+        widened(interval, tps_ratio, std::min({mild, harsh, 0.0}), std::max({mild, harsh, 0.0}));
   }
   for (const double work_scale : anchor.other_work_scales) {
     const Interval other = of_other_reading(work_scale, anchor.is_state_known, scenario, context);

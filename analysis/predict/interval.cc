@@ -123,6 +123,14 @@ Interval tps_ratio_interval(const FullLoad& full, double work_scale) {
   return {.low = ratio * std::exp(-up), .high = ratio * std::exp(down)};
 }
 
+Interval widened(const Interval& interval, double tps_ratio, double log_down, double log_up) {
+  const double highest = std::max({interval.high, tps_ratio * std::exp(log_up), 1.0});
+  return {
+      .low = tps_ratio * std::exp(-std::hypot(std::log(interval.low / tps_ratio), log_down)),
+      .high = std::min(
+          tps_ratio * std::exp(std::hypot(std::log(interval.high / tps_ratio), log_up)), highest)};
+}
+
 Interval interval_with_collapse(const FullLoad& full, double work_scale) {
   Interval interval = tps_ratio_interval(full, work_scale);
   const auto base = full.base.configuration->analytic().long_run(work_scale);

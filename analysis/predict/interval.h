@@ -38,4 +38,7 @@ inline Interval interval_of(const FullLoad& full, double work_scale, bool is_sta
   return (is_state_known ? tps_ratio_interval : interval_with_collapse)(full, work_scale);
 }
 
+/// By an error that is independent of those in it. Together they make no loss a gain.
+Interval widened(const Interval& interval, double tps_ratio, double log_down, double log_up);
+
 }  // namespace pgstatsim

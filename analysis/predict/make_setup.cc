@@ -128,6 +128,7 @@ Setup make_setup(const Scenario& scenario, const Context& context, const Variati
   choose_workload(scenario, context, variation.guess, setup);
   if (!scenario.has(kClients) && !scenario.has(kOwnStatements))
     add_clients_for_waits(scenario, has_export(scenario, context), setup);
+  setup.varied_doubt = variation.doubt;
   setup.clients = variation.busy_connections.value_or(setup.clients);
   return setup;
 }

@@ -20,6 +20,7 @@ Scenario with_export_version(Scenario scenario, const Context& context);
 struct Variation {
   Guess guess = Guess::kLikeliest;
   std::optional<int> busy_connections = std::nullopt;  ///< The others then do not count.
+  std::pair<const Doubt*, Guess> doubt = {};           ///< Of a feature.
 };
 
 /// Throws InputError.

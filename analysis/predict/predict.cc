@@ -4,8 +4,9 @@
 #include <cmath>
 #include <functional>
 
-#include "analysis/predict/diagnosis.h"
+#include "analysis/predict/bill.h"
 #include "analysis/predict/doubts.h"
+#include "analysis/predict/feature_doubts.h"
 #include "analysis/predict/figures.h"
 #include "analysis/predict/growth.h"
 #include "analysis/predict/interval.h"
@@ -311,7 +312,9 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const Setup& setup = candidate.setup();
   const Pair shown = runs.shown();
   Interval interval = interval_of(full, anchor.work_scale, anchor.is_state_known);
+  std::vector<std::string> guesses;
   if (doubts == Doubts::kCovered) {
+    interval = with_feature_doubts(interval, full, anchor.work_scale, scenario, context, guesses);
     interval = with_doubts(interval, full.tps_ratio(), anchor, scenario, context);
   }
 
@@ -327,6 +330,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
                                &shown.candidate.report.warnings, &shown.base.report.warnings}) {
     add_warnings(*warnings, report);
   }
+  add_warnings(guesses, report);
   if (!setup.evictions_are_unknown) check_observed_shares(scenario, report);
   add_sampling_error(full, report);
 
@@ -342,8 +346,11 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const Configuration& flat_out = *full.candidate.configuration;
   const double bare_tps =
       scenario.has(kAgainst) ? flat_out.bare_tps(anchor.work_scale) : full.base.outcome.tps;
-  add_causes(shown.candidate.per_transaction,
-             Losses(flat_out.setup(), full.candidate.outcome, bare_tps), prediction);
+  const Losses losses(flat_out.setup(), full.candidate.outcome, bare_tps);
+  add_causes(shown.candidate.per_transaction, losses, prediction);
+  Outcome billed = shown.candidate;
+  billed.scale_throughput(anchor.tps_factor);
+  prediction.bill = bill_of(candidate, anchor.work_scale, billed, losses);
   return prediction;
 }
 

@@ -53,6 +53,7 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
   scenario.refuse_both(kOwnStatements, kShapes, kWhy);
   scenario.refuse_both(kOwnStatements, kZipf, kWhy);
   scenario.refuse_both(kNoConstants, kListLength, "a list is made of constants");
+  scenario.refuse_both(kPlan, kAggregatedRows, "each says what a statement's plan does");
   scenario.refuse_without(kDistinctPool, kDistinctRatio);
   const bool is_export = has_export(scenario, context);
   if (scenario.has(kWorkload) && !is_export && !built_in_workload(scenario)) {
@@ -60,7 +61,7 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
                      ", and no file of that name; did you mean " +
                      nearest_name(scenario.text(kWorkload), built_in_workloads()) + "?");
   }
-  for (const Parameter* of_shape : {&kColumns, &kJoins, &kListLength}) {
+  for (const Parameter* of_shape : {&kColumns, &kJoins, &kListLength, &kAggregatedRows}) {
     if (scenario.has(kDistinctRatio) || (is_export && of_shape == &kListLength)) continue;
     scenario.refuse_both(kWorkload, *of_shape, "each says what the statements are like");
   }
@@ -75,6 +76,7 @@ void check_workload_choice(const Scenario& scenario, const Context& context) {
 QueryGroup stated_shape(const Scenario& scenario) {
   QueryGroup shape = select_by_key(scenario.number(kColumns), scenario.number(kJoins),
                                    scenario.given_number(kListLength).value_or(0));
+  if (scenario.number(kAggregatedRows) > 0) add_aggregate(shape, scenario.number(kAggregatedRows));
   if (scenario.has(kTextBytes))
     shape.text_bytes = static_cast<std::uint32_t>(scenario.number(kTextBytes));
   shape.has_constants = !scenario.is_on(kNoConstants);
@@ -100,6 +102,15 @@ void choose_wait(const Scenario& scenario, Guess guess, Setup& setup) {
       in_ms(range.likely_ns) + " ms, and may wait " + in_ms(range.least_ns) + " to " +
       in_ms(range.most_ns) +
       ", so the capacity may be far off; give observed_waiting_pct, or observed_cpu_pct and rate");
+}
+
+void take_plan(const Scenario& scenario, const Context& context, Workload& workload) {
+  if (!scenario.has(kPlan)) return;
+  const auto found = context.plans.find(scenario.text(kPlan));
+  if (found == context.plans.end()) {
+    throw InputError("the plan " + quote(scenario.text(kPlan)) + " has not been read");
+  }
+  apply_plan(found->second, workload);
 }
 
 void restyle(Workload& workload, const Scenario& scenario, const QueryGroup& shape) {
@@ -163,6 +174,7 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
   add_nested_statements(setup.workload,
                         static_cast<std::uint32_t>(scenario.number(kNestedStatements)),
                         {.text_bytes = shape.text_bytes, .has_constants = shape.has_constants});
+  take_plan(scenario, context, setup.workload);
   if (are_texts_only_weighed(scenario, context)) setup.most_sent_bytes = kUsualStatementBytes;
   choose_wait(scenario, guess, setup);
   setup.data_bytes = kBytesPerScale * scenario.given_number(kScale).value_or(default_scale);

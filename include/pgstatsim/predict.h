@@ -29,6 +29,16 @@ struct Wait {
   double loss_points = 0;
 };
 
+/// What one feature costs, against a server without statistics.
+struct BillLine {
+  std::string feature;
+  double loss_points = 0;  ///< Of the capacity. The lines add up to its loss.
+  double time_us = 0;      ///< Of a transaction, with its waits.
+  double longest_pause_ms = 0;
+  double pauses_per_s = 0;  ///< Of that kind.
+  double written_bytes_per_day = 0;
+};
+
 /// What statistics cost in one scenario. docs/reference.md explains every name.
 struct Prediction {
   std::string machine;
@@ -43,6 +53,7 @@ struct Prediction {
 
   /// Why the interval is too wide to tell, to follow "because". Empty if it is not.
   std::string unknown = {};
+  std::vector<BillLine> bill = {};  ///< The costliest first.
 };
 
 /// Runs the scenario's server and its base on the same random numbers. Several threads may call it

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -16,16 +17,48 @@
 
 namespace pgstatsim {
 
+/// Few servers go longer than a month without a restart, so a rarer pause never comes.
+inline constexpr double kRarestPausePerS = 1 / (30 * kSecondsPerDay);
+
+/// What a feature does to a server besides taking its time.
+struct Burden {
+  double pause_ms = 0;  ///< The longest for which it stops statements.
+  double pauses_per_s = 0;
+  double written_bytes_per_s = 0;
+};
+
+/// A setting that makes a feature cheaper.
+struct Dial {
+  const Parameter* parameter;
+  std::vector<std::string> values;  ///< Each records less than the one before.
+  std::string drawback;
+  Overrides with = {};  ///< What must change together with it.
+  std::string_view takes = "reload";
+  std::string action = {};  ///< If setting it does not say what to do.
+};
+
 /// A feature as a scenario sets it up, for both models.
 class Feature {
  public:
   virtual ~Feature() = default;
+
+  /// Its line in the bill, which several may share. Empty for a part of the own work.
+  virtual std::string_view name() const { return {}; }
 
   /// Says what it does at each hook, on a machine with `costs`.
   virtual void write_steps(const Costs& costs, Script& script) const = 0;
 
   /// Adds its figures to the outcome of either model, and any work that comes seconds apart.
   virtual void finish(const Drive& /*drive*/, Outcome& /*outcome*/) const {}
+
+  /// `outcome` has been finished.
+  virtual Burden burden(const Outcome& /*outcome*/) const { return {}; }
+
+  /// What its steps have had to guess.
+  virtual std::vector<const Doubt*> doubts() const { return {}; }
+
+  /// For `advise`. Those that give up least come first.
+  virtual std::vector<Dial> dials() const { return {}; }
 
   /// Only a feature whose steps call a mechanism needs these two. The second adds, for the analytic
   /// model, the figures that the mechanism reports in the simulator.

@@ -12,6 +12,7 @@
 #include "models/feature/amount.h"
 #include "models/resources/collector.h"
 #include "models/resources/lwlock.h"
+#include "models/resources/pipe.h"
 
 namespace pgstatsim {
 
@@ -76,6 +77,12 @@ struct Spin {
   Work work;
   Spread spread = {};                                ///< Means.
   std::optional<GivingUp> giving_up = std::nullopt;  ///< Means.
+  bool is_by_key = false;  ///< Each query has a lock of its own, and `spread` must say so too.
+};
+
+struct WritePipe {
+  const Resource* resource;
+  Pipe::Message message;
 };
 
 struct Send {
@@ -128,12 +135,17 @@ struct ByRate {
   std::function<Steps(double own_statements_per_ns)> steps;
 };
 
+/// Steps that depend on the statements' own work, which an anchor scales.
+struct ByOwnWork {
+  std::function<Steps(double work_scale)> steps;
+};
+
 }  // namespace step
 
 struct Step {
   std::variant<step::Spend, step::Count, step::TakeTurn, step::Hold, step::Spin, step::Send,
                step::Flush, step::LockRow, step::ReleaseRow, step::Repeat, step::Sample,
-               step::Every, step::Call, step::ByRate>
+               step::Every, step::Call, step::ByRate, step::ByOwnWork, step::WritePipe>
       action;
   Steps body = {};
 };

@@ -103,6 +103,8 @@ class CumulativeStatistics : public Feature {
         read_interval_ns_(
             std::max(1e9 * scenario.number(kStatsReadIntervalS), kCollectorIntervalNs)) {}
 
+  std::string_view name() const override { return kTrackCounts.name; }
+
   void write_steps(const Costs& costs, Script& script) const override {
     // An entry in shared memory is found and updated much like one of pg_stat_statements.
     const Work update{.compute_ns = costs[pgss::kLookupNs] + costs[pgss::kCountNs],
@@ -145,6 +147,10 @@ class CumulativeStatistics : public Feature {
         100 * std::lerp(kCollector.dropped_share(outcome.counts_per_transaction), 1.0, deaf_share);
     report[kStatsfileBytes] = bytes;
     report[kStatsfileWrittenBytesPerS] = bytes * writing_share * 1e9 / rewrite_ns;
+  }
+
+  Burden burden(const Outcome& outcome) const override {
+    return {.written_bytes_per_s = outcome.report.of(kStatsfileWrittenBytesPerS)};
   }
 
  private:

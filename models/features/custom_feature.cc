@@ -99,6 +99,8 @@ class CustomFeature : public Feature {
     firings_per_transaction_ = scenario.number(kRatio) * occasions;
   }
 
+  std::string_view name() const override { return kCustom.name; }
+
   void write_steps(const Costs& costs, Script& script) const override {
     Steps steps = steps_of(compute(kCustom, cpu_ns_));
     if (lock_ == "spinlock") {
@@ -119,6 +121,10 @@ class CustomFeature : public Feature {
     if (send_bytes_ == 0) return;
     outcome.report[kMessagesPerS] = outcome.per_s(kReceiver.messages);
     outcome.report[kDroppedPct] = 100 * kReceiver.dropped_share(outcome.counts_per_transaction);
+  }
+
+  Burden burden(const Outcome& outcome) const override {
+    return {.written_bytes_per_s = outcome.report.of(kWrittenBytesPerS)};
   }
 
  private:

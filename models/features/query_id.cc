@@ -4,6 +4,8 @@
 #include <cmath>
 
 #include "models/feature/feature.h"
+#include "models/features/monitoring/monitor.h"
+#include "models/features/stat_statements/module/accounts.h"
 #include "models/features/stat_statements/module/parameters.h"
 #include "models/postgres/too_old.h"
 
@@ -25,14 +27,17 @@ constexpr Cause kJumbling{.name = "jumbling", .words = "computing query ids"};
 
 class QueryId : public Feature {
  public:
-  explicit QueryId(const Setup& setup)
-      : warm_share_(1 - setup.round_trips_per_statement()),
+  QueryId(const Setup& setup, std::string_view name)
+      : name_(name),
+        warm_share_(1 - setup.round_trips_per_statement()),
         share_of_reference_(Amount::by_group(
             setup.workload, [](const QueryGroup& group) { return group.shape.cost_ns(1, 0); })),
         extra_nodes_(Amount::by_group(setup.workload, [&](const QueryGroup& group) {
           const double squashed = setup.rules.squashes_lists ? group.shape.listed_constants : 0;
           return std::max(group.shape.extra_nodes() - (squashed * (1 - kSquashedShareOfNode)), 0.0);
         })) {}
+
+  std::string_view name() const override { return name_; }
 
   void write_steps(const Costs& costs, Script& script) const override {
     const double warmth = std::lerp(1.0, costs.warm_hook_share, warm_share_);
@@ -42,6 +47,7 @@ class QueryId : public Feature {
   }
 
  private:
+  std::string_view name_;
   double warm_share_;
   Amount share_of_reference_;
   Amount extra_nodes_;
@@ -54,12 +60,13 @@ bool jumbles(const Scenario& scenario, const VersionRules& rules) {
   if (scenario.text(kComputeQueryId) != "auto") return scenario.text(kComputeQueryId) == "on";
   const bool is_skipped =
       scenario.text(kTrack) == "none" && rules.parse_hook_honours_track && !rules.jumbles_in_core;
-  return scenario.is_on(kPreload) && !is_skipped;
+  return (scenario.is_on(kPreload) && !is_skipped) || monitor::is_loaded(scenario);
 }
 
 std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
   if (!jumbles(inputs.scenario, inputs.setup.rules)) return nullptr;
-  return std::make_unique<QueryId>(inputs.setup);
+  return std::make_unique<QueryId>(
+      inputs.setup, inputs.scenario.is_on(kPreload) ? pgss::kName : kComputeQueryId.name);
 }
 
 }  // namespace

@@ -28,6 +28,8 @@ class StoredPlans : public Feature {
                          : 0;
             })) {}
 
+  std::string_view name() const override { return kStoredPlans.name; }
+
   void write_steps(const Costs& costs, Script& script) const override {
     const std::uint32_t bytes = statements_.module().plans.text_bytes;
     script.add(Hook::kExecute,
@@ -44,11 +46,9 @@ std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
   inputs.scenario.refuse_without(kPlanBytes, kStoredPlans);
   inputs.scenario.refuse_without(kPlanCaptureRatio, kStoredPlans);
   if (inputs.scenario.number(kStoredPlans) == 0) return nullptr;
-  for (const auto& feature : inputs.earlier) {
-    const auto* statements = dynamic_cast<const pgss::StatStatements*>(feature.get());
-    if (statements != nullptr && statements->module().has_text_file) {
-      return std::make_unique<StoredPlans>(*statements);
-    }
+  const pgss::StatStatements* statements = pgss::find_module(inputs.earlier);
+  if (statements != nullptr && statements->module().has_text_file) {
+    return std::make_unique<StoredPlans>(*statements);
   }
   throw InputError("stored_plans needs the module loaded, with its texts in a file");
 }

@@ -75,6 +75,8 @@ class Tracking : public Feature {
  public:
   explicit Tracking(Amount calls) : calls_(std::move(calls)) {}
 
+  std::string_view name() const override { return kTrackFunctions.name; }
+
   void write_steps(const Costs& costs, Script& script) const override {
     script.add(Hook::kExecute, steps_of(compute(kFunctionStats, costs[kTrackCallNs] * calls_),
                                         read_clock(costs, kClockReadsPerCall * calls_),

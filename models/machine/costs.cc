@@ -40,6 +40,8 @@ constexpr std::array kDeclarations{
     cpu_time("plan_ns_per_node", &Costs::plan_ns_per_node, "ns/node", "Planning it."),
     cpu_time("execute_ns_per_node", &Costs::execute_ns_per_node, "ns/node",
              "Evaluating it, and sending its value."),
+    cpu_time("execute_ns_per_row", &Costs::execute_ns_per_row, "ns/row",
+             "Fetching a row and handing it to the plan's next node."),
     cpu_time("join_step_ns", &Costs::join_step_ns, "ns",
              "Weighing the ways to join two sets of tables."),
     other("warm_work_share", &Costs::warm_work_share, "share",

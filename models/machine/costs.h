@@ -23,6 +23,7 @@ struct Costs {
   double parse_ns_per_node = 0;
   double plan_ns_per_node = 0;
   double execute_ns_per_node = 0;
+  double execute_ns_per_row = 0;
   double join_step_ns = 0;
   double warm_work_share = 0;
   double warm_hook_share = 0;

@@ -19,6 +19,9 @@ using Node = JsonNode;
 constexpr std::string_view kReferenceMachine = "lab-zen4";
 constexpr double kMostVcpus = 65'536;
 
+/// Every release's calibrate has written more CPU times than this.
+constexpr std::size_t kFewestCalibratedCosts = 25;
+
 /// Profiles of the first release charge a hand-over for each spinner, up to about this many.
 constexpr std::string_view kRacingSpinners = "racing_spinners";
 
@@ -102,7 +105,7 @@ void read_costs(const Node& node, const CostList& known_costs, Costs& costs) {
 }
 
 /// How much slower than its base a calibration has found a machine, by the median of its CPU times.
-/// Costs that were declared after it ran take that factor. It is 1 unless it has most of them.
+/// Costs that were declared after it ran take that factor. It is 1 unless it has many of them.
 double calibrated_scale(const Node& node, const CostList& known_costs, const Costs& base) {
   Costs given = base;
   read_costs(node, known_costs, given);
@@ -112,7 +115,7 @@ double calibrated_scale(const Node& node, const CostList& known_costs, const Cos
       ratios.push_back(given[*cost] / base[*cost]);
     }
   }
-  if (std::ssize(ratios) <= std::ranges::count(known_costs, true, &Cost::is_cpu_time) / 2) return 1;
+  if (ratios.size() < kFewestCalibratedCosts) return 1;
   std::ranges::sort(ratios);
   return ratios[ratios.size() / 2];
 }

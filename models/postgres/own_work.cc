@@ -27,6 +27,7 @@ double profile_execute_ns(const QueryGroup& group, const Costs& costs, double da
   const double evaluated_nodes = std::max(shape.extra_nodes() - shape.listed_constants, 0.0);
   return (std::max(shape.tables, 1.0) * (costs.execute_ns + data_ns)) +
          (evaluated_nodes * costs.execute_ns_per_node) +
+         (group.execution.inner_rows * costs.execute_ns_per_row) +
          (group.command == Command::kSelect ? 0 : group.rows_written * costs.write_ns);
 }
 

@@ -204,6 +204,18 @@ inline constexpr Parameter kListLength{
     .min = 2,
     .max = 65'000,
     .help = "The length of its IN list. With an export, that of the lists which 18 has squashed."};
+inline constexpr Parameter kAggregatedRows{
+    .name = "aggregated_rows",
+    .kind = kInteger,
+    .unit = "rows",
+    .default_value = "0",
+    .max = 1e7,
+    .help = "How many rows of another table each query sums up."};
+inline constexpr Parameter kPlan{
+    .name = "plan",
+    .kind = kName,
+    .help = "A file with EXPLAIN (ANALYZE, FORMAT JSON) of a typical statement.",
+    .is_file = true};
 inline constexpr Parameter kWaitMs{
     .name = "wait_ms",
     .unit = "ms",
@@ -366,6 +378,8 @@ inline constexpr std::array kOfTheServer{&kMachine,
                                          &kColumns,
                                          &kJoins,
                                          &kListLength,
+                                         &kAggregatedRows,
+                                         &kPlan,
                                          &kNoConstants,
                                          &kWaitMs};
 

@@ -5,11 +5,13 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "models/machine/caches.h"
 #include "models/postgres/two_states.h"
 #include "models/postgres/versions.h"
+#include "workloads/guess.h"
 #include "workloads/workload.h"
 
 namespace pgstatsim {
@@ -36,6 +38,11 @@ struct Setup {
   std::vector<std::string> warnings;
   std::string unknown;  ///< What the inputs do not show and matters most, to follow "because".
   bool evictions_are_unknown = false;
+  std::pair<const Doubt*, Guess> varied_doubt = {};  ///< The others are at their likeliest.
+
+  Guess guess_for(const Doubt& doubt) const {
+    return varied_doubt.first == &doubt ? varied_doubt.second : Guess::kLikeliest;
+  }
 
   int busy_vcpus() const { return std::min(clients, topology.vcpus); }
 

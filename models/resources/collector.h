@@ -1,6 +1,6 @@
 #pragma once
 
-#include "models/resources/load.h"
+#include "models/resources/background_process.h"
 #include "models/resources/shared_line.h"
 
 namespace pgstatsim {
@@ -18,7 +18,7 @@ struct Receiver {
 
 /// One process that takes messages from a UDP socket on loopback, as the statistics collector of
 /// version 14 and before does. It competes for the vCPUs, and a full socket drops what comes.
-class Collector {
+class Collector : public BackgroundProcess {
  public:
   Collector(Host& host, const Receiver& receiver);
 
@@ -29,16 +29,13 @@ class Collector {
                          Demand& demand);
 
  private:
-  sim::Task receive(Worker& process);
+  bool has_work() const override { return !queued_bytes_.empty(); }
+  sim::Task do_some_work(Worker& process) override;
 
   const Receiver& receiver_;
-  Account account_;
-  Worker process_;
   sim::Ring<double> queued_bytes_;
   double buffered_bytes_ = 0;
-  bool is_asleep_ = true;
   SharedLine socket_;
-  sim::Task life_;
 };
 
 }  // namespace pgstatsim

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdint>
+
 #include "models/accounts/counts.h"
 #include "models/accounts/usage.h"
 #include "models/machine/costs.h"
@@ -59,6 +61,8 @@ struct HotLock {
 
 /// What a statement costs on average, summed over features.
 struct Demand {
+  enum class Waiters : std::uint8_t { kSpin, kSleep };
+
   Usage usage;
   Counts counts;
   double paused_ns = 0;  ///< Elapsed time in which one backend works and the others soon wait.
@@ -67,11 +71,14 @@ struct Demand {
   /// The most time that a statement needs of any one resource, and where backends wait for it.
   double serial_ns = 0;
   Account serial_account = Account::kOwnWork;
+  Waiters serial_waiters = Waiters::kSpin;
   HotLock hot_lock = {};
 
-  void add_serial(double ns, const Cause& cause, const Resource& resource) {
+  void add_serial(double ns, const Cause& cause, const Resource& resource,
+                  Waiters waiters = Waiters::kSpin) {
     if (ns <= serial_ns) return;
     serial_ns = ns;
+    serial_waiters = waiters;
     serial_account = usage.open(cause, &resource);
   }
 

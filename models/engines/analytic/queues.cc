@@ -39,6 +39,7 @@ class Queues {
     for (const auto& sends : visits_.sends) {
       Collector::add_demand(load_, *sends[0].action.receiver, per_statement_of(sends), demand_);
     }
+    for (const auto& pipe : visits_.pipes) add_pipe(pipe);
     for (const auto& lock : visits_.holds_by_lock) add_lwlock_waits(lock);
     for (const auto& lock : visits_.spins) add_spinning(lock);
     double flush_wait_ns = 0;
@@ -132,6 +133,12 @@ class Queues {
       book(*resource.cause, nullptr, per_statement * load_.time_ns(turn.work), within);
       book(*resource.cause, &resource, per_statement * wait_ns, within);
     }
+  }
+
+  void add_pipe(const std::vector<Visit<step::WritePipe>>& pipe) {
+    Pipe::Use use;
+    for (const auto& visit : pipe) use.add(load_, visit.action.message, visit.per_statement);
+    Pipe::add_demand(load_, *pipe[0].action.resource, use, demand_);
   }
 
   void add_lwlock_waits(const Lock& lock) {

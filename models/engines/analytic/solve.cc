@@ -58,10 +58,12 @@ AnalyticModel::AnalyticModel(const Setup& setup, const Features& features)
       occasions_(setup),
       pricing_(*this, setup.machine.costs) {}
 
-AnalyticModel::Pricing::Pricing(const AnalyticModel& model, const Costs& own_costs)
+AnalyticModel::Pricing::Pricing(const AnalyticModel& model, const Costs& own_costs,
+                                double work_scale)
     : costs(own_costs),
       script(script_of(model.features_, own_costs)),
-      visits(script, model.occasions_, 0) {}
+      visits(script, model.occasions_, 0, work_scale),
+      visits_work_scale(work_scale) {}
 
 double AnalyticModel::away_ns() const {
   const double network_ns =
@@ -75,7 +77,11 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
   const Costs& costs = pricing.costs;
   std::optional<Visits> at_this_rate;
   if (pricing.visits.depend_on_rate) {
-    at_this_rate.emplace(pricing.script, occasions_, statements_per_ns / setup_.clients);
+    at_this_rate.emplace(pricing.script, occasions_, statements_per_ns / setup_.clients,
+                         work_scale);
+  } else if (pricing.visits.depend_on_own_work && pricing.visits_work_scale != work_scale) {
+    pricing.visits = Visits(pricing.script, occasions_, 0, work_scale);
+    pricing.visits_work_scale = work_scale;
   }
   sim::Topology topology = setup_.topology;
   apply_costs(costs, topology);
@@ -181,6 +187,16 @@ double AnalyticModel::feature_work_ns(double work_scale) const {
   return state.on_vcpu_ns - state.load.statement_ns;
 }
 
+Usage AnalyticModel::usage_of(const Feature& feature, double work_scale) const {
+  Script script;
+  feature.write_steps(pricing_.costs, script);
+  Load load = state_at(pricing_, work_scale, kOneADayPerNs).load;
+  load.has_spare_vcpu = false;
+  Demand demand;
+  solve_queues(Visits(script, occasions_, 1 / own_work_ns(work_scale), work_scale), load, demand);
+  return demand.usage;
+}
+
 std::vector<double> AnalyticModel::log_tps_slopes(double work_scale, const CostList& costs) const {
   // Utilization stays 1, so a cost's effect on it gives that on throughput without a new search.
   const double rate = solve_statements_per_ns(work_scale);
@@ -194,7 +210,8 @@ std::vector<double> AnalyticModel::log_tps_slopes(double work_scale, const CostL
   Costs changed = pricing_.costs;
   for (const Cost* cost : costs) {
     changed[*cost] *= std::exp(kLogStep);
-    slopes.push_back((at_rest - log_utilization(Pricing(*this, changed), rate)) / by_rate);
+    slopes.push_back((at_rest - log_utilization(Pricing(*this, changed, work_scale), rate)) /
+                     by_rate);
     changed[*cost] = pricing_.costs[*cost];
   }
   return slopes;
@@ -230,6 +247,10 @@ AnalyticModel::State AnalyticModel::with_everyone_placed(const State& full_load,
       std::max(0.0, 1 - full_load.client_utilization()) * setup_.clients / rate;
   if (full_load.serial_utilization() >= full_load.cpu_utilization()) {
     State state = full_load;
+    if (state.demand.serial_waiters == Demand::Waiters::kSleep) {
+      state.demand.usage[state.demand.serial_account].asleep_ns += unplaced_ns;
+      return state;
+    }
     const double spinning_ns =
         std::clamp(((1 - state.cpu_utilization()) * state.load.vcpus / rate), 0.0, unplaced_ns);
     state.demand.usage[state.demand.serial_account].cpu_ns += spinning_ns;

@@ -31,6 +31,9 @@ class AnalyticModel {
   /// What the features add to a statement when nobody has to wait.
   double feature_work_ns(double work_scale) const;
 
+  /// Where the time of one of them then goes.
+  Usage usage_of(const Feature& feature, double work_scale) const;
+
   /// The server at full load over a long run, in which its hottest spinlock may collapse.
   class LongRun {
    public:
@@ -56,11 +59,12 @@ class AnalyticModel {
  private:
   /// The features' steps at one set of costs.
   struct Pricing {
-    Pricing(const AnalyticModel& model, const Costs& own_costs);
+    Pricing(const AnalyticModel& model, const Costs& own_costs, double work_scale = 1);
 
     const Costs& costs;
     Script script;
-    Visits visits;  ///< At no load; most stay so under any.
+    mutable Visits visits;  ///< At no load; most stay so under any.
+    mutable double visits_work_scale;
   };
 
   double work_ns(double work_scale) const { return mean_phases(work_scale).cpu_ns(); }

@@ -38,7 +38,8 @@ using ByResource = std::vector<std::vector<Visit<Action>>>;
 /// The steps of an average statement, without their order or their conditions.
 struct Visits {
   /// O(steps), and O(groups) more for each step that depends on the group.
-  Visits(const Script& script, const Occasions& occasions, double own_statements_per_ns);
+  Visits(const Script& script, const Occasions& occasions, double own_statements_per_ns,
+         double work_scale);
 
   std::vector<Visit<step::Spend>> work;
   std::vector<Visit<step::Hold>> holds;
@@ -46,10 +47,12 @@ struct Visits {
   ByResource<step::TakeTurn> turns;
   ByResource<step::Spin> spins;
   ByResource<step::Send> sends;
+  ByResource<step::WritePipe> pipes;
   ByResource<step::Flush> flushes;
   ByResource<step::LockRow> row_locks;
   Counts counts;
   bool depend_on_rate = false;
+  bool depend_on_own_work = false;
 };
 
 }  // namespace pgstatsim

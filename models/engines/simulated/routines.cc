@@ -14,6 +14,9 @@ namespace {
 
 using Body = std::span<const Routine>;
 
+/// So many that two queries which share one hardly ever meet there.
+constexpr std::size_t kSpinLocksByKey = 16'384;
+
 sim::Task finish_in_order(Worker& backend, sim::Task first, Body rest, Statement statement) {
   co_await first;
   for (const Routine& routine : rest) co_await routine(backend, statement);
@@ -61,8 +64,11 @@ sim::Task run_in_order(std::span<const Routine> routines, Worker& backend, State
 /// Makes a routine of each step. Lookups happen here, so that a backend has none to do.
 class Routines::Binder {
  public:
-  Binder(Routines& routines, int clients)
-      : routines_(routines), resources_(routines.resources_), clients_(clients) {}
+  Binder(Routines& routines, int clients, double work_scale)
+      : routines_(routines),
+        resources_(routines.resources_),
+        clients_(clients),
+        work_scale_(work_scale) {}
 
   std::vector<Routine> bind_all(const Steps& steps) {
     std::vector<Routine> bound;
@@ -126,8 +132,18 @@ class Routines::Binder {
   }
 
   Routine bind(const step::Spin& spun, const Steps& /*body*/) {
-    return [work = spun.work, lock = &resources_.of<SpinLocks>(*spun.resource)](
-               Worker& backend, Statement) { return lock->pass(backend, work); };
+    return [work = spun.work, protocol = &resources_.of<SpinLocks>(*spun.resource),
+            by_key = std::vector<SpinLock>(spun.is_by_key ? kSpinLocksByKey : 0)](
+               Worker& backend, Statement statement) mutable {
+      if (by_key.empty()) return protocol->pass(backend, work);
+      return protocol->pass(backend, by_key[sim::scramble(statement.key) % by_key.size()], work);
+    };
+  }
+
+  Routine bind(const step::WritePipe& written, const Steps& /*body*/) {
+    return [written, pipe = &resources_.of<Pipe>(*written.resource)](Worker& backend, Statement) {
+      return pipe->write(backend, written.message);
+    };
   }
 
   Routine bind(const step::Send& sent, const Steps& /*body*/) {
@@ -189,6 +205,13 @@ class Routines::Binder {
     throw std::logic_error("a step calls a feature that has no mechanism");
   }
 
+  Routine bind(const step::ByOwnWork& by_own_work, const Steps& /*body*/) {
+    return [routines = bind_all(by_own_work.steps(work_scale_))](Worker& backend,
+                                                                 Statement statement) {
+      return run_in_order(routines, backend, statement);
+    };
+  }
+
   [[noreturn]] static Routine bind(const step::ByRate& /*by_rate*/, const Steps& /*body*/) {
     throw std::logic_error("steps by rate are for the analytic model alone");
   }
@@ -196,16 +219,18 @@ class Routines::Binder {
   Routines& routines_;
   ResourceSet& resources_;
   int clients_;
+  double work_scale_;
 };
 
-Routines::Routines(const Features& features, Host& host, int clients) : resources_(host) {
+Routines::Routines(const Features& features, Host& host, int clients, double work_scale)
+    : resources_(host) {
   for (const auto& feature : features) {
     if (auto mechanism = feature->start_mechanism(resources_)) {
       mechanisms_.emplace_back(feature.get(), std::move(mechanism));
     }
   }
   const Script script = script_of(features, host.costs);
-  Binder binder(*this, clients);
+  Binder binder(*this, clients, work_scale);
   for (std::size_t index = 0; index < kHooks; ++index) {
     const auto hook = static_cast<Hook>(index);
     if (hook != Hook::kOnAverage) by_hook_[index] = binder.bind_all(script.at(hook));

@@ -18,7 +18,7 @@ sim::Task run_in_order(std::span<const Routine> routines, Worker& backend, State
 class Routines {
  public:
   /// `features` and `host` must outlive it.
-  Routines(const Features& features, Host& host, int clients);
+  Routines(const Features& features, Host& host, int clients, double work_scale);
 
   sim::Task run(Hook hook, Worker& backend, Statement statement) const {
     const std::vector<Routine>& routines = by_hook_[static_cast<std::size_t>(hook)];

@@ -74,7 +74,7 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
         own_work_.cold_factor(host_.costs, caches.crowded_share(setup.clients - sleepers)));
   }
   if (own_work_.waiting_share > 0) own_wait_ = host_.tally.usage.open(causes::kOwnWork, &kOwnWait);
-  routines_.emplace(features, host_, setup.clients);
+  routines_.emplace(features, host_, setup.clients, drive.work_scale);
   for (int client = 0; client < setup.clients; ++client) {
     Backend& backend = backends_.emplace_back(host_, client, setup.seed);
     if (long_statements_.has_rests()) backend.owed_pieces = host_.random.uniform();

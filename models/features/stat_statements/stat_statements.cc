@@ -2,6 +2,7 @@
 
 #include "models/features/stat_statements/module/costs.h"
 #include "models/features/stat_statements/module/parameters.h"
+#include "models/features/stat_statements/report/figures.h"
 #include "models/features/stat_statements/report/resets.h"
 #include "models/features/stat_statements/report/table_report.h"
 #include "models/features/stat_statements/table/churn_model.h"
@@ -123,9 +124,32 @@ void StatStatements::report_on_average(Outcome& outcome) const {
   report_steady_state(module_, steady_, outcome);
 }
 
+Burden StatStatements::burden(const Outcome& outcome) const {
+  using namespace figures;
+  const Report& report = outcome.report;
+  Burden burden{.written_bytes_per_s = report.of(kTextFileGrowthBytesPerS) +
+                                       (report.of(kScrapeTempBytesPerDay) / kSecondsPerDay)};
+  for (const auto& [per_s, ms] :
+       {std::pair{&kDeallocsPerS, &kEvictionPauseMs},
+        std::pair{&kCompactionsPerS, &kCompactionPauseMs}, std::pair{&kResetsPerS, &kResetPauseMs},
+        std::pair{&kScrapesPerS, &kScrapeStallMs}}) {
+    if (report.of(*per_s) < kRarestPausePerS || report.of(*ms) <= burden.pause_ms) continue;
+    burden.pause_ms = report.of(*ms);
+    burden.pauses_per_s = report.of(*per_s);
+  }
+  return burden;
+}
+
 void StatStatements::finish(const Drive& drive, Outcome& outcome) const {
   if (reset_interval_s_) add_resets(module_, *reset_interval_s_, outcome);
   scrapes_.add_to(drive, outcome);
+}
+
+const StatStatements* find_module(const Features& features) {
+  for (const auto& feature : features) {
+    if (const auto* found = dynamic_cast<const StatStatements*>(feature.get())) return found;
+  }
+  return nullptr;
 }
 
 }  // namespace pgstatsim::pgss

@@ -4,6 +4,7 @@
 
 #include "models/feature/feature.h"
 #include "models/features/stat_statements/designs/policies.h"
+#include "models/features/stat_statements/module/accounts.h"
 #include "models/features/stat_statements/report/scrapes.h"
 
 namespace pgstatsim::pgss {
@@ -13,8 +14,11 @@ class StatStatements : public Feature {
  public:
   explicit StatStatements(const FeatureInputs& inputs);
 
+  std::string_view name() const override { return kName; }
+
   void write_steps(const Costs& costs, Script& script) const override;
   void finish(const Drive& drive, Outcome& outcome) const override;
+  Burden burden(const Outcome& outcome) const override;
   std::unique_ptr<Mechanism> start_mechanism(ResourceSet& resources) const override;
   void report_on_average(Outcome& outcome) const override;
 
@@ -52,5 +56,8 @@ class StatStatements : public Feature {
   Scrapes scrapes_;
   std::optional<double> reset_interval_s_;
 };
+
+/// Null unless the module is among them.
+const StatStatements* find_module(const Features& features);
 
 }  // namespace pgstatsim::pgss

@@ -58,6 +58,8 @@ class LogicalWal : public Feature {
     bytes_ *= kPageOverhead;
   }
 
+  std::string_view name() const override { return "wal_level"; }
+
   void write_steps(const Costs& costs, Script& script) const override {
     const double work_ns =
         (records_ * costs[kWalRecordNs]) + (bytes_ * costs.file_write_ns_per_byte);

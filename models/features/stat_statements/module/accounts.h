@@ -6,6 +6,9 @@
 /// What the module spends time on, waits for, and counts.
 namespace pgstatsim::pgss {
 
+/// Its line in the bill.
+inline constexpr std::string_view kName = "pg_stat_statements";
+
 inline constexpr Cause kHits{
     .name = "hits", .words = "finding and updating entries", .label = "hits on entries"};
 inline constexpr Cause kInsertions{.name = "insertions",

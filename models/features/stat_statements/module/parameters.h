@@ -14,20 +14,24 @@ inline constexpr Parameter kMax{.name = "max",
                                 .default_rule = "5000; 1000 in 9.3; with an export, its server's",
                                 .min = 100,
                                 .max = 5e6,
-                                .help = "pg_stat_statements.max."};
+                                .help = "pg_stat_statements.max.",
+                                .setting = "pg_stat_statements.max"};
 inline constexpr Parameter kTrack{.name = "track",
                                   .kind = Parameter::Kind::kChoice,
                                   .default_value = "top",
                                   .choices = "none|top|all",
-                                  .help = "pg_stat_statements.track."};
+                                  .help = "pg_stat_statements.track.",
+                                  .setting = "pg_stat_statements.track"};
 inline constexpr Parameter kTrackPlanning{.name = "track_planning",
                                           .kind = Parameter::Kind::kSwitch,
                                           .default_value = "off",
-                                          .help = "pg_stat_statements.track_planning, from 13."};
+                                          .help = "pg_stat_statements.track_planning, from 13.",
+                                          .setting = "pg_stat_statements.track_planning"};
 inline constexpr Parameter kTrackUtility{.name = "track_utility",
                                          .kind = Parameter::Kind::kSwitch,
                                          .default_value = "on",
-                                         .help = "pg_stat_statements.track_utility."};
+                                         .help = "pg_stat_statements.track_utility.",
+                                         .setting = "pg_stat_statements.track_utility"};
 inline constexpr Parameter kTextStorage{
     .name = "text_storage",
     .kind = Parameter::Kind::kChoice,
@@ -125,6 +129,7 @@ inline constexpr Parameter kComputeQueryId{
     .kind = Parameter::Kind::kChoice,
     .default_value = "auto",
     .choices = "auto|on|off",
-    .help = "As in PostgreSQL, from 14. With off, the module records nothing."};
+    .help = "As in PostgreSQL, from 14. With off, the module records nothing.",
+    .setting = "compute_query_id"};
 
 }  // namespace pgstatsim::parameters

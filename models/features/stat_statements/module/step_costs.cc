@@ -55,9 +55,7 @@ Work StepCosts::writing(double text_bytes) const {
 }
 
 Work StepCosts::eviction(double repeated_share) const {
-  const double comparisons = std::lerp(std::log2(kCohorts), std::log2(max_), repeated_share);
-  return pass_over_entries(
-      max_ * (costs()[kEvictionScanNs] + (comparisons * costs()[kEvictionCompareNs])));
+  return pass_over_entries(eviction_ns(max_, repeated_share, costs()));
 }
 
 Work StepCosts::eviction_beside_hits(double repeated_share) const {
@@ -81,6 +79,11 @@ Work StepCosts::pass_over_entries(double work_ns) const {
   return {.stall_ns = work_ns,
           .transfers = entries_ * costs()[kEvictionTransfers],
           .line_latency_ns = scan_miss_ns_};
+}
+
+double eviction_ns(double max, double repeated_share, const Costs& costs) {
+  const double comparisons = std::lerp(std::log2(kCohorts), std::log2(max), repeated_share);
+  return max * (costs[kEvictionScanNs] + (comparisons * costs[kEvictionCompareNs]));
 }
 
 double timing_hooks_ns(const VersionRules& rules, const Costs& costs) {

@@ -75,4 +75,7 @@ class StepCosts {
 /// The bookkeeping around one timed part of a statement, after a round trip.
 double timing_hooks_ns(const VersionRules& rules, const Costs& costs);
 
+/// Decaying and sorting a full table, without its cache misses.
+double eviction_ns(double max, double repeated_share, const Costs& costs);
+
 }  // namespace pgstatsim::pgss

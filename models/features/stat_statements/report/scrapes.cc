@@ -16,7 +16,6 @@ namespace {
 
 using namespace parameters;
 
-constexpr double kSecondsPerDay = 86'400;
 constexpr double kLargestLostShare = 0.95;
 constexpr int kLatencySteps = 16;
 

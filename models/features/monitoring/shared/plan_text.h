@@ -1,0 +1,24 @@
+#pragma once
+
+#include "models/features/monitoring/shared/costs.h"
+#include "models/features/monitoring/shared/plan_nodes.h"
+
+namespace pgstatsim::monitoring {
+
+inline constexpr Cost kPlanTextNs =
+    cpu_cost("plan_text_ns", "ns", "Getting ready to print a plan, with its tables' names.",
+             {4500, kFromCalibrate});
+inline constexpr Cost kPlanTextNodeNs =
+    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {3500, kFromCalibrate});
+
+/// How a plan is printed.
+struct PlanStyle {
+  bool is_structured = false;  ///< As JSON, YAML or XML, with a line for each field.
+  bool has_rows = false;
+  NodeCounters counters = {};
+};
+
+double plan_text_bytes(const PlanSize& plan, const PlanStyle& style);
+double plan_text_ns(const Costs& costs, const PlanSize& plan, const PlanStyle& style);
+
+}  // namespace pgstatsim::monitoring
