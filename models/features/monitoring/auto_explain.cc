@@ -154,15 +154,14 @@ std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
 }  // namespace
 
 FeatureRecord record() {
-  return ServerLog::declared_in(
-      {.title = "auto_explain",
-       .parameters = {&kLoaded, &kMinDuration, &kSampleRate, &kAnalyze, &kTiming, &kBuffers, &kWal,
-                      &kNested, &kFormat},
-       .costs = {&kExtensionHooksNs, &kStatementTimerNs, &kColdExtensionSlowdown, &kNodeSetupNs,
-                 &kNodeCallNs, &kNodeTimingNs, &kNodeBuffersNs, &kPlanTextNs, &kPlanTextNodeNs},
-       .causes = {&kExplainHooks, &kNodes, &kTexts},
-       .is_advisable = true,
-       .make = make});
+  return {.title = "auto_explain",
+          .parameters = {&kLoaded, &kMinDuration, &kSampleRate, &kAnalyze, &kTiming, &kBuffers,
+                         &kWal, &kNested, &kFormat},
+          .costs = {&kExtensionHooksNs, &kStatementTimerNs, &kColdExtensionSlowdown, &kNodeSetupNs,
+                    &kNodeCallNs, &kNodeTimingNs, &kNodeBuffersNs, &kPlanTextNs, &kPlanTextNodeNs},
+          .causes = {&kExplainHooks, &kNodes, &kTexts},
+          .is_advisable = true,
+          .make = make};
 }
 
 }  // namespace pgstatsim::auto_explain

@@ -208,7 +208,8 @@ std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
   if (rules.statement != "none" || rules.takes_durations()) {
     return std::make_unique<StatementLogging>(inputs, std::move(rules));
   }
-  if (!inputs.scenario.has_from_user(kStatementSampleRate.name)) return nullptr;
+  if (rules.statement_rate == 1 || !inputs.scenario.has_from_user(kStatementSampleRate.name))
+    return nullptr;
   return without_effect(
       "log_statement_sample_rate has no effect while log_min_duration_sample is -1; give that too");
 }

@@ -6,7 +6,8 @@ from collections.abc import Sequence
 
 from pgstatsim.advice.fields import AdviceFields, Family, Harm, Relief, Remedy
 from pgstatsim.display.document import as_sentence
-from pgstatsim.display.numbers import duration, fixed, frequency, size
+from pgstatsim.display.numbers import duration, fixed, size
+from pgstatsim.predicting.bill import pause_words
 
 _TAKERS = {
     "eviction": "Eviction",
@@ -72,11 +73,6 @@ def quantity(value: float, unit: str) -> str:
         shown = 99 if 99 < value < 100 else value
         return f"{fixed(shown, 0 if value >= 10 or value < 0.05 else 1)}%"
     return size(value) + unit.removeprefix("bytes")
-
-
-def pause_words(pause_ms: float, every_s: float | None) -> str:
-    length = duration(pause_ms / 1000)
-    return f"{length}, {frequency(every_s)}" if every_s else length
 
 
 def sentence(harm: Harm, families: Sequence[Family]) -> str:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from pgstatsim.advice.fields import AdviceFields, Family, Remedy, TableSize
-from pgstatsim.advice.harm_words import flooding_family, pause_words
+from pgstatsim.advice.harm_words import flooding_family
 from pgstatsim.display.document import as_sentence
 from pgstatsim.display.numbers import count, duration, fixed, frequency, number, size
+from pgstatsim.predicting.bill import pause_words
 from pgstatsim.predicting.text import growth_words
 
 #: Servers are rarely replaced by one with more than so many times their vCPUs.

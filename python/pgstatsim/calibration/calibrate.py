@@ -6,6 +6,7 @@ import math
 import os
 import time
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -14,6 +15,12 @@ from pgstatsim.base.arguments import File, check_paths, check_switches, names_gi
 from pgstatsim.calibration.design import design_trials
 from pgstatsim.calibration.fields import CalibratedCost, LeftOutRun
 from pgstatsim.calibration.host_probes import Probed, probe_host
+from pgstatsim.calibration.monitoring import (
+    SHARE_OF_SECONDS,
+    MonitoringDesign,
+    design_monitoring,
+    with_monitoring_fitted,
+)
 from pgstatsim.calibration.priors import BASE_MACHINE, freed_for_fit, probed_priors
 from pgstatsim.calibration.result import Calibration
 from pgstatsim.display.progress import Progress
@@ -30,9 +37,9 @@ from pgstatsim.storage.user_folders import LOCAL_MACHINE, local_profile_path
 from pgstatsim.validation.cases import NORMAL_QUANTILE_95
 from pgstatsim.validation.fitting import Fit, fit_profile, prior_profile
 from pgstatsim.validation.loss_rows import baseline_row, loss_row
-from pgstatsim.validation.measurements import MeasuredRow
+from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
-_DEFAULT_SECONDS = 450
+_DEFAULT_SECONDS = 480
 _FOLDS = 5
 _NOTABLE_ERROR_POINTS = 3
 
@@ -58,22 +65,31 @@ def calibrate(
     check_seconds(seconds)
     seconds = seconds or _DEFAULT_SECONDS
     cores = len(first_cpus(int(Scenario(cores=cores).get("cores", len(usable_cpus())))))
-    trials = []
+    trials, monitoring = [], MonitoringDesign([], [], [])
     if not quick:
         installation = find_installation(bindir)
         require_synthetic_workloads(installation)
-        trials = design_trials(cores, seconds, installation, BASE_MACHINE)
+        monitoring = design_monitoring(seconds, installation, BASE_MACHINE)
+    monitoring_s = SHARE_OF_SECONDS * seconds if monitoring.trials else 0
+    if not quick:
+        trials = design_trials(cores, seconds - monitoring_s, installation, BASE_MACHINE)
     path = _writable_path(output)
 
-    warnings = busy_warnings()
+    warnings = busy_warnings() + monitoring.warnings
     probed = probe_host(usable_cpus())
     priors = probed_priors(probed)
     fit = None
     if trials:
-        rows = _run_trials(trials, seconds, progress=progress)
+        rows = _run_trials("The module", trials, seconds - monitoring_s, progress=progress)
+        others = _run_trials("Other monitoring", monitoring.trials, monitoring_s, progress=progress)
+        rows += [row for row in others if row.quantity == OWN_WORK_QUANTITY]
+        others = [row for row in others if row.quantity != OWN_WORK_QUANTITY]
         with Progress("Fitting", 1, shown=progress) as bar:
             priors = freed_for_fit(priors, cores)
-            fit = fit_profile(priors, rows, lambda step: bar.show(0, step), _core.Context())
+            report = partial(bar.show, 0)
+            fit = fit_profile(priors, rows, report, _core.Context())
+            if others:
+                fit = with_monitoring_fitted(fit, monitoring, others, report)
     write_text(path, profile_json(fit.profile if fit else prior_profile(priors)))
     machine = LOCAL_MACHINE if output is None else os.fspath(path)
     return _result(probed, fit, path, machine, warnings)
@@ -88,14 +104,18 @@ def _writable_path(output: File | None) -> Path:
 
 
 def _run_trials(
-    trials: Sequence[LossTrial], seconds: float, *, progress: bool
+    title: str, trials: Sequence[LossTrial], seconds: float, *, progress: bool
 ) -> list[MeasuredRow]:
     rows = []
     deadline = time.monotonic() + seconds
-    with private_workspace() as workspace, Progress("Running", len(trials), shown=progress) as bar:
+    with (
+        private_workspace() as workspace,
+        Progress(title, len(trials), shown=progress and bool(trials)) as bar,
+    ):
         for done, trial in enumerate(trials):
             bar.show(done, f"workload {done + 1} of {len(trials)}")
-            losses = trial.run(workspace, (deadline - time.monotonic()) / (len(trials) - done))
+            share = trial.arm_count / sum(one.arm_count for one in trials[done:])
+            losses = trial.run(workspace, share * (deadline - time.monotonic()))
             scenarios = [loss.scenario.replace(machine=LOCAL_MACHINE) for loss in losses]
             rows.append(baseline_row(scenarios[0], losses[0]))
             rows += map(loss_row, scenarios, losses, [f"fold {done % _FOLDS}"] * len(losses))

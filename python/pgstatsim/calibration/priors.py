@@ -24,7 +24,7 @@ _OWN_WORK_SPREADS = {
     **dict.fromkeys(("extended_protocol_ns", "scan_ns_per_byte", "cold_backend_slowdown"), 2),
     **dict.fromkeys(("smt_slowdown", "transfers_per_busy_vcpu"), 2),
     **dict.fromkeys(("parse_ns_per_node", "plan_ns_per_node", "execute_ns_per_node"), 1.6),
-    **dict.fromkeys(("join_step_ns", "warm_work_share"), 1.6),
+    **dict.fromkeys(("join_step_ns", "warm_work_share", "execute_ns_per_row"), 1.6),
 }
 _MODULE_SPREADS = {
     **dict.fromkeys(("jumble_ns", "instrument_ns", "cold_hook_slowdown", "page_walk_ns"), 1.8),

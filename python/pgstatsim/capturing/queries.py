@@ -12,19 +12,28 @@ from typing import Any
 import psycopg
 from psycopg import sql
 
+from pgstatsim.base.server_settings import MODELLED_LIBRARIES, MODULE, SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
 from pgstatsim.readers.exports.scrapes import OWN_MARK
+from pgstatsim.readers.host.setting_forms import KEPT_SETTINGS
 from pgstatsim.readers.host.settings import SCHEMA_SETTING
 
 EXTENSION_SCHEMA_SQL = (
     "SELECT nspname FROM pg_catalog.pg_extension e JOIN pg_catalog.pg_namespace n "
     "ON n.oid = extnamespace WHERE extname = 'pg_stat_statements'"
 )
+_NAMES = ", ".join(f"'{name}'" for name in KEPT_SETTINGS)
+_IS_KEPT = f"(name IN ({_NAMES}) OR name ~ '^({'|'.join((MODULE, *MODELLED_LIBRARIES))})[.]')"
+# A spreadsheet would run a log_line_prefix that starts like a formula.
 SETTINGS_SQL = (
-    "SELECT name, setting FROM pg_catalog.pg_settings WHERE name LIKE 'pg_stat_statements.%' "
-    "OR name IN ('server_version', 'work_mem', 'compute_query_id') "
+    "SELECT name, CASE WHEN setting ~ '^[=+@[:cntrl:]-]' AND vartype = 'string' "
+    "THEN chr(39) || setting ELSE setting END AS setting "
+    f"FROM pg_catalog.pg_settings WHERE {_IS_KEPT} "
     f"UNION ALL SELECT '{SCHEMA_SETTING}', nspname::text FROM ({EXTENSION_SCHEMA_SQL}) found "
-    "WHERE nspname ~ '^[[:alpha:]_]'"
+    "WHERE nspname ~ '^[[:alpha:]_]' "
+    f"UNION ALL SELECT '{SETTING_OF_PARAMETER['pg_stat_kcache_version']}', default_version "
+    "FROM pg_catalog.pg_available_extensions WHERE name = 'pg_stat_kcache' "
+    "AND default_version ~ '^[0-9]+[.][0-9]+([.][0-9]+)?$'"
 )
 # A spreadsheet would run a text that starts like a formula.
 _QUERY_AS_TEXT = sql.SQL(
@@ -122,6 +131,16 @@ class Reader:
             "IN (('pg_stat_statements.track', 'none'), ('compute_query_id', 'off'))"
         )
         return found
+
+    def settings_of_own_role(self) -> list[str]:
+        """Agents' roles often turn logging off for themselves."""
+        return [
+            name
+            for (name,) in self.rows(
+                f"SELECT name FROM pg_catalog.pg_settings WHERE {_IS_KEPT} AND name <> 'work_mem' "
+                "AND source IN ('user', 'database user', 'client') ORDER BY name"
+            )
+        ]
 
     def text_file_bytes(self) -> int | None:
         """None unless this role may look at files."""

@@ -177,6 +177,11 @@ def _add_agents(found: _Found, reader: Reader, readers: list[agents.Agent]) -> N
 def _warnings(reader: Reader, *, texts: bool, has_two: bool) -> Iterator[str]:
     if stopped := reader.setting_that_stops_recording():
         yield f"{stopped}, so the module records nothing new, and costs next to nothing"
+    if own := reader.settings_of_own_role():
+        yield (
+            f"this role or connection has its own {', '.join(own)}, which other sessions may not "
+            "share; correct settings.csv if they do not"
+        )
     if not reader.sees_all:
         yield (
             "the ids, texts and sessions of other roles are hidden from this one; have an "

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from typing import TYPE_CHECKING, Any, ClassVar
 
@@ -56,8 +56,8 @@ class Result(Shown):
         from pgstatsim.storage.output_file import refuse_to_replace, write_text
 
         # One that was loaded still knows the files that its scenario names.
-        named = plain(getattr(self, "scenario", {})).values()
-        refuse_to_replace(path, (*inputs_of(self), *filter(_is_file, named)))
+        asked = getattr(getattr(self, "prediction", self), "scenario", {})
+        refuse_to_replace(path, (*inputs_of(self), *_files_among(asked)))
         write_text(path, text)
 
     def __str__(self) -> str:
@@ -88,8 +88,12 @@ def frame_of(rows: Any, row_type: type) -> pd.DataFrame:
     return pd.DataFrame(plain(rows), columns=[field.name for field in fields(row_type)])
 
 
-def _is_file(value: object) -> bool:
-    return isinstance(value, str) and os.path.isfile(value)  # noqa: PTH113
+def _files_among(parameters: Mapping[str, object]) -> Iterator[str]:
+    for value in parameters.values():
+        if isinstance(value, Mapping):
+            yield from _files_among(value)
+        elif isinstance(value, str) and os.path.isfile(value):  # noqa: PTH113
+            yield value
 
 
 def _plain_fields(value: Any) -> dict[str, Any]:

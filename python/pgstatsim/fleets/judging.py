@@ -82,7 +82,7 @@ class Judge:
         own = history.parameters(hour) if history and hour is not None else {}
         own = with_files_moved(Scenario(**member.parameters, **own), member.folder, None)
         scenario = self._shared.replace(**own)
-        of_files = (*dict(named_things(scenario)), "anchor", "snapshot_interval_s")
+        of_files = (*dict(named_things(scenario)), "anchor", "snapshot_interval_s", "preload")
         case = work.Case(
             scenario, *self._read(Scenario(**{name: scenario.get(name) for name in of_files}))
         )

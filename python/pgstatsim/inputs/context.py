@@ -57,8 +57,9 @@ def _all_named(scenarios: Iterable[Scenario]) -> Iterable[tuple[str, str]]:
     return dict.fromkeys(pair for scenario in scenarios for pair in named_things(scenario))
 
 
-def _read_whole(scenarios: Iterable[Scenario], *, keeps_texts: bool) -> Files:
+def _read_whole(scenarios: list[Scenario], *, keeps_texts: bool) -> Files:
     files = Files()
+    wants_module = any(scenario.get("preload", True) for scenario in scenarios)
     # The machine's remark matters less than the warnings about an export.
     for parameter, name in sorted(_all_named(scenarios), key=lambda one: one[0] == "machine"):
         if parameter == "machine":
@@ -72,7 +73,9 @@ def _read_whole(scenarios: Iterable[Scenario], *, keeps_texts: bool) -> Files:
         elif parameter == "info":
             _add_info(files, name)
         elif parameter == "settings":
-            _add_settings(files, name)
+            _add_settings(files, name, wants_module=wants_module)
+        elif parameter == "plan":
+            _add_plan(files, name)
     return files
 
 
@@ -131,11 +134,20 @@ def _add_info(files: Files, name: str) -> None:
     files.warnings += info.warnings(name)
 
 
-def _add_settings(files: Files, name: str) -> None:
-    from pgstatsim.readers.host.settings import read_settings
+def _add_plan(files: Files, name: str) -> None:
+    from pgstatsim.readers.exports.plan import read_plan
+
+    files.plans[name] = read_plan(name)
+    files.warnings += files.plans[name].warnings
+
+
+def _add_settings(files: Files, name: str, *, wants_module: bool) -> None:
+    from pgstatsim.readers.host.settings import LACKS_THE_MODULE, read_settings
 
     settings = read_settings(name)
-    files.settings[name] = settings.parameters
+    files.settings[name] = settings.parameters | settings.monitoring
     if settings.schema:
         files.schemas[name] = settings.schema
-    files.warnings += settings.warnings
+    files.warnings += [
+        one for one in settings.warnings if wants_module or not one.endswith(LACKS_THE_MODULE)
+    ]

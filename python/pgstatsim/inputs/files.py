@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from pgstatsim import _core
 
 if TYPE_CHECKING:
+    from pgstatsim.readers.exports.plan import Plan
     from pgstatsim.readers.exports.record import Export
 
 
@@ -19,6 +20,7 @@ class Files:
     exports: dict[str, Export] = field(default_factory=dict)
     #: Deallocs, the window, and after an earlier snapshot the entries kept from it.
     infos: dict[str, tuple[float, float | None, int | None]] = field(default_factory=dict)
+    plans: dict[str, Plan] = field(default_factory=dict)
     settings: dict[str, dict[str, str]] = field(default_factory=dict)
     #: By the settings' name: the extension's schema, where a capture has noted it.
     schemas: dict[str, str] = field(default_factory=dict)
@@ -36,6 +38,8 @@ class Files:
                 context.add_settings(name, [("pg_version", export.pg_version)])
         for name, info in self.infos.items():
             context.add_info(name, *info)
+        for name, plan in self.plans.items():
+            context.add_plan(name, plan)
         for name, settings in self.settings.items():
             context.add_settings(name, list(settings.items()))
         return context

@@ -49,6 +49,7 @@ def read(path: File, *, column: str | None = None) -> Reading:
 
 def _read_file(text: TextFile, column: str | None) -> Reading:
     from pgstatsim.inspecting.stored.load import looks_like_result, read_result
+    from pgstatsim.readers.exports.plan import looks_like_plan
     from pgstatsim.readers.exports.views import exported_view
     from pgstatsim.readers.host.lscpu import looks_like_lscpu, parse_lscpu
     from pgstatsim.readers.host.settings import looks_like_settings, read_settings
@@ -63,12 +64,17 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
         return _of_profile(text)
     if column is None and looks_like_result(text.head):
         return _of_result(text.name, read_result(text))
+    if column is None and looks_like_plan(text.head) and not exported_view(text.head):
+        return _of_plan(text)
     if column is None and (view := exported_view(text.head)):
         return _of_export(text) if view == "pg_stat_statements" else _of_info(text)
     has_runs = has_results(text.head) or looks_like_sysbench(text.head)
     if column is None and looks_like_settings(text.head) and not has_runs:
         settings = read_settings(text)
-        contents = {"parameters": dict(Scenario(**settings.parameters))}
+        contents = {
+            "parameters": dict(Scenario(**settings.parameters)),
+            "monitoring": dict(Scenario(**settings.monitoring)),
+        }
         return _reading(text.name, "settings", contents, settings.warnings)
     if looks_like_lscpu(text.head) and not has_runs:
         machine = parse_lscpu(text.read(MAX_PROFILE_BYTES), text.name)
@@ -81,7 +87,7 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
     raise InputError.at(
         text.name,
         "it holds no runs, and is not an export of pg_stat_statements or of its info view, "
-        "a server's settings, lscpu's output, a machine profile, a scenario or a result; "
+        "a plan, a server's settings, lscpu's output, a machine profile, a scenario or a result; "
         "check that it is the right file",
     )
 
@@ -139,6 +145,14 @@ def _of_info(text: TextFile) -> Reading:
         {**asdict(info), "deallocs_per_s": rate},
         (*info.warnings(text.name), *([warning] if rate is None else [])),
     )
+
+
+def _of_plan(text: TextFile) -> Reading:
+    from pgstatsim.readers.exports.plan import read_plan
+
+    plan = read_plan(text)
+    shown = ("nodes", "node_calls", "predicates", "execution_ms", "blocks", "file_calls")
+    return _reading(text.name, "plan", {key: getattr(plan, key) for key in shown}, plan.warnings)
 
 
 def _of_profile(text: TextFile) -> Reading:

@@ -22,6 +22,7 @@ _KINDS = {
     "mixed": "results of several kinds",
     "pg_stat_statements": "an export of pg_stat_statements",
     "pg_stat_statements_info": "an export of pg_stat_statements_info",
+    "plan": "a statement's plan",
     "settings": "a server's settings",
     "lscpu": "lscpu's output",
     "machine_profile": "a machine profile",
@@ -51,7 +52,7 @@ def describe(
             heading += f" ({unusable:,} not usable)"
         body = [_run_table(runs[:_MAX_SHOWN]), *_rest(runs)]
     else:
-        facts = contents.get("parameters", contents)
+        facts = {**contents.get("parameters", contents), **contents.get("monitoring", {})}
         rows = [(key, _cell(value)) for key, value in facts.items() if value is not None]
         body = [Table(rows, text_columns=2, has_heading=False)] if rows else []
     return Document([[Line(heading)], body], [*warnings[:_MAX_SHOWN], *_rest(warnings)])

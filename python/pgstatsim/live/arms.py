@@ -11,9 +11,19 @@ from typing import TypeAlias
 
 from pgstatsim import _core
 from pgstatsim.base.arguments import File
-from pgstatsim.base.server_settings import LIBRARIES, MODULE, SETTING_OF_PARAMETER
+from pgstatsim.base.server_settings import (
+    LIBRARIES,
+    LIBRARY_LISTS,
+    LINE_PREFIX,
+    MODELLED_LIBRARIES,
+    MODULE,
+    SETTING_OF_PARAMETER,
+    libraries_in,
+)
 from pgstatsim.errors import InputError
 from pgstatsim.live.installation import Installation, find_installation
+from pgstatsim.readers.host.monitoring import loaded_libraries, monitoring_parameters
+from pgstatsim.readers.host.settings import checked_value
 from pgstatsim.scenarios.scenario import Scenario
 
 Changes: TypeAlias = str | Mapping[str, object]
@@ -23,8 +33,9 @@ _NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
 _OUR_SETTINGS = frozenset(
     {"data_directory", "config_file", "hba_file", "ident_file", "external_pid_file", "port"}
     | {"listen_addresses", "unix_socket_directories", "unix_socket_permissions"}
-    | {"stats_temp_directory", "logging_collector", "log_destination", "log_directory"}
+    | {"stats_temp_directory", "log_directory", "log_filename"}
 )
+_PRIVATE_DESTINATIONS = {"stderr", "csvlog", "jsonlog"}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,26 +46,36 @@ class Arm:
 
     @property
     def libraries(self) -> list[str]:
-        return _libraries(self.settings)
+        return libraries_in(self.settings[LIBRARIES])
 
     @property
     def has_module(self) -> bool:
         return MODULE in self.libraries
 
     def parameters(self) -> dict[str, object]:
-        """What `predict` knows of this arm's server."""
+        """What `predict` knows of this arm's server. Raises InputError for a value beyond it."""
+        loaded = loaded_libraries(self.settings)
         known = {
-            name: self.settings[setting]
+            name: checked_value(name, self.settings[setting])
             for name, setting in SETTING_OF_PARAMETER.items()
             if setting in self.settings
+            and setting.partition(".")[0] not in {*MODELLED_LIBRARIES} - {*loaded}
         }
-        return {"pg_version": self.installation.version_name, "preload": self.has_module, **known}
+        if "pg_stat_kcache" in loaded and (found := self.installation.version_of("pg_stat_kcache")):
+            known["pg_stat_kcache_version"] = checked_value("pg_stat_kcache_version", found)
+        return {
+            "pg_version": self.installation.version_name,
+            "preload": self.has_module,
+            **known,
+            **monitoring_parameters(self.settings, loaded),
+        }
 
     def unmodelled(self) -> object:
         """All else about it. Where arms differ in this, the model has nothing to say."""
-        known = {*SETTING_OF_PARAMETER.values(), LIBRARIES}
+        known = {*SETTING_OF_PARAMETER.values(), *LIBRARY_LISTS, LINE_PREFIX}
         others = {name: value for name, value in self.settings.items() if name not in known}
-        return self.installation, others, set(self.libraries) - {MODULE}
+        libraries = {*loaded_libraries(self.settings)} - {MODULE, *MODELLED_LIBRARIES}
+        return self.installation, others, libraries
 
 
 def parse_changes(changes: Changes) -> dict[str, str]:
@@ -79,6 +100,14 @@ def parse_changes(changes: Changes) -> dict[str, str]:
             raise InputError(f"{spelling!r} = {value!r} is no setting of PostgreSQL's")
         if name in _OUR_SETTINGS:
             raise InputError(f"{name} cannot be set, since the servers stay in a private folder")
+        if (
+            name == "log_destination"
+            and not set(re.findall(r"\w+", value.lower())) <= _PRIVATE_DESTINATIONS
+        ):
+            raise InputError(
+                "log_destination can only be stderr, csvlog or jsonlog, since the servers stay in "
+                "a private folder"
+            )
         if name in parsed:
             raise InputError(f"{name} is given twice for one arm; keep one")
         is_quoted = len(value) > 1 and value[0] == value[-1] == "'"
@@ -106,10 +135,14 @@ def make_arms(changes_by_arm: Mapping[str, Mapping[str, str]], bindir: File | No
 def make_arm(name: str, changes: Mapping[str, str], installation: Installation) -> Arm:
     settings = {LIBRARIES: MODULE, **changes}
     settings.pop("bindir", None)
-    if "preload" in settings:
-        others = [library for library in _libraries(settings) if library != MODULE]
-        is_on = Scenario(preload=settings.pop("preload"))["preload"]
-        settings[LIBRARIES] = ",".join([*others, MODULE] if is_on else others)
+    for switch in ("preload", *MODELLED_LIBRARIES):
+        if switch in settings:
+            library = MODULE if switch == "preload" else switch
+            listed = settings[LIBRARIES].split(",")
+            others = [one for one in listed if libraries_in(one) not in ([], [library])]
+            own = [library] * Scenario(**{switch: settings.pop(switch)})[switch]
+            # pg_stat_kcache must come after the module.
+            settings[LIBRARIES] = ",".join(own + others if library == MODULE else others + own)
     return Arm(name=name, installation=installation, settings=settings)
 
 
@@ -117,11 +150,6 @@ def refuse_unknown_setting(name: str, known: list[str]) -> InputError:
     return InputError(
         f"the server has no setting {name}; did you mean {_core.nearest_name(name, known)}?"
     )
-
-
-def _libraries(settings: Mapping[str, str]) -> list[str]:
-    names = (name.strip(' "').removeprefix("$libdir/") for name in settings[LIBRARIES].split(","))
-    return [name for name in names if name]
 
 
 def _as_setting(value: object) -> str:

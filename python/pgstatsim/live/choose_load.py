@@ -22,6 +22,7 @@ _STYLE = (
     "columns",
     "joins",
     "list_length",
+    "aggregated_rows",
     "pipeline",
 )
 _MOST_SCRIPT_BYTES = 64 << 20

@@ -41,6 +41,7 @@ class Driver:
         self._server = server
         self._output = server.folder.with_suffix(".pgbench")
         self._backends: list[psutil.Process] = []
+        self._samplers: list[psutil.Process] = []
         self._turns: list[tuple[float, float]] = []
         self._lines: list[list[bytes]] = []
         # A log tells which transactions fell into the turns, and which into the warm-up.
@@ -56,20 +57,21 @@ class Driver:
             self._wait()
         time.sleep(seconds)
         self._backends = self._server.processes()
+        self._samplers = list(filter(_is_sampler, self._backends))
         self._pause()
 
     def run_for(self, transactions: int, longest_s: float) -> None:
         """Run about so many more transactions, which do not count."""
         deadline = time.monotonic() + longest_s
         target_bytes = self._logged_bytes() + transactions * _LOG_LINE_BYTES
-        self._pgbench.send_signal(signal.SIGCONT)
+        self._resume()
         while self._logged_bytes() < target_bytes and time.monotonic() < deadline:
             self._wait()
         self._pause()
 
     def take_turn(self, seconds: float) -> None:
         started_at = time.time()
-        self._pgbench.send_signal(signal.SIGCONT)
+        self._resume()
         time.sleep(seconds)
         self._pause()
         self._turns.append((started_at, time.time()))
@@ -77,7 +79,7 @@ class Driver:
     def finish(self, pipeline: int = 1) -> Tally:
         """Each run of the script counts as `pipeline` transactions."""
         self._pgbench.send_signal(signal.SIGALRM)
-        self._pgbench.send_signal(signal.SIGCONT)
+        self._resume()
         if self._pgbench.wait() != 0:
             raise self._failure()
         for log in self._logs():
@@ -97,6 +99,15 @@ class Driver:
         spans = ((int(latency) / 1e6, end) for latency, end in cells if latency.isdigit())
         return sorted(latency for latency, end in spans if end - latency >= first_start)
 
+    def _resume(self) -> None:
+        self._signal_samplers(signal.SIGCONT)
+        self._pgbench.send_signal(signal.SIGCONT)
+
+    def _signal_samplers(self, number: int) -> None:
+        for sampler in self._samplers:
+            with suppress(psutil.Error):
+                sampler.send_signal(number)
+
     def _pause(self) -> None:
         """Work in flight belongs to this turn, so it lasts until the server has fallen quiet."""
         self._check_alive()
@@ -106,6 +117,7 @@ class Driver:
         while time.monotonic() < deadline and (busy := self._first_busy_backend()):
             while _is_busy(busy) and time.monotonic() < deadline:
                 time.sleep(_DRAIN_POLL_S)
+        self._signal_samplers(signal.SIGSTOP)
 
     def _first_busy_backend(self) -> psutil.Process | None:
         return next(filter(_is_busy, self._backends), None)
@@ -147,6 +159,13 @@ class Driver:
 def _ended_at(line: bytes) -> float:
     seconds, microseconds = line.split()[4:6]
     return int(seconds) + int(microseconds) / 1e6
+
+
+def _is_sampler(process: psutil.Process) -> bool:
+    """It wakes by a timer, and would take its time from the other arms' turns too."""
+    with suppress(psutil.Error):
+        return "pg_wait_sampling" in " ".join(process.cmdline())
+    return False
 
 
 def _is_busy(process: psutil.Process) -> bool:

@@ -138,7 +138,7 @@ class Experiment:
             "fsync": "off",
             "autovacuum": "off",
             "shared_buffers": f"{buffers_mb if self._load.scenario else max(buffers_mb, 128)}MB",
-            "max_connections": str(self._clients + 20),
+            "max_connections": str(max(self._clients + 20, 100)),
         }
         # A long-lived connection ends up with generic plans; ours last a second.
         if self._load.warm_up_transactions and arm.installation.version >= (12,):

@@ -36,6 +36,18 @@ class Installation:
     def version_name(self) -> str:
         return ".".join(map(str, self.version))
 
+    def has_library(self, name: str) -> bool:
+        folder = _output_of(self.bindir / "pg_config", "--pkglibdir")
+        return bool(folder) and Path(folder, f"{name}.so").exists()
+
+    def version_of(self, extension: str) -> str | None:
+        folder = _output_of(self.bindir / "pg_config", "--sharedir")
+        with suppress(OSError):
+            control = Path(folder, "extension", f"{extension}.control").read_text(errors="replace")
+            if found := re.search(r"default_version *= *'([\d.]+)'", control):
+                return found[1]
+        return None
+
 
 def find_installation(bindir: File | None) -> Installation:
     """Take `bindir`; or else what pg_config names, the PATH has, or the newest package brought."""

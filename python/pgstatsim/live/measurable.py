@@ -10,7 +10,7 @@ MEASURABLE = (
     *("machine", "cores", "clients", "protocol", "workload", "scale", "shapes", "zipf"),
     *("own_statements", "distinct_ratio", "distinct_pool", "nested_statements", "text_bytes"),
     *("no_constants", "preload", "max", "track", "track_planning", "track_utility"),
-    *("compute_query_id", "columns", "joins", "list_length", "pipeline"),
+    *("compute_query_id", "columns", "joins", "list_length", "aggregated_rows", "pipeline"),
 )
 
 # pgbench waits with select() in some builds, which ends near a thousand connections.

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import shutil
 import signal
 import socket
 import subprocess
@@ -18,9 +19,12 @@ from pgstatsim.errors import InputError, ServerError
 from pgstatsim.live.arms import Arm, refuse_unknown_setting
 from pgstatsim.live.installation import Installation
 from pgstatsim.live.workspace import Workspace
+from pgstatsim.readers.host.monitoring import loaded_libraries
 
 _PORT = "5432"
 _USER = "postgres"
+_COLLECTED_LOGS = "log"
+_LAST_BYTES = 100_000
 _LONGEST_START_S = 300
 _POLL_S = 0.004
 _COMPLAINT = re.compile(r"(?:FATAL|PANIC|ERROR|error|fatal):\s+(.+)|(.*terminated by signal.*)")
@@ -31,6 +35,12 @@ def complaint_in(output: str) -> str:
     if found := _COMPLAINT.search(output):
         return (found[1] or found[2]).strip()[:300]
     return (output.strip().splitlines() or ["it left no message"])[-1][:300]
+
+
+def _end_of(log: Path) -> str:
+    with log.open("rb") as stream:
+        stream.seek(max(log.stat().st_size - _LAST_BYTES, 0))
+        return stream.read().decode(errors="replace")
 
 
 class Server:
@@ -55,6 +65,7 @@ class Server:
         private = {"listen_addresses": "", "port": _PORT, "unix_socket_directories": self.folder}
         options = [f"--{name}={value}" for name, value in {**settings, **private}.items()]
         program = self.installation.bindir / "postgres"
+        shutil.rmtree(self.folder / _COLLECTED_LOGS, ignore_errors=True)
         self._process = self.workspace.start(
             [program, "-D", self.folder, *options], self._log, cpus
         )
@@ -86,7 +97,13 @@ class Server:
         status = self._process and self._process.poll()
         if status and status < 0:
             return f"it was ended by {signal.Signals(-status).name}"
-        return complaint_in(self._log.read_text(encoding="utf-8", errors="replace")[-100_000:])
+        return complaint_in("\n".join(map(_end_of, self._logs())))
+
+    def logged_bytes(self) -> int:
+        return sum(log.stat().st_size for log in self._logs())
+
+    def _logs(self) -> list[Path]:
+        return [self._log, *sorted((self.folder / _COLLECTED_LOGS).glob("*"))]
 
     def has_crashed(self) -> bool:
         return not self.is_running or "terminated by signal" in self.complaint()
@@ -122,7 +139,7 @@ class Server:
         rows = self.sql("SELECT lower(name), source FROM pg_settings").splitlines()
         sources = dict(row.split("|", 1) for row in rows if "|" in row)
         for name, value in arm.settings.items():
-            if name.partition(".")[0] not in arm.libraries:
+            if name.partition(".")[0] not in loaded_libraries(arm.settings):
                 continue
             if name not in sources:
                 raise refuse_unknown_setting(name, list(sources))

@@ -35,6 +35,7 @@ class _Queries:
         if self.text_bytes > _MOST_TEXT_BYTES:
             raise InputError(f"text_bytes can be measured up to {_MOST_TEXT_BYTES:,}")
         self._further_columns = self._joins = self._list = ""
+        self._aggregated_rows = int(value_or_default(scenario, "aggregated_rows"))
         plain_bytes = self._unpadded_bytes()
         self._add_shape(scenario)
         self.shortest_bytes = self._unpadded_bytes()
@@ -46,6 +47,8 @@ class _Queries:
     def _add_shape(self, scenario: Scenario) -> None:
         further = range(int(value_or_default(scenario, "columns")) - len(_PICKS))
         self._further_columns = "".join(f",c{_COLUMNS + at % _COLUMNS}" for at in further)
+        if self._aggregated_rows:
+            self._further_columns += f",(SELECT sum(k) FROM narrow WHERE n<{self._aggregated_rows})"
         self._joins = "".join(
             f" JOIN narrow t{at + 1} ON t{at + 1}.n=" + (f"t{at}.k" if at else f"c{_COLUMNS}")
             for at in range(int(value_or_default(scenario, "joins")))
@@ -77,7 +80,8 @@ class _Queries:
             f"CREATE TABLE wide AS SELECT id, {columns} FROM generate_series(1, {_ROWS}) id;\n"
             "ALTER TABLE wide ADD PRIMARY KEY (id);\n"
             "CREATE TABLE one AS SELECT * FROM wide LIMIT 1;\n"
-            f"CREATE TABLE narrow AS SELECT n, n AS k FROM generate_series(0, {_ROWS}) n;\n"
+            "CREATE TABLE narrow AS SELECT n, n AS k "
+            f"FROM generate_series(0, {max(_ROWS, self._aggregated_rows)}) n;\n"
             "ALTER TABLE narrow ADD PRIMARY KEY (n);\n"
             "CREATE FUNCTION nest() RETURNS int LANGUAGE plpgsql\n"
             f"  AS $$ BEGIN {nested}RETURN 0; END $$;\n"

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from pgstatsim import _core
-from pgstatsim.base.server_settings import SETTING_OF_PARAMETER
+from pgstatsim.base.server_settings import MODELLED_LIBRARIES, MODULE, SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
 from pgstatsim.live.arms import Arm
 from pgstatsim.live.load import Load
@@ -33,15 +33,25 @@ def scenario_of(load: Load, base: Arm, candidate: Arm) -> Scenario | None:
     except InputError:
         return None
     scenario = load.scenario.replace(**dict.fromkeys(SETTING_OF_PARAMETER)).replace(**own)
-    if not base.has_module and "compute_query_id" not in other:
+    if not base.has_module and not any(map(_costs_without_the_module, other)):
         return scenario
-    against = {
-        name: _core.default_max(str(value_or_default(other, "pg_version")))
-        if name == "max" and name not in other
-        else value_or_default(other, name)
-        for name in (*own, *other)
-    }
-    return scenario.replace(against=against)
+    against = {name: _value_in(other, name) for name in (*own, *other)}
+    return scenario.replace(against=Scenario(**against))
+
+
+def _costs_without_the_module(name: str) -> bool:
+    is_of_module = SETTING_OF_PARAMETER.get(name, "").startswith(f"{MODULE}.")
+    return not is_of_module and name not in ("pg_version", "preload")
+
+
+def _value_in(server: Scenario, name: str) -> object:
+    if name in server:
+        return server[name]
+    if name == "max":
+        return _core.default_max(str(server["pg_version"]))
+    if name in MODELLED_LIBRARIES:
+        return False
+    return value_or_default(server, name) if _core.find_parameter(name).default_value else None
 
 
 def least_round_s(scenario: Scenario | None) -> float:

@@ -1,4 +1,4 @@
-"""Measures what the module costs in a few variants of one workload."""
+"""Measures what statistics cost in a few variants of one workload."""
 
 from __future__ import annotations
 
@@ -33,7 +33,7 @@ class MeasuredLoss:
 
 
 class LossTrial:
-    """A server without the module, and one for each variant of its settings."""
+    """A server without statistics, and one for each variant of the settings."""
 
     def __init__(
         self,
@@ -47,6 +47,7 @@ class LossTrial:
             make_arm(f"arm {number}", parse_changes(changes), installation)
             for number, changes in enumerate([{"preload": False}, *variants], start=1)
         ]
+        self.arm_count = len(self._arms)
         known = (arm_prediction.scenario_of(self._load, self._arms[0], a) for a in self._arms[1:])
         #: What each variant really runs, for `predict`.
         self.scenarios = [scenario for scenario in known if scenario is not None]

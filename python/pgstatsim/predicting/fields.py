@@ -25,6 +25,19 @@ class Wait:
 
 
 @dataclass(frozen=True, kw_only=True)
+class BillLine:
+    """What one feature costs. The points of all lines add up to the loss of capacity."""
+
+    feature: str
+    loss_points: float
+    time_us: float
+    longest_pause_ms: float
+    #: None if it makes no pause.
+    longest_pause_every_s: float | None
+    written_bytes_per_day: float
+
+
+@dataclass(frozen=True, kw_only=True)
 class _Leading:
     """A base of its own, so that these come before the figures in the JSON."""
 
@@ -40,6 +53,8 @@ class PredictionFields(Figures, _Leading):
     loss_points: Mapping[str, float]
     #: A result that version 0.1 stored has none.
     waits: tuple[Wait, ...] = ()
+    #: The costliest feature comes first. A result that version 0.1 stored has none.
+    bill: tuple[BillLine, ...] = ()
     #: Why the interval is too wide to tell; None if it is not.
     unknown: str | None = None
     warnings: tuple[str, ...]

@@ -9,7 +9,7 @@ from pgstatsim import _core
 from pgstatsim.base.arguments import check_switches
 from pgstatsim.display.progress import clock_if_slow
 from pgstatsim.inputs.context import load_context
-from pgstatsim.predicting.fields import Wait
+from pgstatsim.predicting.fields import BillLine, Wait
 from pgstatsim.predicting.figures import DECLARED
 from pgstatsim.predicting.result import Prediction
 from pgstatsim.scenarios.question import as_question
@@ -50,9 +50,21 @@ def from_core(scenario: Scenario, core: _core.Prediction, warnings: list[str]) -
             Wait(resource=w.resource, cause=w.cause, time_us=w.time_us, loss_points=w.loss_points)
             for w in core.waits
         ),
+        bill=tuple(map(_bill_line, core.bill)),
         unknown=core.unknown or None,
         warnings=(*warnings, *core.warnings),
         **_public_figures(scenario, core.figures),
+    )
+
+
+def _bill_line(line: _core.BillLine) -> BillLine:
+    return BillLine(
+        feature=line.feature,
+        loss_points=line.loss_points,
+        time_us=line.time_us,
+        longest_pause_ms=line.longest_pause_ms,
+        longest_pause_every_s=1 / line.pauses_per_s if line.pauses_per_s else None,
+        written_bytes_per_day=line.written_bytes_per_day,
     )
 
 

@@ -7,6 +7,7 @@ import math
 from pgstatsim import _core
 from pgstatsim.display.document import Document, Table
 from pgstatsim.display.numbers import count, fixed, number
+from pgstatsim.predicting.bill import bill_rows
 from pgstatsim.predicting.fields import PredictionFields
 from pgstatsim.predicting.figure_rows import feature_rows
 from pgstatsim.scenarios.scenario import as_words
@@ -32,7 +33,8 @@ def describe(p: PredictionFields) -> Document:
         f"{server_words(p.machine, p.cores, p.clients)}; costs {_EVIDENCE[p.evidence]}.",
         *filter(None, [growth_words(p)]),
     ]
-    tables = _comparison(p), _time_by_cause(p), _activity(p)
+    bill = [Table(rows)] if (rows := bill_rows(p)) else []
+    tables = _comparison(p), *bill, _time_by_cause(p), _activity(p)
     return Document([summary, *([table] for table in tables)], p.warnings)
 
 

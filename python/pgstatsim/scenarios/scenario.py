@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 from pgstatsim import _core
 from pgstatsim.base.arguments import File, path_of
 from pgstatsim.base.printable import printable
+from pgstatsim.base.server_settings import MODELLED_LIBRARIES
 from pgstatsim.display.result import Shown, plain
 from pgstatsim.errors import InputError
 from pgstatsim.storage.inputs_used import note_input
@@ -179,10 +180,10 @@ def by_name(pairs: Iterable[tuple[str, object]]) -> dict[str, object]:
 
 
 def with_custom_spelt_out(pairs: Iterable[tuple[str, object]]) -> Iterator[tuple[str, object]]:
-    """A feature of the user's own reads best as one table."""
+    """A feature of the user's own reads best as one table. TOML makes one of dotted names too."""
     for name, value in pairs:
-        if name == "custom" and isinstance(value, Mapping):
-            yield from ((f"custom_{key}", item) for key, item in value.items())
+        if name in ("custom", *MODELLED_LIBRARIES) and isinstance(value, Mapping):
+            yield from ((f"{name}_{key}", item) for key, item in value.items())
         else:
             yield name, value
 

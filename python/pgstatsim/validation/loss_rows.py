@@ -4,20 +4,20 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from pgstatsim.base.server_settings import SETTING_OF_PARAMETER
+from pgstatsim.base.server_settings import MODELLED_LIBRARIES, SETTING_OF_PARAMETER
 from pgstatsim.measuring.losses import MeasuredLoss
-from pgstatsim.scenarios.scenario import Scenario
+from pgstatsim.scenarios.scenario import Scenario, as_words
 from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
-_UNSAID = ("machine", "pg_version", "preload")
+_UNSAID = ("machine", "pg_version", "preload", "pg_stat_kcache_version")
 _BASELINE_NOISE = 0.08
 
 
 def label_of(scenario: Scenario) -> str:
     return " ".join(
-        f"{name}={'on' if value is True else value}"
+        f"{name}={as_words(value) if isinstance(value, bool) else value}"
         for name, value in scenario.items()
-        if name not in _UNSAID
+        if name not in _UNSAID or (name == "preload" and not value)
     )
 
 
@@ -43,7 +43,8 @@ def loss_row(scenario: Scenario, loss: MeasuredLoss, fold: str | None) -> Measur
 
 
 def baseline_row(scenario: Scenario, loss: MeasuredLoss) -> MeasuredRow:
-    bare = scenario.replace(**dict.fromkeys(SETTING_OF_PARAMETER), preload=False, model="analytic")
+    settings = dict.fromkeys((*SETTING_OF_PARAMETER, *MODELLED_LIBRARIES))
+    bare = scenario.replace(**settings, preload=False, model="analytic")
     return replace(
         loss_row(bare, loss, None),
         quantity=OWN_WORK_QUANTITY,

@@ -25,7 +25,7 @@ double parameter_list_bytes(const Call& call, const Setup& setup);
 
 class ServerLog {
  public:
-  /// Adds the declarations of the log to a record of a feature that writes it.
+  /// Adds the declarations of the log to the record of its first writer.
   static FeatureRecord declared_in(FeatureRecord record);
 
   /// `own_bytes` counts the bytes of this one writer.

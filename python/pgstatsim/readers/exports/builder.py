@@ -124,7 +124,7 @@ class ExportBuilder:
             )
         total_time_ms = self._total_time_ms(calls)
         text_bytes = self._text_bytes()
-        counters = self._counters.finish()
+        counters = self._counters.finish(calls, total_time_ms)
         return Export(
             calls=calls,
             total_time_ms=total_time_ms,

@@ -20,9 +20,15 @@ _COLUMNS = {
     "blocks_hit": ("shared_blks_hit", "local_blks_hit"),
     "blocks_moved": ("shared_blks_read", "local_blks_read", "temp_blks_read"),
     "blocks_spilled": ("temp_blks_written",),
+    "blocks_written": ("shared_blks_written", "local_blks_written"),
     "rows": ("rows",),
+    "deviation_ms": ("stddev_exec_time", "stddev_time"),
 }
 _COUNTER_OF_COLUMN = {column: name for name, columns in _COLUMNS.items() for column in columns}
+
+
+def _sum_of_squares(calls: int, total_ms: float, deviation_ms: float) -> float:
+    return min(total_ms * total_ms / max(calls, 1) + calls * deviation_ms * deviation_ms, 1e100)
 
 
 class Counters:
@@ -47,7 +53,9 @@ class Counters:
             except InputError:
                 self._leave_out(index)
 
-    def finish(self) -> dict[str, Sequence[float]]:
+    def finish(
+        self, calls: Sequence[int], total_time_ms: Sequence[float] | None
+    ) -> dict[str, Sequence[float]]:
         """Sums over all calls, by the counter's name."""
         counters: dict[str, Sequence[float]] = {}
         for index, column in list(self._numbers.items()):
@@ -60,6 +68,11 @@ class Counters:
             if name in counters:
                 values = array("d", map(sum, zip(counters[name], values, strict=True)))
             counters[name] = values
+        # Squares can be added and subtracted, and deviations cannot.
+        if (deviations_ms := counters.pop("deviation_ms", None)) and total_time_ms:
+            counters["squared_time_ms2"] = array(
+                "d", map(_sum_of_squares, calls, total_time_ms, deviations_ms)
+            )
         return counters
 
     def _leave_out(self, index: int) -> None:

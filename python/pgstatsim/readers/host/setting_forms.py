@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from pgstatsim.base.server_settings import LIBRARIES, MODULE
+from pgstatsim.base.server_settings import (
+    LIBRARY_LISTS,
+    LINE_PREFIX,
+    MODELLED_LIBRARIES,
+    MODULE,
+    SETTING_OF_PARAMETER,
+    TRACK_FUNCTIONS,
+)
 from pgstatsim.errors import InputError
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.aligned import is_rule
@@ -16,10 +23,15 @@ from pgstatsim.readers.tables.expanded import starts_record
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import TextFile
 
-#: The settings that are kept, and a few that nearly every server has.
+#: The settings that are kept, besides those of libraries.
+KEPT_SETTINGS = (
+    *(setting for setting in SETTING_OF_PARAMETER.values() if "." not in setting),
+    *(*LIBRARY_LISTS, LINE_PREFIX, TRACK_FUNCTIONS, "work_mem", "server_version"),
+)
+#: All those, and a few that nearly every server has.
 WELL_KNOWN = (
-    rf"(?:{MODULE}\.\w+|{LIBRARIES}|compute_query_id|work_mem|server_version|shared_buffers"
-    r"|max_connections|listen_addresses)"
+    rf"(?:(?:{'|'.join((MODULE, *MODELLED_LIBRARIES))})\.\w+|{'|'.join(KEPT_SETTINGS)}"
+    r"|shared_buffers|listen_addresses)"
 )
 HOW_TO_EXPORT = 'export them with psql --csv -c "SELECT name, setting FROM pg_settings"'
 

@@ -6,14 +6,23 @@ import re
 from dataclasses import dataclass
 
 from pgstatsim import _core
-from pgstatsim.base.server_settings import LIBRARIES, MODULE, SETTING_OF_PARAMETER
+from pgstatsim.base.server_settings import LIBRARIES, MODULE, SETTING_OF_PARAMETER, is_of_the_module
 from pgstatsim.errors import InputError
 from pgstatsim.readers.host import setting_forms as forms
+from pgstatsim.readers.host.monitoring import (
+    loaded_libraries,
+    monitoring_parameters,
+    monitoring_warnings,
+)
 from pgstatsim.readers.host.yaml_settings import looks_like_yaml, yaml_settings
 from pgstatsim.readers.text.file import Source, open_text
 
 #: No setting of PostgreSQL's. A capture notes the extension's schema under this name.
 SCHEMA_SETTING = "pgstatsim.extension_schema"
+#: The end of a warning that holds only while the module is taken to be loaded.
+LACKS_THE_MODULE = (
+    f"does not load {MODULE}; the answer is for a server that does, unless you give preload off"
+)
 
 _MAX_FILE_BYTES = 4 << 20
 _PARAMETERS = {
@@ -21,13 +30,14 @@ _PARAMETERS = {
     "work_mem": "work_mem_kb",
     "server_version": "pg_version",
 }
-_KILOBYTES = {"B": 1 / 1024, "": 1, "kB": 1, "MB": 1 << 10, "GB": 1 << 20, "TB": 1 << 30}
+_KILOBYTES = {"B": 1 / 1024, "kB": 1, "MB": 1 << 10, "GB": 1 << 20, "TB": 1 << 30}
+_KILOBYTES_OF_UNIT = {"bytes": _KILOBYTES["B"], "kB": 1, "MB": _KILOBYTES["MB"]}
 _NAME = re.compile(r"[a-z_][a-z0-9_.$]*")
 _SIZE = re.compile(r"(\d{1,18}(?:\.\d*)?)\s*([kMGT]?B|)")
 _VERSION = re.compile(r"(9\.\d)|\d{1,18}(?!\d)")
 _NOTABLE = re.compile(
     rf"{forms.WELL_KNOWN}(?<!listen_addresses)|fsync|synchronous_commit|full_page_writes|wal_level|"
-    "max_wal_size|checkpoint_timeout|autovacuum|huge_pages|jit|track_io_timing"
+    "max_wal_size|checkpoint_timeout|autovacuum|huge_pages|jit"
 )
 _TERRAFORM = re.compile(
     r'^[ \t]*(?:(?:resource|module|variable) "[\w" -]+|\w+ *=|parameter|database_flags) *[{[]',
@@ -39,6 +49,8 @@ _TERRAFORM = re.compile(
 class Settings:
     #: By the names of a scenario. Most other settings are not kept, since some hold passwords.
     parameters: dict[str, str]
+    #: Those of the other instrumentation.
+    monitoring: dict[str, str]
     warnings: tuple[str, ...]
     schema: str | None
     #: By PostgreSQL's names: those that a report of a benchmark should give.
@@ -56,17 +68,26 @@ def read_settings(source: Source) -> Settings:
     found = _find_settings(name, text)
     # As in PostgreSQL, the last one counts.
     last = {setting.lower(): (line, value) for line, setting, value in found}
-    parameters, warnings = {}, []
+    values = {setting: value for setting, (_, value) in last.items()}
+    # A server shows a library's settings only once it has loaded it, and hides its lists from most
+    # roles. Operators and clouds load libraries in ways of their own.
+    is_conf = not (forms.has_list(text) or looks_like_yaml(text) or any(forms.shown_settings(text)))
+    loaded = loaded_libraries(values, are_implied=not is_conf and LIBRARIES not in values)
+    parameters: dict[str, str] = {}
+    monitoring, warnings = monitoring_parameters(values, loaded), []
     for setting, (line, value) in last.items():
-        if setting in _PARAMETERS:
+        is_monitoring = setting in SETTING_OF_PARAMETER.values() and not is_of_the_module(setting)
+        if setting in _PARAMETERS and (value or not is_monitoring):
             try:
-                parameters[_PARAMETERS[setting]] = checked_value(_PARAMETERS[setting], value)
+                checked = checked_value(_PARAMETERS[setting], value)
             except InputError as error:
                 raise InputError.at(name, str(error), line=line) from None
+            (monitoring if is_monitoring else parameters)[_PARAMETERS[setting]] = checked
         elif setting.startswith("include"):
             warnings.append(f"{name} includes other files, which are not read; export pg_settings")
         elif setting == LIBRARIES and MODULE not in value:
-            warnings.append(f"{name} does not load {MODULE}; the answer is for a server that does")
+            warnings.append(f"{name} {LACKS_THE_MODULE}")
+    warnings += monitoring_warnings(name, values, loaded)
     if odd_lines := [line for line, setting, _ in found if _is_odd(setting.lower())]:
         others = f" (nor on {len(odd_lines) - 1:,} more)" if odd_lines[1:] else ""
         warnings.append(
@@ -75,7 +96,7 @@ def read_settings(source: Source) -> Settings:
         )
     _, schema = last.get(SCHEMA_SETTING, (0, None))
     notable = {one: value for one, (_, value) in last.items() if _NOTABLE.fullmatch(one)}
-    return Settings(parameters, tuple(dict.fromkeys(warnings)), schema, notable)
+    return Settings(parameters, monitoring, tuple(dict.fromkeys(warnings)), schema, notable)
 
 
 def _is_odd(setting: str) -> bool:
@@ -109,8 +130,15 @@ def _find_settings(name: str, text: str) -> list[forms.Setting]:
 def checked_value(parameter: str, value: str) -> str:
     """A setting's value as its parameter takes it."""
     declared = _core.find_parameter(parameter)
-    if parameter == "work_mem_kb" and (size := _SIZE.fullmatch(value)):
-        value = str(round(float(size[1]) * _KILOBYTES[size[2]]))
+    if declared.unit in _KILOBYTES_OF_UNIT and (size := _SIZE.fullmatch(value)):
+        per_unit = _KILOBYTES[size[2]] / _KILOBYTES_OF_UNIT[declared.unit] if size[2] else 1
+        value = str(round(float(size[1]) * per_unit))
+    elif declared.kind == "words":
+        value = "+".join(word.strip(' "') for word in value.split(","))
+    elif parameter == "pg_stat_kcache_version" and re.fullmatch(r"\d{1,3}(\.\d{1,3}){1,2}", value):
+        release = tuple(map(int, value.split(".")))
+        older = [one for one in declared.choices if tuple(map(int, one.split("."))) <= release]
+        value = (older or declared.choices[:1])[-1]
     elif parameter == "pg_version" and (version := _VERSION.match(value)):
         value = version[1] or str(min(int(version[0]), int(declared.choices[-1])))
     elif declared.kind == "switch" or parameter == "compute_query_id":

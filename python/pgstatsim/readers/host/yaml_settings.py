@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from pgstatsim.base.server_settings import LIBRARIES, MODULE
+from pgstatsim.base.server_settings import LIBRARIES, LIBRARY_LISTS, MODELLED_LIBRARIES, MODULE
 from pgstatsim.errors import InputError
 from pgstatsim.readers.host.setting_forms import (
     HOW_TO_EXPORT,
@@ -65,9 +65,10 @@ def yaml_settings(name: str, text: str) -> list[Setting]:
             line=mark and mark.line + 1,
         ) from None
     settings = walk.first_settings | walk.settings
-    # CloudNativePG loads the module as soon as one of its settings is given.
-    if "cnpg.io" in text and any(one.startswith(f"{MODULE}.") for one in settings):
-        settings.pop(LIBRARIES, None)
+    # CloudNativePG loads these two as soon as one of their settings is given.
+    if "cnpg.io" in text and (listed := settings.get(LIBRARIES)):
+        managed = {one.partition(".")[0] for one in settings} & {MODULE, "auto_explain"}
+        settings[LIBRARIES] = listed._replace(value=",".join((listed.value, *sorted(managed))))
     return list(settings.values())
 
 
@@ -100,7 +101,8 @@ class _Walk:
         if names and values:
             fields[_text_of(names[0]).lower()] = values[0]
         for key, child in fields.items():
-            name = f"{MODULE}.{key}" if path.endswith(f"/{MODULE}") else key
+            parent = path.rpartition("/")[2]
+            name = f"{parent}.{key}" if parent in (MODULE, *MODELLED_LIBRARIES) else key
             value = _text_of(child)
             if not _NAME.fullmatch(name):
                 continue
@@ -129,9 +131,9 @@ class _Walk:
             return
         known = self.first_settings if "/bootstrap/" in path else self.settings
         earlier = known.setdefault(setting.name.lower(), setting)
-        if setting.name == LIBRARIES:
+        if setting.name in LIBRARY_LISTS:
             libraries = dict.fromkeys(f"{earlier.value},{setting.value}".split(","))
-            known[LIBRARIES] = earlier._replace(value=",".join(libraries))
+            known[setting.name] = earlier._replace(value=",".join(libraries))
         elif earlier.value != setting.value:
             raise InputError.at(
                 self._file_name,
