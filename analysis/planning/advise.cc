@@ -1,6 +1,7 @@
 #include "analysis/planning/advise.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "analysis/inference/described_table.h"
 #include "analysis/planning/gaps.h"
@@ -102,7 +103,10 @@ void add_remedies(const WhatIf& server, const Budget& budget, Advice& advice) {
   if (advice.by_max.empty()) advice.by_max = scan_table_sizes(server);
   const std::vector<Harm> harms = harms_of(server, {}, advice.now, budget);
   const Patient patient{.server = server, .now = advice.now, .harms = harms, .budget = budget};
-  advice.remedies = rank_remedies(propose_remedies(patient, advice.census, advice.by_max), patient);
+  std::vector<Remedy> remedies = turn_dials(patient);
+  std::ranges::move(propose_remedies(patient, advice.census, advice.by_max),
+                    std::back_inserter(remedies));
+  advice.remedies = rank_remedies(std::move(remedies), patient);
 }
 
 Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& snapshots) {

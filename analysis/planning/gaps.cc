@@ -54,6 +54,16 @@ bool do_texts_matter(const WhatIf& server) {
          !rows.front().text_bytes && scenario.has(kScrapeIntervalS) && scenario.is_on(kShowtext);
 }
 
+std::vector<std::string_view> gaps_of_monitors(const WhatIf& server, const Prediction& now) {
+  std::vector<std::string_view> gaps;
+  for (const Monitor& monitor : server.monitors()) {
+    for (const Doubt* doubt : monitor.doubts) {
+      if (std::ranges::count(now.warnings, doubt->warning) > 0) gaps.push_back(doubt->name);
+    }
+  }
+  return gaps;
+}
+
 }  // namespace
 
 bool is_near_a_gap(const Prediction& now) {
@@ -64,14 +74,14 @@ bool is_near_a_gap(const Prediction& now) {
 std::vector<std::string_view> find_gaps(const WhatIf& server, const Prediction& now,
                                         const std::vector<Symptom>& symptoms,
                                         const Budget& budget) {
-  if (!server.scenario().is_on(kPreload)) return {};
+  std::vector<std::string_view> gaps = gaps_of_monitors(server, now);
+  if (!server.scenario().is_on(kPreload)) return gaps;
   const auto& exported = server.exported();
   const bool is_partial = exported && exported->is_partial;
   const bool is_blind =
       !now.unknown.empty() && !server.has_two_readings() && !server.hides_evictions();
   const bool asks_for_nested = server.scenario().text(kTrack) == "all";
   const bool is_wide = !is_whole_interval_harmless(now);
-  std::vector<std::string_view> gaps;
   for (const auto& [name, is_open] : std::initializer_list<std::pair<std::string_view, bool>>{
            {"wait_events", server.has_two_readings()},
            {"whole_view", is_partial && server.hides_evictions()},

@@ -1,6 +1,7 @@
 #include "analysis/planning/harms.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <functional>
 
@@ -18,6 +19,11 @@ constexpr double kNotableTimePct = 2;
 /// Every server pays a few percent for having statistics at all.
 constexpr double kNotableBookkeepingPct = 12;
 constexpr double kNotableClocksPct = 3;
+
+/// Other monitoring was turned on for what it shows, and may take more than a fault of the module.
+constexpr double kNotableMonitorPct = 5;
+constexpr double kSeverityWithinBudget = 0.9;
+constexpr double kNotableLogBytesPerDay = 20e9;
 
 /// A budget below this would make every server's sampling error notable.
 constexpr double kLeastNotableTimePct = 0.1;
@@ -60,34 +66,98 @@ double severity_of(const Pause& pause, const Budget& budget) {
   return pause.ms / kNotablePauseMs / std::sqrt(rarity);
 }
 
+Harm harm_of(const Pause& pause, const Budget& budget) {
+  return {.name = "pause",
+          .cause = pause.cause,
+          .unit = "ms",
+          .value = pause.ms,
+          .severity = severity_of(pause, budget),
+          .every_s = pause.every_s};
+}
+
+/// Says how much a share of the time counts.
+class TimeHarms {
+ public:
+  TimeHarms(const Prediction& prediction, const Budget& budget)
+      : notable_pct(std::clamp(budget.loss_pct.value_or(kNotableTimePct), kLeastNotableTimePct,
+                               kNotableTimePct)),
+        load_share_(figure_of(prediction, figures::kTps) /
+                    figure_of(prediction, figures::kCapacityTps)) {
+    for (const auto& [cause, time_us] : prediction.time_us)
+      backends_ += time_us * figure_of(prediction, figures::kTps) / 1e6;
+  }
+
+  /// `severity` is what it would be at a load that makes it count.
+  Harm harm(Whole whole, std::string_view cause, double pct, double severity) const {
+    const bool is_at_this_load = whole == Whole::kTimeAtThisLoad;
+    if (is_at_this_load) {
+      const double least = cause == "readers" ? kNotableReadingBackends : kNotableBackends;
+      if (const double part = backends_ * pct / 100 / least; part < 1)
+        severity = std::min(severity, part);
+    }
+    const bool counts = is_at_this_load ? load_share_ < 1 : load_share_ >= kNearCapacityShare;
+    return {.name = is_at_this_load ? "time" : "throughput",
+            .cause = cause,
+            .unit = "%",
+            .value = pct,
+            .severity = counts ? severity : 0};
+  }
+
+  double notable_pct;
+
+ private:
+  double load_share_;
+  double backends_ = 0;
+};
+
+constexpr std::array kWholes{Whole::kThroughputAtFullLoad, Whole::kTimeAtThisLoad};
+
 void add_time(const Prediction& prediction, const Budget& budget, std::vector<Harm>& harms) {
-  const double notable_pct =
-      std::clamp(budget.loss_pct.value_or(kNotableTimePct), kLeastNotableTimePct, kNotableTimePct);
-  const double load_share =
-      figure_of(prediction, figures::kTps) / figure_of(prediction, figures::kCapacityTps);
-  double backends = 0;
-  for (const auto& [cause, time_us] : prediction.time_us)
-    backends += time_us * figure_of(prediction, figures::kTps) / 1e6;
-  const auto add = [&](std::string_view name, Whole whole, bool counts) {
+  const TimeHarms time(prediction, budget);
+  for (const Whole whole : kWholes) {
     for (const TimeShare& share : time_shares(prediction, whole)) {
-      double severity =
+      const double severity =
           share.cause == "bookkeeping"
               ? std::max(share.pct / kNotableBookkeepingPct, share.clocks_pct / kNotableClocksPct)
-              : share.pct / notable_pct;
-      if (whole == Whole::kTimeAtThisLoad) {
-        const double least = share.cause == "readers" ? kNotableReadingBackends : kNotableBackends;
-        if (const double part = backends * share.pct / 100 / least; part < 1)
-          severity = std::min(severity, part);
-      }
-      harms.push_back({.name = name,
-                       .cause = share.cause,
-                       .unit = "%",
-                       .value = share.pct,
-                       .severity = counts ? severity : 0});
+              : share.pct / time.notable_pct;
+      harms.push_back(time.harm(whole, share.cause, share.pct, severity));
     }
-  };
-  add("throughput", Whole::kThroughputAtFullLoad, load_share >= kNearCapacityShare);
-  add("time", Whole::kTimeAtThisLoad, load_share < 1);
+  }
+}
+
+/// A budget is for the capacity that all features take together, at whatever load the server runs.
+double severity_within(double budget_pct, double notable_pct, const BillLine& line,
+                       const Prediction& prediction) {
+  const double excess_pct = figure_of(prediction, figures::kCapacityLossPct) - budget_pct;
+  const double severity = line.loss_points / notable_pct;
+  if (excess_pct <= 0) return std::min(severity, kSeverityWithinBudget);
+  return line.loss_points >= excess_pct ? std::max(severity, 1 + (severity / 100)) : severity;
+}
+
+void add_monitor(std::string_view name, const Prediction& prediction, const Budget& budget,
+                 std::vector<Harm>& harms) {
+  const BillLine line = bill_line(prediction, name);
+  const TimeHarms time(prediction, budget);
+  for (const Whole whole : kWholes) {
+    const double pct = pct_of(line, prediction, whole);
+    Harm& harm = harms.emplace_back(time.harm(whole, name, pct, pct / kNotableMonitorPct));
+    if (!budget.loss_pct) continue;
+    harm.severity = whole == Whole::kTimeAtThisLoad
+                        ? 0
+                        : severity_within(*budget.loss_pct, time.notable_pct, line, prediction);
+  }
+  harms.push_back(harm_of(
+      {.cause = name,
+       .ms = line.longest_pause_ms,
+       .every_s = line.pauses_per_s > 0 ? std::optional(1 / line.pauses_per_s) : std::nullopt},
+      budget));
+  // A flood of log lines takes time too, which then says how bad it is.
+  const double volumes = line.written_bytes_per_day / kNotableLogBytesPerDay;
+  harms.push_back({.name = "log_volume",
+                   .cause = name,
+                   .unit = "bytes a day",
+                   .value = line.written_bytes_per_day,
+                   .severity = volumes <= 1 ? volumes : 1 + std::log10(volumes)});
 }
 
 void add_scrapes(const Prediction& prediction, std::vector<Harm>& harms) {
@@ -179,16 +249,13 @@ std::vector<Harm> harms_of(const WhatIf& server, const Overrides& changes,
   std::vector<Harm> harms;
   add_time(prediction, budget, harms);
   for (const Pause& pause : pauses_of(prediction)) {
-    harms.push_back({.name = "pause",
-                     .cause = pause.cause,
-                     .unit = "ms",
-                     .value = pause.ms,
-                     .severity = severity_of(pause, budget),
-                     .every_s = pause.every_s});
+    harms.push_back(harm_of(pause, budget));
   }
   add_scrapes(prediction, harms);
   add_text_file(server, prediction, harms);
   add_lost_statistics(server, changes, prediction, harms);
+  for (const Monitor& monitor : server.monitors())
+    add_monitor(monitor.name, prediction, budget, harms);
   return harms;
 }
 

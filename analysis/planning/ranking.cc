@@ -31,7 +31,8 @@ int burden_of(const Remedy& remedy) {
       "scrape_agents",  "scrape_interval_s", "track",          "max",
       "clients",        "rewritten",         "distinct_ratio", "reset_interval_s",
       "pg_version"};
-  if (remedy.changes.empty()) return -1;
+  // Dials keep their own order.
+  if (remedy.changes.empty() || remedy.turns_a_dial) return remedy.takes == "restart" ? 0 : -1;
   return static_cast<int>(std::ranges::find(kLightestFirst, remedy.changes.front().first) -
                           kLightestFirst.begin());
 }
@@ -57,7 +58,8 @@ std::vector<Harm> harms_left(const Remedy& remedy, const Patient& patient) {
 
 /// A pause that only comes more rarely is cut too.
 double cut_of(const Harm& harm, const Harm& after) {
-  return 1 - (harm.is_of_time() ? after.value / harm.value : after.severity / harm.severity);
+  const bool is_by_value = harm.is_of_time() || harm.name == "log_volume";
+  return 1 - (is_by_value ? after.value / harm.value : after.severity / harm.severity);
 }
 
 std::vector<Relief> reliefs_of(const Remedy& remedy, const Patient& patient,
@@ -72,7 +74,11 @@ std::vector<Relief> reliefs_of(const Remedy& remedy, const Patient& patient,
     const Harm& after = left[index++];
     if (!harm.is_notable()) continue;
     const double cut = cut_of(harm, after);
-    if (harm.is_of_time() ? gains && cut >= 0 : cut >= kLeastCutShare)
+    // The module's causes feed one another, so any gain there relieves them all.
+    const bool is_of_module = !remedy.turns_a_dial && !patient.server.is_monitor(harm.cause);
+    const bool is_plain =
+        cut >= kLeastCutShare || (remedy.turns_a_dial && !after.is_notable() && cut > 0);
+    if (harm.is_of_time() && is_of_module ? gains && cut >= 0 : is_plain)
       reliefs.push_back({.harm = harm, .after = after.value});
   }
   std::ranges::stable_sort(reliefs, std::greater{},
@@ -81,8 +87,15 @@ std::vector<Relief> reliefs_of(const Remedy& remedy, const Patient& patient,
 }
 
 double rank_against(const Harm& worst, const Harm& after, const Remedy& remedy,
-                    const Prediction& now) {
-  if (worst.is_of_time()) return remedy.capacity_gain_pct;
+                    const Patient& patient) {
+  const Prediction& now = patient.now;
+  if (patient.server.is_monitor(worst.cause)) {
+    // Turning it off always gains most, and is the last resort among those that do enough.
+    const double loss_pct = figure_of(remedy.prediction, figures::kCapacityLossPct);
+    if (!after.is_notable() && loss_pct <= patient.budget.loss_pct.value_or(100)) return 11;
+  } else if (worst.is_of_time()) {
+    return remedy.capacity_gain_pct;
+  }
   double cut = after.is_notable() ? cut_of(worst, after) : 1;
   // Near all of them, the share of lost queries hardly moves, and their life shows the progress.
   const double life_s = figure_of(remedy.prediction, figures::kRareQueryLifeS);
@@ -112,8 +125,7 @@ Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
       .remedy = {},
       .helps = !does_worse && (relieves || (is_guess && (is_fair || remedy.takes == "job"))),
       .is_promising = relieves && is_fair,
-      .cut_of_worst =
-          rank_against(*worst, left[worst - patient.harms.begin()], remedy, patient.now),
+      .cut_of_worst = rank_against(*worst, left[worst - patient.harms.begin()], remedy, patient),
       .cut_of_all = std::round(
           4 * (1 - (total_severity(notable(left)) / total_severity(notable(patient.harms)))))};
   trial.remedy = std::move(remedy);

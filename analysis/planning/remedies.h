@@ -22,6 +22,7 @@ struct Remedy {
 
   /// Why its prediction is a guess, to follow "because". It is then kept without a relief too.
   std::string unknown = {};
+  bool turns_a_dial = false;  ///< Of a monitor.
   Prediction prediction = {};
   double capacity_gain_pct = 0;
   std::vector<Relief> reliefs = {};  ///< The worst harm first.
@@ -38,6 +39,10 @@ struct Patient {
 /// Every change that might help, not yet predicted.
 std::vector<Remedy> propose_remedies(const Patient& patient, const std::optional<Census>& census,
                                      const std::vector<TableSize>& scan);
+
+/// For each dial of a monitor that does harm, the mildest value that ends the harm and meets the
+/// budget. Where none does, it is the mildest that does nearly all that this dial can.
+std::vector<Remedy> turn_dials(const Patient& patient);
 
 /// Predicts each, and keeps those that help, the best against the worst harm first.
 std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const Patient& patient);

@@ -2,28 +2,53 @@
 
 #include <algorithm>
 
+#include "models/features/list.h"
 #include "models/features/stat_statements/module/accounts.h"
 
 namespace pgstatsim::planning {
 
-std::vector<TimeShare> time_shares(const Prediction& prediction, Whole whole) {
+namespace {
+
+auto share_of(const Prediction& prediction, Whole whole) {
   double total_us = 0;
   for (const auto& [cause, time_us] : prediction.time_us) total_us += time_us;
-  const auto share = [&](double loss_points, double time_us) {
+  return [whole, total_us](double loss_points, double time_us) {
     return whole == Whole::kThroughputAtFullLoad ? loss_points : 100 * time_us / total_us;
   };
+}
+
+}  // namespace
+
+BillLine bill_line(const Prediction& prediction, std::string_view feature) {
+  const auto found = std::ranges::find(prediction.bill, feature, &BillLine::feature);
+  return found == prediction.bill.end() ? BillLine{} : *found;
+}
+
+double pct_of(const BillLine& line, const Prediction& prediction, Whole whole) {
+  return share_of(prediction, whole)(line.loss_points, line.time_us);
+}
+
+std::vector<TimeShare> time_shares(const Prediction& prediction, Whole whole) {
+  const auto share = share_of(prediction, whole);
   const auto named = [&](std::string_view cause) {
     const std::string name(cause);
     return share(prediction.loss_points.at(name), prediction.time_us.at(name));
   };
   const auto pct = [&](const Cause& cause) { return named(cause.name); };
-  const auto at_table = std::ranges::find_if(prediction.waits, [](const Wait& wait) {
-    return wait.cause == causes::kLwLockWaits.name && wait.resource == pgss::kTableLock.name;
-  });
+  const auto waits_pct = [&](const Cause& cause, const Resource& resource) {
+    const auto found = std::ranges::find_if(prediction.waits, [&](const Wait& wait) {
+      return wait.cause == cause.name && wait.resource == resource.name;
+    });
+    return found == prediction.waits.end() ? 0 : share(found->loss_points, found->time_us);
+  };
+  double lock_waits_pct = 0;
+  for (const Resource* lock :
+       std::ranges::find(feature_records(), pgss::kName, &FeatureRecord::title)->resources) {
+    lock_waits_pct += waits_pct(causes::kSpinning, *lock) + waits_pct(causes::kLwLockWaits, *lock);
+  }
 
   // A compaction stops everybody. All other waits for the table's lock are behind insertions.
-  const double table_waits_pct =
-      at_table == prediction.waits.end() ? 0 : share(at_table->loss_points, at_table->time_us);
+  const double table_waits_pct = waits_pct(causes::kLwLockWaits, pgss::kTableLock);
   const double waits_in_compactions = std::min(
       table_waits_pct, pct(pgss::kCompaction) * (figure_of(prediction, figures::kVcpus) - 1));
   return {{.cause = "eviction",
@@ -31,8 +56,7 @@ std::vector<TimeShare> time_shares(const Prediction& prediction, Whole whole) {
                   table_waits_pct - waits_in_compactions},
           {.cause = "compaction", .pct = pct(pgss::kCompaction) + waits_in_compactions},
           {.cause = "readers", .pct = pct(pgss::kReaders)},
-          {.cause = "hot_entry",
-           .pct = pct(causes::kSpinning) + pct(causes::kLwLockWaits) - table_waits_pct},
+          {.cause = "hot_entry", .pct = lock_waits_pct - table_waits_pct},
           {.cause = "bookkeeping",
            .pct = named("jumbling") + pct(causes::kClocks) + pct(pgss::kHits) +
                   pct(causes::kCacheMisses),

@@ -17,7 +17,11 @@ struct TimeShare {
   double clocks_pct = 0;  ///< The part of it that reads the clock.
 };
 
-/// What each cause takes, in that order.
+/// All zero for a feature that is off.
+BillLine bill_line(const Prediction& prediction, std::string_view feature);
+double pct_of(const BillLine& line, const Prediction& prediction, Whole whole);
+
+/// What each of the module's causes takes, in that order.
 std::vector<TimeShare> time_shares(const Prediction& prediction, Whole whole);
 
 }  // namespace pgstatsim::planning

@@ -9,6 +9,7 @@
 #include "analysis/predict/measured_figures.h"
 #include "base/wording.h"
 #include "models/features/list.h"
+#include "models/features/stat_statements/module/accounts.h"
 #include "models/features/stat_statements/module/module.h"
 #include "models/features/stat_statements/module/parameters.h"
 #include "models/features/stat_statements/module/symptoms.h"
@@ -39,8 +40,8 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context, std::optional<d
   for (const FeatureRecord& record : feature_records()) {
     for (const Parameter* parameter : record.parameters) {
       if (record.is_advisable || !scenario.has(*parameter)) continue;
-      throw InputError("advice is on pg_stat_statements alone; use predict for " +
-                       std::string(parameter->name));
+      throw InputError("advise does not take " + std::string(parameter->name) +
+                       "; use predict for that");
     }
   }
   take_symptoms();
@@ -53,6 +54,7 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context, std::optional<d
   scenario_ = with_solved(scenario_, anchor_);
   setup_ = make_setup(scenario_, context);
   max_ = pgss::Module(scenario_, setup_).max;
+  find_monitors();
   const bool records = scenario_.is_on(kPreload) && scenario_.text(kTrack) != "none";
   hides_evictions_ = records && (hides_evictions_ || setup_.evictions_are_unknown);
 }
@@ -62,6 +64,14 @@ std::optional<double> WhatIf::load_tps() const { return stated_load_tps(scenario
 bool WhatIf::lacks_texts() const {
   return exported_ &&
          2 * std::ranges::count_if(rows(), &ExportedEntry::has_text) < std::ssize(rows());
+}
+
+void WhatIf::find_monitors() {
+  for (const auto& feature : make_features(scenario_, setup_, context_)) {
+    const std::string_view name = feature->name();
+    if (name.empty() || name == pgss::kName || name == kComputeQueryId.name) continue;
+    monitors_.push_back({.name = name, .dials = feature->dials(), .doubts = feature->doubts()});
+  }
 }
 
 void WhatIf::take_symptoms() {

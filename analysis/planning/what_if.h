@@ -1,9 +1,18 @@
 #pragma once
 
+#include <algorithm>
+
 #include "analysis/planning/pauses.h"
 #include "analysis/predict/predict.h"
 
 namespace pgstatsim::planning {
+
+/// A feature besides pg_stat_statements that the server has on. Its name is the cause of its harms.
+struct Monitor {
+  std::string_view name;
+  std::vector<Dial> dials;
+  std::vector<const Doubt*> doubts;
+};
 
 /// A user's server as it is, and with changes. The statements' own work stays fixed.
 class WhatIf {
@@ -25,6 +34,11 @@ class WhatIf {
   bool is_work_measured() const { return anchor_.is_measured; }
   int max() const { return max_; }
   const std::optional<ExportedWorkload>& exported() const { return exported_; }
+
+  const std::vector<Monitor>& monitors() const { return monitors_; }
+  bool is_monitor(std::string_view cause) const {
+    return std::ranges::count(monitors_, cause, &Monitor::name) > 0;
+  }
 
   /// Only with an export.
   const ViewExport& rows() const { return exported_rows(scenario_, context_); }
@@ -49,6 +63,7 @@ class WhatIf {
 
  private:
   void take_symptoms();
+  void find_monitors();
   void take_load_from_export(std::optional<double> seen_tps);
 
   const Context& context_;
@@ -57,6 +72,7 @@ class WhatIf {
   Anchor anchor_;
   Setup setup_;
   int max_ = 0;
+  std::vector<Monitor> monitors_;
   std::optional<ExportedWorkload> exported_;
   bool hides_evictions_ = false;
   const Parameter* source_of_text_size_ = nullptr;

@@ -124,11 +124,14 @@ void add_causes(const Usage& usage, const Losses& losses, Prediction& prediction
   }
   for (const Usage::Line& line : usage.lines()) {
     const double time_ns = line.cpu_ns + line.asleep_ns;
-    if (line.waited_for == nullptr || time_ns <= 0) continue;
+    if (line.waited_for == nullptr) continue;
+    // A wait may come only at full load.
+    const double points = losses.points(*line.cause, *line.waited_for);
+    if (time_ns <= 0 && points == 0) continue;
     prediction.waits.push_back({.resource = std::string(line.waited_for->name),
                                 .cause = std::string(line.cause->name),
                                 .time_us = time_ns / 1e3,
-                                .loss_points = losses.points(*line.cause, *line.waited_for)});
+                                .loss_points = points});
   }
   std::ranges::stable_sort(prediction.waits, std::greater{}, &Wait::time_us);
   prediction.bottleneck = losses.bottleneck();

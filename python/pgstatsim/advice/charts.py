@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter, NullFormatter
 
 from pgstatsim.advice.fields import AdviceFields, TableSize
-from pgstatsim.advice.wording import CORES_IN_REACH, load_unit
+from pgstatsim.advice.wording import CORES_IN_REACH, load_unit, payer
 from pgstatsim.base.arguments import one_of
 from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
 
@@ -88,7 +88,9 @@ def _draw_cores(axes: Axes, advice: AdviceFields) -> None:
     own = advice.prediction.cores
     points = [p for p in advice.by_cores if own / CORES_IN_REACH <= p.cores <= own * CORES_IN_REACH]
     cores = [point.cores for point in points]
-    axes.plot(cores, [p.baseline_tps for p in points], color=COLOURS[7], label="without the module")
+    axes.plot(
+        cores, [p.baseline_tps for p in points], color=COLOURS[7], label=f"without {payer(advice)}"
+    )
     axes.plot(cores, [p.tps for p in points], color=COLOURS[0], label="with it")
     _mark_now(axes, advice.prediction.cores)
     if advice.knee in points and advice.knee:

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from pgstatsim import _core
 from pgstatsim.advice.fields import Fetch
+from pgstatsim.advice.harm_words import is_of_the_module
 from pgstatsim.advice.instructions import (
     FIRST_VERSION_WITH_INFO,
+    LOG_SIZE_SQL,
     TEXT_FILE_SQL,
     WAIT_EVENTS_SQL,
     qualified,
@@ -19,6 +21,26 @@ _CLEAR_SEVERITY = 2
 
 # Each gap's reason, action and commands. A reason may name the interval of the loss.
 _GAPS: dict[str, tuple[str, str, tuple[str, ...]]] = {
+    "plan": (
+        "the rows that the plans' nodes handle are only guessed, so the loss lies {interval}",
+        "Explain the statement that takes most time, and give the output as --plan.",
+        ("EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON) SELECT ...;  -- it runs the statement",),
+    ),
+    "durations": (
+        "many statements take about as long as the log's threshold, so the loss lies {interval}",
+        "See how fast the log really grows, and give an export of the view if you have not.",
+        (LOG_SIZE_SQL,),
+    ),
+    "blocks": (
+        "nothing shows how many blocks the statements read, so the loss lies {interval}",
+        "Give the blocks that a statement reads as --blocks-read, or use capture.",
+        ("SELECT sum(shared_blks_read) / sum(calls) FROM pg_stat_statements;",),
+    ),
+    "kcache_version": (
+        "pg_stat_kcache before 2.2.3 collapses on many cores, so the loss lies {interval}",
+        "Look up its version, and give that as --pg-stat-kcache-version.",
+        ("SELECT default_version FROM pg_available_extensions WHERE name = 'pg_stat_kcache';",),
+    ),
     "wait_events": (
         (
             "the measured throughput fits both slow statements and a collapse on the module's "
@@ -113,7 +135,12 @@ def fetch(core: _core.Advice, schema: str | None) -> Fetch | None:
     is_of_size = core.diagnosis in ("readers", "compaction")
     if core.grounds.source_of_text_size == "observed_scrape_ms" and is_of_size:
         gaps.insert(0, "text_size")
-    if core.grounds.lacks_texts and core.harms and (core.diagnosis != "readers"):
+    if (
+        core.grounds.lacks_texts
+        and core.harms
+        and core.diagnosis != "readers"
+        and is_of_the_module(core.diagnosis)
+    ):
         gaps.append("texts")
     if core.harms:
         # The harm is there, wherever in the interval the loss lies.
@@ -174,7 +201,7 @@ def confidence(core: _core.Advice, to_fetch: Fetch | None) -> tuple[str, str]:
     worst = core.harms[0]
     if worst.is_read and not grounds.lacks_texts:
         return "high", "what you gave shows the harm directly"
-    depends_on_load = worst.name in ("throughput", "time", "pause", "lost_queries")
+    depends_on_load = worst.name in ("throughput", "time", "pause", "lost_queries", "log_volume")
     if to_fetch and to_fetch.name != "readers" and (depends_on_load or "text" in to_fetch.name):
         return "medium", to_fetch.reason
     if depends_on_load and not grounds.knows_load:

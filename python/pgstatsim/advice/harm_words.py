@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from pgstatsim.advice.fields import AdviceFields, Family, Harm, Relief, Remedy
 from pgstatsim.display.document import as_sentence
 from pgstatsim.display.numbers import duration, fixed, size
-from pgstatsim.predicting.bill import pause_words
+from pgstatsim.predicting.bill import feature_label, pause_words
 
 _TAKERS = {
     "eviction": "Eviction",
@@ -27,6 +27,7 @@ _SUBJECTS = {
     "scrape_memory": "a scrape's memory",
     "scrape_spill": "the spill",
     "text_file": "the text file",
+    "log_volume": "the log",
     "junk": "the share of junk entries",
     "lost_queries": "the share of rare queries that no scrape sees",
 }
@@ -39,6 +40,19 @@ _NOTABLE_GAIN_PCT = 0.5
 
 # A family is named among the junk from this share of the entries on.
 _NAMED_SHARE = 0.1
+
+
+def is_of_the_module(cause: str) -> bool:
+    """Any other cause is a line of the bill."""
+    return cause in _TAKERS
+
+
+def taker(cause: str) -> str:
+    """For the start of a sentence."""
+    if is_of_the_module(cause):
+        return _TAKERS[cause]
+    label = feature_label(cause)
+    return label if "_" in label else label[0].upper() + label[1:]
 
 
 def harms(advice: AdviceFields) -> list[Harm]:
@@ -78,7 +92,8 @@ def quantity(value: float, unit: str) -> str:
 def sentence(harm: Harm, families: Sequence[Family]) -> str:
     amount = quantity(harm.value, harm.unit)
     if harm.name == "pause":
-        return f"{_PAUSES[harm.cause]} for {pause_words(harm.value, harm.every_s)}."
+        pause = _PAUSES.get(harm.cause, f"{taker(harm.cause)} holds up statements")
+        return f"{pause} for {pause_words(harm.value, harm.every_s)}."
     if harm.name == "junk":
         least = _NAMED_SHARE * sum(one.entries for one in families)
         titles = [one.title for one in families if one.rewrite and one.entries >= least]
@@ -92,8 +107,9 @@ def sentence(harm: Harm, families: Sequence[Family]) -> str:
             f"every {duration(interval_s)} would miss {amount} of them."
         )
     return {
-        "throughput": f"{_TAKERS[harm.cause]} takes {amount} of the throughput at full load.",
-        "time": f"{_TAKERS[harm.cause]} takes {amount} of the statements' time.",
+        "throughput": f"{taker(harm.cause)} takes {amount} of the throughput at full load.",
+        "time": f"{taker(harm.cause)} takes {amount} of the statements' time.",
+        "log_volume": f"{taker(harm.cause)} writes {amount} to the log.",
         "leftover_texts": (
             f"The text file holds {amount} that today's statements do not explain. Each read of "
             "the view loads it, until a compaction or a reset."
@@ -108,7 +124,7 @@ def sentence(harm: Harm, families: Sequence[Family]) -> str:
     }[harm.name]
 
 
-def effect(remedy: Remedy) -> str:
+def effect(remedy: Remedy, budget_pct: float | None) -> str:
     if remedy.unknown and not remedy.reliefs:
         return f"How much it helps is unknown, because {remedy.unknown}."
     parts = [_relief_words(relief) for relief in remedy.reliefs]
@@ -117,6 +133,9 @@ def effect(remedy: Remedy) -> str:
         parts.append(f"capacity {change} by {fixed(abs(remedy.capacity_gain_pct))}%")
     text = "; ".join(parts)
     text = as_sentence(text)
+    if budget_pct is not None:
+        side = "within" if remedy.capacity_loss_pct <= budget_pct else "still above"
+        text += f" The loss is then {fixed(remedy.capacity_loss_pct)}%, {side} your budget."
     if remedy.longest_pause_ms >= 1:
         pause = pause_words(remedy.longest_pause_ms, remedy.longest_pause_every_s)
         text += f" The longest pause is then {pause}."
@@ -126,9 +145,10 @@ def effect(remedy: Remedy) -> str:
 def _relief_words(relief: Relief) -> str:
     if relief.name in ("throughput", "time"):
         whole = "the throughput" if relief.name == "throughput" else "the time"
-        subject = f"the share of {whole} that goes to {_TAKERS[relief.cause].lower()}"
+        label = _TAKERS.get(relief.cause, "").lower() or feature_label(relief.cause)
+        subject = f"the share of {whole} that goes to {label}"
     else:
-        subject = _SUBJECTS.get(relief.name) or _PAUSE_SUBJECTS[relief.cause]
+        subject = _SUBJECTS.get(relief.name) or _PAUSE_SUBJECTS.get(relief.cause, "its pause")
     before, after = (quantity(value, relief.unit) for value in (relief.value, relief.after))
     if relief.after == 0 and relief.unit != "%":
         return f"{subject} of {before} ends"

@@ -8,10 +8,13 @@ from dataclasses import replace
 
 from pgstatsim import _core
 from pgstatsim.advice.fields import Remedy
+from pgstatsim.advice.harm_words import is_of_the_module
 from pgstatsim.display.numbers import duration, frequency, size
+from pgstatsim.scenarios.scenario import as_words
 
 FIRST_VERSION_WITH_INFO = 14
 TEXT_FILE_SQL = "SELECT size FROM pg_stat_file('pg_stat_tmp/pgss_query_texts.stat');"
+LOG_SIZE_SQL = "SELECT now(), sum(size) FROM pg_ls_logdir();"
 WAIT_EVENTS_SQL = (
     "SELECT wait_event, count(*) FROM pg_stat_activity WHERE state = 'active' GROUP BY 1;"
 )
@@ -88,9 +91,8 @@ def _steps(remedy: Remedy) -> tuple[list[str], str]:
     name, value = next((n, v) for n, v in remedy.changes.items() if n != "export_version")
     effort = _EFFORTS[remedy.requires]
     if remedy.requires in ("reload", "restart"):
-        setting = ("on" if value else "off") if isinstance(value, bool) else value
         then = "SELECT pg_reload_conf();" if remedy.requires == "reload" else "-- Then restart."
-        return [f"ALTER SYSTEM SET pg_stat_statements.{name} = '{setting}';", then], effort
+        return [*(_setting_step(*change) for change in remedy.changes.items()), then], effort
     if name == "rewritten":
         return [_REWRITES[family] for family in value.split("+")], effort
     if name == "work_mem_kb":
@@ -130,6 +132,16 @@ def _steps(remedy: Remedy) -> tuple[list[str], str]:
     return [step], own_effort
 
 
+def _setting_step(name: str, value: object) -> str:
+    parameter = _core.find_parameter(name)
+    if parameter.is_library:
+        return f"SHOW shared_preload_libraries;  -- set it again, without {name}"
+    if name == "pg_stat_kcache_version":
+        return "ALTER EXTENSION pg_stat_kcache UPDATE;  -- once the new package is installed"
+    unit = "ms" * (parameter.unit == "ms")
+    return f"ALTER SYSTEM SET {parameter.setting} = '{as_words(value)}{unit}';"
+
+
 def _check(remedy: Remedy, figures: Mapping[str, float], version: int) -> tuple[str, str]:
     """By the worst harm that the remedy relieves."""
     cause = remedy.reliefs[0].cause if remedy.reliefs else "eviction"
@@ -148,7 +160,11 @@ def _check(remedy: Remedy, figures: Mapping[str, float], version: int) -> tuple[
         )
     if cause == "hot_entry":
         return "Under load, SpinDelay and pg_stat_statements should be rare.", WAIT_EVENTS_SQL
-    if cause == "bookkeeping":
+    if any(relief.name == "log_volume" for relief in remedy.reliefs):
+        per_day = figures.get("log_bytes_per_day", 0)
+        growth = f"grow by about {size(per_day)} a day" if per_day >= 1 else "hardly grow"
+        return f"The log should {growth}. This shows the logging collector's files.", LOG_SIZE_SQL
+    if cause == "bookkeeping" or not is_of_the_module(cause):
         return (
             "At the same CPU use, this should grow faster by the gain in capacity.",
             "SELECT sum(xact_commit) FROM pg_stat_database;",

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pgstatsim.advice import harm_words, verdict, wording
 from pgstatsim.advice.fields import AdviceFields, Remedy
 from pgstatsim.display.document import Code, Document, Line, Section, Table
+from pgstatsim.predicting.bill import bill_rows
 
 
 def describe(advice: AdviceFields) -> Document:
@@ -12,6 +13,7 @@ def describe(advice: AdviceFields) -> Document:
         return list(filter(None, texts))
 
     step, sure = verdict.first_step(advice), verdict.how_sure(advice)
+    bill = bill_rows(advice.prediction)
     commands = verdict.first_commands(advice)
     sections: list[Section] = [
         [
@@ -20,7 +22,11 @@ def describe(advice: AdviceFields) -> Document:
             *paragraphs(sure and f"Confidence: {sure}"),
         ],
         paragraphs(*verdict.harm_sentences(advice), *verdict.evidence(advice)),
-        *(_remedy(rank, remedy) for rank, remedy in enumerate(advice.remedies, start=1)),
+        [Table(bill)] if bill else [],
+        *(
+            _remedy(rank, remedy, advice.budget_pct)
+            for rank, remedy in enumerate(advice.remedies, start=1)
+        ),
         _fetch(advice),
         paragraphs(wording.state(advice), *wording.table_size(advice), wording.headroom(advice)),
         _families(advice),
@@ -29,14 +35,14 @@ def describe(advice: AdviceFields) -> Document:
     return Document(sections, advice.warnings)
 
 
-def _remedy(rank: int, remedy: Remedy) -> Section:
+def _remedy(rank: int, remedy: Remedy, budget_pct: float | None) -> Section:
     check: Section = (
         [f"Check: {remedy.check}", Code([remedy.check_sql])] if remedy.check_sql else []
     )
     return [
         f"Remedy {rank}: {wording.action(remedy)}",
         *([Code(remedy.steps)] if remedy.steps else []),
-        f"Effect: {harm_words.effect(remedy)}",
+        f"Effect: {harm_words.effect(remedy, budget_pct)}",
         f"Cost: {wording.cost(remedy)}",
         *check,
     ]

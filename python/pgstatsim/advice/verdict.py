@@ -4,7 +4,9 @@ from __future__ import annotations
 
 from pgstatsim.advice import harm_words
 from pgstatsim.advice.fields import AdviceFields, Period, Symptom
+from pgstatsim.advice.wording import payer
 from pgstatsim.display.numbers import count, duration, fixed, number
+from pgstatsim.predicting.bill import has_other_features
 from pgstatsim.readers.exports.scrapes import USUAL_INTERVAL_S
 
 _NOTABLE_CAPACITY_PCT = 18
@@ -38,6 +40,10 @@ def verdict(advice: AdviceFields) -> str:
         return f"Unknown: {reason}."
     if advice.harms and advice.harms[0].name == "leftover_texts":
         return "Compaction is overdue: the file of query texts is full of old ones."
+    if not harm_words.is_of_the_module(advice.diagnosis):
+        return (
+            f"{harm_words.taker(advice.diagnosis)} is the part of the monitoring that hurts most."
+        )
     if advice.diagnosis != "eviction":
         return _CAUSES[advice.diagnosis]
     family = harm_words.flooding_family(advice)
@@ -61,6 +67,11 @@ def _all_clear(advice: AdviceFields) -> str:
         return (
             "Not this module: no one cause does notable harm at this load, though the loss of "
             "capacity is above your budget."
+        )
+    if has_other_features(advice.prediction):
+        return (
+            "Not this module, nor the other monitoring: no one part does notable harm at this load. "
+            f"Together they take {fixed(loss_pct)}% of the capacity."
         )
     if loss_pct > _NOTABLE_CAPACITY_PCT:
         return (
@@ -99,6 +110,8 @@ def first_step(advice: AdviceFields) -> str | None:
         return f"{advice.fetch.action[0].lower()}{advice.fetch.action[1:]}"
     if advice.diagnosis in ("not_this_module", "unknown"):
         return None
+    if not harm_words.is_of_the_module(advice.diagnosis):
+        return "none of its settings is predicted to help, short of turning it off."
     return (
         "no setting or rewrite is predicted to help, short of pg_stat_statements.track = none "
         "(a reload), which records nothing."
@@ -116,7 +129,9 @@ def how_sure(advice: AdviceFields) -> str | None:
 
 def evidence(advice: AdviceFields) -> list[str]:
     """What became of the symptoms, and of the two periods."""
-    sentences = [_symptom_sentence(symptom) for symptom in advice.symptoms]
+    sentences = [
+        _symptom_sentence(symptom, payer(advice).capitalize()) for symptom in advice.symptoms
+    ]
     if advice.suspects:
         first, *others = advice.suspects
         sentences.append(
@@ -152,7 +167,7 @@ def _period_words(period: Period) -> str:
     return f"{deallocs} in {duration(period.seconds)} at {load} statements a second"
 
 
-def _symptom_sentence(symptom: Symptom) -> str:
+def _symptom_sentence(symptom: Symptom, subject: str) -> str:
     words, unit = _SYMPTOMS[symptom.parameter]
     seen = words.format(harm_words.quantity(symptom.observed, unit))
     explained = harm_words.quantity(symptom.explained, unit)
@@ -165,7 +180,7 @@ def _symptom_sentence(symptom: Symptom) -> str:
             f"{part} of that."
         )
     if symptom.verdict == "accounted":
-        return f"{seen}. The module accounts for that; the model gives {explained}."
+        return f"{seen}. {subject} accounts for that; the model gives {explained}."
     if symptom.verdict == "partly" or symptom.parameter == "observed_scrape_ms":
-        return f"{seen}. The module accounts for only {explained} of that."
+        return f"{seen}. {subject} accounts for only {explained} of that."
     return f"{seen}. Stock pg_stat_statements cannot account for that; it explains {explained}."

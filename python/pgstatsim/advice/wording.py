@@ -6,7 +6,7 @@ from pgstatsim.advice.fields import AdviceFields, Family, Remedy, TableSize
 from pgstatsim.advice.harm_words import flooding_family
 from pgstatsim.display.document import as_sentence
 from pgstatsim.display.numbers import count, duration, fixed, frequency, number, size
-from pgstatsim.predicting.bill import pause_words
+from pgstatsim.predicting.bill import has_other_features, pause_words
 from pgstatsim.predicting.text import growth_words
 
 #: Servers are rarely replaced by one with more than so many times their vCPUs.
@@ -19,13 +19,18 @@ def load_unit(advice: AdviceFields) -> str:
     return "statements a second" if advice.grounds.counts_statements else "TPS"
 
 
+def payer(advice: AdviceFields) -> str:
+    """What the loss is put down to."""
+    return "monitoring" if has_other_features(advice.prediction) else "the module"
+
+
 def state(advice: AdviceFields) -> str:
     p = advice.prediction
     is_calmer_now = advice.now.capacity_loss_pct != p.capacity_loss_pct
     text = (
         f"{'Outside the burst, on' if is_calmer_now else 'On'} {p.machine} with "
         f"{count(p.cores, 'vCPU')}, {count(p.clients, 'connection')} and max "
-        f"{advice.now.max:,}, the module takes {fixed(p.capacity_loss_pct)}% of the capacity"
+        f"{advice.now.max:,}, {payer(advice)} takes {fixed(p.capacity_loss_pct)}% of the capacity"
     )
     if not advice.grounds.knows_evictions:
         text += " if the table does not evict, and perhaps far more if it does."
@@ -90,6 +95,8 @@ def cost(remedy: Remedy) -> str:
 
 def table_size(advice: AdviceFields) -> list[str]:
     sentences = []
+    if _is_max_beside_the_point(advice):
+        return []
     if not advice.grounds.knows_evictions:
         if any(harm.name == "junk" for harm in advice.harms) and _is_flood_endless(advice):
             return ["No max suffices, since the junk would fill any table."]
@@ -122,6 +129,14 @@ def table_size(advice: AdviceFields) -> list[str]:
     return sentences
 
 
+def _is_max_beside_the_point(advice: AdviceFields) -> bool:
+    return (
+        has_other_features(advice.prediction)
+        and not advice.now.deallocs_per_s
+        and advice.grounds.knows_evictions
+    )
+
+
 def _is_flood_endless(advice: AdviceFields) -> bool:
     family = flooding_family(advice)
     return bool(family and (family.is_endless or family.setting))
@@ -130,6 +145,8 @@ def _is_flood_endless(advice: AdviceFields) -> bool:
 def does_max_matter(advice: AdviceFields) -> bool:
     """Whether the curves over max show anything."""
     has_budget = advice.budget_pct is not None or advice.max_pause_ms is not None
+    if _is_max_beside_the_point(advice):
+        return False
     return advice.grounds.knows_evictions and (has_budget or advice.now.deallocs_per_s > 0)
 
 
@@ -187,11 +204,11 @@ def headroom(advice: AdviceFields) -> str:
         return f"{text}, if the table does not evict."
     if advice.knee is None or advice.knee.cores > CORES_IN_REACH * p.cores:
         reach = min(CORES_IN_REACH * p.cores, advice.by_cores[-1].cores)
-        return f"{text}. Up to {reach} vCPUs, the module does not keep it from scaling."
+        return f"{text}. Up to {reach} vCPUs, {payer(advice)} does not keep it from scaling."
     return (
         f"{text}. The knee comes near {count(advice.knee.cores, 'vCPU')} and "
         f"{number(_rounded(advice.knee.tps))} {load_unit(advice)}: beyond it, more cores "
-        "bring under half of what they would without the module."
+        f"bring under half of what they would without {payer(advice)}."
     )
 
 

@@ -39,7 +39,7 @@ from pgstatsim.validation.fitting import Fit, fit_profile, prior_profile
 from pgstatsim.validation.loss_rows import baseline_row, loss_row
 from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
-_DEFAULT_SECONDS = 480
+_DEFAULT_SECONDS = 440
 _FOLDS = 5
 _NOTABLE_ERROR_POINTS = 3
 
@@ -116,10 +116,16 @@ def _run_trials(
             bar.show(done, f"workload {done + 1} of {len(trials)}")
             share = trial.arm_count / sum(one.arm_count for one in trials[done:])
             losses = trial.run(workspace, share * (deadline - time.monotonic()))
-            scenarios = [loss.scenario.replace(machine=LOCAL_MACHINE) for loss in losses]
+            scenarios = [_to_fit(loss.scenario) for loss in losses]
             rows.append(baseline_row(scenarios[0], losses[0]))
             rows += map(loss_row, scenarios, losses, [f"fold {done % _FOLDS}"] * len(losses))
     return rows
+
+
+def _to_fit(scenario: Scenario) -> Scenario:
+    """Where nothing waits and nothing is evicted the two models agree, and one is far quicker."""
+    is_plain = scenario["clients"] == 1 and "distinct_ratio" not in scenario
+    return scenario.replace(machine=LOCAL_MACHINE, model="analytic" if is_plain else None)
 
 
 def _result(

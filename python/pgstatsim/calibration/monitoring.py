@@ -61,6 +61,9 @@ _COSTS = {
 }
 _SPREAD = 1.6
 
+# They get a table of so many columns. Printing a plan takes longer on a wide one.
+_SHAPES = 8
+
 
 @dataclass(frozen=True)
 class MonitoringDesign:
@@ -77,7 +80,9 @@ def design_monitoring(seconds: float, installation: Installation, machine: str) 
     missing = [name for name in _COSTS if name and not installation.has_library(name)]
     trials = []
     for workload, variants in _TRIALS[:count]:
-        scenario = Scenario(machine=machine, cores=1, clients=1, shapes=20, protocol="prepared")
+        scenario = Scenario(
+            machine=machine, cores=1, clients=1, shapes=_SHAPES, protocol="prepared"
+        )
         usable = [{"preload": False, **one} for one in variants if not one.keys() & missing]
         trials += [LossTrial(scenario.replace(**workload), usable, installation)] if usable else []
     used = {name for trial in trials for one in trial.scenarios for name in one} & {
@@ -96,7 +101,7 @@ def with_monitoring_fitted(
 ) -> Fit:
     """The costs that `fit` has found stay as they are, and so does its uncertainty."""
     priors = {
-        "most_rounds": 2,
+        "most_rounds": 3,
         "statements_per_run": 10_000,
         "drift_share": 0.05,
         "keeps_base_uncertainty": True,

@@ -7,11 +7,15 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from pgstatsim import _core
+from pgstatsim.base.server_settings import MODELLED_LIBRARIES, MODULE
 from pgstatsim.capturing.queries import Reader
 from pgstatsim.readers.exports.scrapes import LEAVES_TEXTS_OUT, OWN_MARK, READS_THE_VIEW
 
 _SAMPLES_PER_S = 10
 _MOST_CLIENTS = int(_core.find_parameter("clients").max)
+
+# An extension's LWLock bears its name.
+_OWN_LOCKS = ", ".join(f"'{name}'" for name in (MODULE, *MODELLED_LIBRARIES))
 
 # With fewer sightings, a share is mostly chance.
 _LEAST_SIGHTINGS = 25
@@ -75,7 +79,7 @@ def _sample_sql(version: int) -> str:
         FROM (
             SELECT pid, query, query_start, {query_id} AS id,
                 CASE WHEN state IS DISTINCT FROM 'active' OR {event_type} = 'Client' THEN 'idle'
-                    WHEN {event} = 'pg_stat_statements' THEN 'lwlock'
+                    WHEN {event} IN ({_OWN_LOCKS}) THEN 'lwlock'
                     WHEN {event} = 'SpinDelay' THEN 'spin_delay'
                     WHEN {event} IS NOT NULL THEN 'waiting' ELSE 'running' END AS kind,
                 coalesce(NOT (client_addr << '127.0.0.0/8' OR client_addr = '::1'), false)

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from dataclasses import fields
 
+from pgstatsim.advice.harm_words import is_of_the_module
 from pgstatsim.display.document import Document, Table, as_sentence
 from pgstatsim.display.numbers import count, fixed, number
 from pgstatsim.fleets.fields import FleetFields, Server
@@ -31,7 +32,8 @@ def verdict(fleet: FleetFields) -> str:
     kinds = Counter(one.diagnosis for one in fleet.servers)
     judged = len(fleet.servers) - kinds[None]
     if harmed:
-        text = f"pg_stat_statements harms {len(harmed):,} of {count(judged, 'server')}"
+        is_module = all(is_of_the_module(one.diagnosis or "") for one in harmed)
+        text = f"{'pg_stat_statements' if is_module else 'Monitoring'} harms {len(harmed):,} of {count(judged, 'server')}"
         text += (
             f", and {name_of(harmed[0])} most." if len(harmed) > 1 else f": {name_of(harmed[0])}."
         )
@@ -57,7 +59,7 @@ def key(fleet: FleetFields) -> str:
         else ""
     )
     return (
-        "The loss is the share of capacity that the module takes. A server runs out at that "
+        "The loss is the share of capacity that statistics take. A server runs out at that "
         "multiple of its load. From the deallocs a second under 'alert at', the loss is over "
         f"{fleet.budget_pct:g}%.{hours}"
     )

@@ -27,6 +27,16 @@ _MOST_SPELT_OUT_BYTES = 100_000_000
 _SENDS_TO_PREPARE = 4
 
 
+def _used_columns(scenario: Scenario) -> int:
+    """Fewer queries than columns pick only the first ones."""
+    if scenario.keys() & {"own_statements", "distinct_ratio", "workload"}:
+        return _COLUMNS
+    counts = (
+        value_or_default(scenario, name) for name in ("shapes", "columns", "nested_statements")
+    )
+    return min(int(max(counts)), _COLUMNS)
+
+
 class _Queries:
     def __init__(self, scenario: Scenario) -> None:
         self.text_bytes = int(value_or_default(scenario, "text_bytes"))
@@ -36,6 +46,7 @@ class _Queries:
             raise InputError(f"text_bytes can be measured up to {_MOST_TEXT_BYTES:,}")
         self._further_columns = self._joins = self._list = ""
         self._aggregated_rows = int(value_or_default(scenario, "aggregated_rows"))
+        self._table_columns = _used_columns(scenario)
         plain_bytes = self._unpadded_bytes()
         self._add_shape(scenario)
         self.shortest_bytes = self._unpadded_bytes()
@@ -74,7 +85,7 @@ class _Queries:
         return [f"\\set k {key_expression}", *picks, f"{query};"]
 
     def setup_sql(self) -> str:
-        columns = ", ".join(f"0 AS c{_COLUMNS + index}" for index in range(_COLUMNS))
+        columns = ", ".join(f"0 AS c{_COLUMNS + index}" for index in range(self._table_columns))
         nested = "".join(f"PERFORM c{_COLUMNS + at} FROM one; " for at in range(self.nested))
         return (
             f"CREATE TABLE wide AS SELECT id, {columns} FROM generate_series(1, {_ROWS}) id;\n"

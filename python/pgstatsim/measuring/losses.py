@@ -64,11 +64,12 @@ class LossTrial:
         experiment.tear_down()
         base, *others = ([tally.tps for tally in arm] for arm in zip(*rounds, strict=True))
         return [
-            _loss(scenario, base, tps) for scenario, tps in zip(self.scenarios, others, strict=True)
+            loss_between(scenario, base, tps)
+            for scenario, tps in zip(self.scenarios, others, strict=True)
         ]
 
 
-def _loss(scenario: Scenario, base_tps: list[float], tps: list[float]) -> MeasuredLoss:
+def loss_between(scenario: Scenario, base_tps: list[float], tps: list[float]) -> MeasuredLoss:
     (judgement,) = _core.judge([paired_samples(base_tps, tps)], 0, None, 1)
     kept_share = 1 + judgement.delta_pct / 100
     # The noise is that of one run, and a round is two.

@@ -9,15 +9,19 @@ from pgstatsim.measuring.losses import MeasuredLoss
 from pgstatsim.scenarios.scenario import Scenario, as_words
 from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
-_UNSAID = ("machine", "pg_version", "preload", "pg_stat_kcache_version")
+_UNSAID = ("machine", "pg_version", "preload", "model", "pg_stat_kcache_version")
 _BASELINE_NOISE = 0.08
 
 
 def label_of(scenario: Scenario) -> str:
+    """A library's settings say that it is loaded."""
+    settings = [
+        name for name in scenario if name.startswith(MODELLED_LIBRARIES) and name not in _UNSAID
+    ]
     return " ".join(
-        f"{name}={as_words(value) if isinstance(value, bool) else value}"
+        f"{name}={as_words(value)}"
         for name, value in scenario.items()
-        if name not in _UNSAID or (name == "preload" and not value)
+        if name not in _UNSAID and not any(other.startswith(f"{name}_") for other in settings)
     )
 
 

@@ -19,8 +19,8 @@ DATA_FOLDER = Path(_core.__file__).parent / "validation_data"
 #: Throughput without the module, predicted from the profile alone. It fixes the own work.
 OWN_WORK_QUANTITY = "unanchored_baseline_tps"
 
-# A row that names an info view has its workload in a file too.
-_FILES = ("workload", "info")
+# These are files where there is one of that name beside the case.
+_FILES = ("workload", "info", "plan", "machine")
 _MODULE_SETTINGS = ("baseline_tps", "max", "preload", "track", "track_planning")
 
 
@@ -94,8 +94,8 @@ def load_sources(folder: Path = DATA_FOLDER) -> list[Source]:
 
 
 def files_of(rows: Iterable[MeasuredRow]) -> Files:
-    """The exports that they name, read once."""
-    return read_files(one for row in rows for one in row.scenarios if "info" in one)
+    """The files that they name, read once. An export comes with its info view or a plan."""
+    return read_files(one for row in rows for one in row.scenarios if one.keys() & {"info", "plan"})
 
 
 def _rows(path: Path) -> list[dict[str, str]]:
@@ -106,6 +106,11 @@ def _rows(path: Path) -> list[dict[str, str]]:
 def _row_settings(row: Mapping[str, str]) -> dict[str, str]:
     names = {parameter.name for parameter in _core.all_parameters()}
     return {key: cell for key, cell in row.items() if key in names}
+
+
+def _files_among(settings: Mapping[str, Any], folder: Path) -> dict[str, Path]:
+    named = {name: folder / settings[name] for name in _FILES if name in settings}
+    return {name: path for name, path in named.items() if path.is_file()}
 
 
 def _runs(
@@ -121,9 +126,8 @@ def _runs(
             if all(run[key] == row[key] for key in ("machine", "variant", "clients") if key in row)
         ]
     variant = description.get("variants", {}).get(row.get("variant"), {})
-    files = {name: path.parent / row[name] for name in _FILES if "info" in row}
-    given = {**description.get("settings", {}), **variant, **_row_settings(row), **files}
-    scenario = Scenario(**given)
+    given = {**description.get("settings", {}), **variant, **_row_settings(row)}
+    scenario = Scenario(**given | _files_among(given, path.parent))
     if "reference_tps" not in row:
         return [(scenario, None)]
     reference = scenario.replace(
@@ -171,7 +175,7 @@ def _measurement(
     runs = _runs(path, description, row)
     figure = quantity.get("figure", quantity["name"])
     hidden: tuple[str, ...] = ("machine", "baseline_tps", "observed_tps", "anchor")
-    hidden += _FILES if "info" in row else ()
+    hidden += tuple(_files_among(row, path.parent))
     is_own_work = quantity["name"] == OWN_WORK_QUANTITY
     if is_own_work:
         figure = "baseline_tps" if runs[0][1] is None else "capacity_tps"
