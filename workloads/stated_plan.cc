@@ -14,10 +14,7 @@ constexpr double kColdStartNs = 200'000;
 /// Queries within a factor of two of the nearest are as near.
 constexpr double kAlikeLogDistance = std::numbers::ln2;
 
-bool has_a_plan(const QueryGroup& group) {
-  return !group.is_nested &&
-         (group.command == Command::kSelect || group.command == Command::kWrite);
-}
+bool has_a_plan(const QueryGroup& group) { return !group.is_nested && group.has_plan(); }
 
 double log_distance(const StatedPlan& plan, const QueryGroup& group) {
   if (plan.blocks && group.execution.blocks) {

@@ -62,6 +62,7 @@ struct QueryGroup {
   Execution execution = {};
 
   bool is_utility() const { return pgstatsim::is_utility(command); }
+  bool has_plan() const { return command == Command::kSelect || command == Command::kWrite; }
   double timed_cpu_ns() const { return execute_ns.value_or(0) * (1 - wait_shares.likely); }
   double wait_ns() const { return (execute_ns.value_or(0) * wait_shares.likely) + added_wait_ns; }
 };

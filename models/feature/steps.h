@@ -211,7 +211,8 @@ enum class Hook : std::uint8_t {
   kSocket,  ///< At each receive and each send.
   kParse,
   kPlan,
-  kExecute,  ///< Of nested statements too.
+  kStart,    ///< Of an execution, nested ones too.
+  kExecute,  ///< At its end.
   kCommit,
   kDisconnect,  ///< At the end of a run of a fixed length, perhaps in mid-transaction.
   kOnAverage,   ///< No backend comes here. The analytic model takes it once for each statement.

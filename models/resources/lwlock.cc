@@ -5,7 +5,6 @@
 namespace pgstatsim {
 
 sim::Task LwLock::wait(Worker& worker, LockMode mode) {
-  const Costs& costs = worker.costs();
   Queue& queue = mode == LockMode::kShared ? readers_ : writers_;
   Waiter waiter;
   waiter.worker = &worker;
@@ -13,15 +12,14 @@ sim::Task LwLock::wait(Worker& worker, LockMode mode) {
     waiter.place = ++arrivals_;
     waiter.is_queued = true;
     queue.push_back(waiter);
-    // The list's lock is a bit of the lock word, taken and given back by atomic operations.
-    worker.touch(waits_, word_.line(), 2 * costs.atomic_ns, costs.lock_acquire_transfers + 1);
-    worker.touch(waits_, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
-    co_await worker.run();
+    co_await change_list(worker);
 
     if (is_atomic_ && try_acquire(worker, mode)) {
       if (waiter.is_queued) {
         queue.erase(queue.iterator_to(waiter));
-        worker.touch(waits_, wait_list_, costs.atomic_ns, costs.wait_list_transfers);
+        // It leaves the list with the lock in hand, so the next ones find that busy too.
+        co_await worker.run();
+        co_await change_list(worker);
       } else {
         // A releaser has chosen this worker already. Its post must be consumed, lock in hand.
         may_wake_ = true;
@@ -34,12 +32,23 @@ sim::Task LwLock::wait(Worker& worker, LockMode mode) {
   } while (!try_acquire(worker, mode));
 }
 
+/// The list's lock is a bit of the lock word, taken and given back by atomic operations. It is a
+/// spinlock, so those who wait for it slow its holder.
+sim::Task LwLock::change_list(Worker& worker) {
+  const Costs& costs = worker.costs();
+  worker.touch(waits_, word_.line(), 2 * costs.atomic_ns, costs.lock_acquire_transfers + 1);
+  co_await worker.run();
+  const double links_ns = costs.wait_list_transfers * worker.host().any_transfer_ns;
+  wait_list_.take_turn(worker, {.stall_ns = costs.atomic_ns + links_ns, .hand_overs = 1});
+  co_await worker.run();
+}
+
 sim::Task LwLock::wake_waiters(Worker& releaser) {
   may_wake_ = false;
   Queue chosen;
   const auto visited = static_cast<double>(take_next_in_line(chosen));
   // Each waiter's link lies in a line that the waiter wrote last.
-  releaser.touch(waits_, wait_list_,
+  releaser.touch(waits_, wait_list_.line(),
                  visited * releaser.costs().waiter_transfers * releaser.host().mean_transfer_ns,
                  releaser.costs().wait_list_transfers);
   co_await releaser.run();

@@ -24,7 +24,8 @@ class LwLock {
   LwLock(Host& host, const Resource& resource)
       : is_atomic_(host.has_atomic_lwlock),
         waits_(host.account(causes::kLwLockWaits, &resource)),
-        word_(host, resource) {}
+        word_(host, resource),
+        wait_list_(waits_) {}
 
   sim::Task acquire(Worker& worker, LockMode mode) {
     return try_acquire(worker, mode) ? sim::Task{} : wait(worker, mode);
@@ -61,6 +62,7 @@ class LwLock {
     word_.take_turn(worker, worker.costs().atomic_ns, transfers);
   }
   sim::Task wait(Worker& worker, LockMode mode);
+  sim::Task change_list(Worker& worker);
   sim::Task wake_waiters(Worker& releaser);
   std::size_t take_next_in_line(Queue& chosen);
 
@@ -74,7 +76,7 @@ class LwLock {
   Queue writers_;
   std::uint64_t arrivals_ = 0;
   SharedLine word_;
-  sim::CacheLine wait_list_;
+  SharedLine wait_list_;
 };
 
 }  // namespace pgstatsim

@@ -39,6 +39,17 @@ double wake_latency_ns(const Load& load, double idle_ns) {
          ((1 - costs.lock_wake_preemption_chance) * load.run_queue_ns);
 }
 
+/// For one who has found the lock held exclusively, which it is `held_share` of the time. The hold
+/// may outlast its joining the list, or the next may have begun. A second try that succeeds leaves
+/// the list with the lock in hand, which makes that likelier.
+double second_try_fails(const Load& load, double hold_ns, double held_share) {
+  const double list_ns = load.costs.wait_list_transfers * load.transfer_ns;
+  const double outlasts = std::max(0.0, 1 - (list_ns / (hold_ns + 1)));
+  const double next_has_begun =
+      held_share * (1 + (kVisitsOfAWaiter * held_share * list_ns / (hold_ns + 1)));
+  return std::lerp(std::min(next_has_begun, 1.0), 1.0, outlasts);
+}
+
 /// The share of the time that is taken, when work that finds it taken is dropped (Erlang).
 double taken_share(double offered) { return offered / (1 + offered); }
 
@@ -85,8 +96,11 @@ void add_waits(const Load& load, const Resource& lock, const Use& use, double in
 
   // A writer tries twice, which gets it past brief holds more often.
   const double meets_brief = -std::expm1(-brief);
-  const double free_chance = std::max(
-      std::exp(-lengthy) * (1 - (meets_brief * meets_brief)) * (1 - exclusive), kLeastFreeChance);
+  const double sleeps_behind_writer =
+      exclusive * second_try_fails(load, use.exclusive.ns, exclusive);
+  const double free_chance =
+      std::max(std::exp(-lengthy) * (1 - (meets_brief * meets_brief)) * (1 - sleeps_behind_writer),
+               kLeastFreeChance);
   const double met_hold_ns = ((brief * use.brief_shared.ns) + (lengthy * use.long_shared.ns) +
                               (exclusive * use.exclusive.ns)) /
                              (brief + lengthy + exclusive);

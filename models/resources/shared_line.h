@@ -16,6 +16,9 @@ class SharedLine {
   SharedLine(Host& host, const Resource& resource)
       : use_(host.account(*resource.cause)), queue_(host.account(*resource.cause, &resource)) {}
 
+  /// For turns that are themselves a part of some wait.
+  explicit SharedLine(Account account) : use_(account), queue_(account) {}
+
   /// The worker must have run() its pending work.
   void take_turn(Worker& worker, double hold_ns, double transfers) {
     const sim::Duration queued = line_.queue_for(worker);

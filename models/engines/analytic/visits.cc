@@ -147,6 +147,7 @@ double occasions_of(Hook hook, const QueryGroup& group, const Setup& setup) {
       return setup.parses(group) ? 1 : 0;
     case Hook::kPlan:
       return setup.plans(group) ? 1 : 0;
+    case Hook::kStart:
     case Hook::kExecute:
       return 1;
     case Hook::kCommit:

@@ -109,6 +109,7 @@ sim::Task Server::serve(Backend& backend) {
     }
     if (work.plan_ns > 0) spend_own_work(backend, size * work.plan_ns);
     if (setup_.plans(group)) co_await routines_->run(Hook::kPlan, backend, statement);
+    co_await routines_->run(Hook::kStart, backend, statement);
     spend_own_work(backend, size * work.execute_ns);
     if (work.wait_ns > 0) co_await wait_on_own(backend, size * work.wait_ns, host_.costs.sleep_ns);
     if (const std::uint32_t count = source_.nested_count(backend.random)) {
@@ -215,6 +216,7 @@ sim::Task Server::wait_on_own(Backend& backend, double wait_ns, double cpu_ns) {
 sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size) {
   for (; count > 0; --count) {
     const Statement nested = source_.nested(static_cast<int>(backend.client), backend.random);
+    co_await routines_->run(Hook::kStart, backend, nested);
     spend_own_work(backend, size * long_statements_.cut_by_group[nested.group].execute_ns);
     co_await routines_->run(Hook::kExecute, backend, nested);
   }

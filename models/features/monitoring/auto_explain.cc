@@ -101,7 +101,7 @@ class AutoExplain : public PerStatement {
 
  private:
   double sampled_share(const Call& call) const {
-    return call.is_executed() && (looks_at_nested_ || !call.group.is_nested) ? sample_rate_ : 0;
+    return call.group.has_plan() && (looks_at_nested_ || !call.group.is_nested) ? sample_rate_ : 0;
   }
 
   double logged_share(const Call& call) const {

@@ -77,9 +77,9 @@ class IoTiming : public PerStatement {
     const QueryGroup& group = call.group;
     // The counters of a nested statement are part of its caller's.
     if (group.is_nested) return 0;
-    if (blocks_read_) return call.is_executed() ? *blocks_read_ : 0;
+    if (blocks_read_) return call.group.has_plan() ? *blocks_read_ : 0;
     if (group.execution.file_calls) return *group.execution.file_calls;
-    if (setup().guess_for(kBlocksDoubt) != Guess::kHarsh || !call.is_executed()) return 0;
+    if (setup().guess_for(kBlocksDoubt) != Guess::kHarsh || !call.group.has_plan()) return 0;
     return (kMostReadsOfALookup * group.shape.tables) +
            ((group.execute_ns.value_or(0) + call.unexplained_ns) / kLeastNsPerRead);
   }

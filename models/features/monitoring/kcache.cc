@@ -73,6 +73,13 @@ class Kcache : public PerStatement {
     return evictions_.burden(setup(), outcome);
   }
 
+  void write_steps(const Costs& costs, Script& script) const override {
+    script.add(Hook::kStart,
+               note_in_slot(setup(), costs, kQueryIdLock,
+                            [this](const QueryGroup& group) { return is_old_ && tracks(group); }));
+    PerStatement::write_steps(costs, script);
+  }
+
   std::vector<const Doubt*> doubts() const override {
     if (is_version_open_) return {&kVersionDoubt};
     return {};
@@ -93,8 +100,7 @@ class Kcache : public PerStatement {
 
  private:
   bool tracks(const QueryGroup& group) const {
-    return (group.command == Command::kSelect || group.command == Command::kWrite) &&
-           (track_ == "all" || (track_ == "top" && !group.is_nested));
+    return group.has_plan() && (track_ == "all" || (track_ == "top" && !group.is_nested));
   }
 
   double stores(const QueryGroup& group) const {
@@ -116,13 +122,7 @@ class Kcache : public PerStatement {
   Steps steps(const Statements& statements) const override {
     const Costs& costs = statements.costs;
     const auto stores_of = [this](const Call& call) { return stores(call.group); };
-    // The backends' slots for their query ids lie side by side, so another core has had the line.
-    Step noting_query_id =
-        hold(kQueryIdLock, LockMode::kExclusive, steps_of(spend(kKcache, {.transfers = 1})));
     return steps_of(
-        repeat(statements.each(
-                   [this](const Call& call) { return is_old_ && tracks(call.group) ? 1 : 0; }),
-               steps_of(std::move(noting_query_id))),
         statements.compute(kKcache,
                            [&](const Call& call) {
                              return statements.hooks_ns(call) +

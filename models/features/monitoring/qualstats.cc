@@ -41,7 +41,7 @@ constexpr Parameter kMax{.name = "pg_qualstats_max",
 
 constexpr Cost kPredicateNs =
     cpu_cost("predicate_ns", "ns", "Finding a plan's predicate, hashing it and noting it locally.",
-             {4000, kFromCalibrate});
+             {3900, kFromCalibrate});
 
 constexpr Cause kQualstats{
     .name = "pg_qualstats", .words = "the work of pg_qualstats", .label = "pg_qualstats"};
@@ -75,6 +75,14 @@ class Qualstats : public PerStatement {
   }
   std::vector<const Doubt*> doubts() const override { return {&kPlanDoubt}; }
 
+  void write_steps(const Costs& costs, Script& script) const override {
+    script.add(Hook::kStart,
+               note_in_slot(setup(), costs, kSampledLock, [this](const QueryGroup& group) {
+                 return is_enabled_ && group.has_plan() && !group.is_nested;
+               }));
+    PerStatement::write_steps(costs, script);
+  }
+
   std::vector<Dial> dials() const override {
     return {{&kSampleRate, rates_below(sample_rate_), "its counts come from fewer statements"},
             unloading(kLoaded, "predicates are no longer counted")};
@@ -82,7 +90,7 @@ class Qualstats : public PerStatement {
 
  private:
   double sampled_share(const Call& call) const {
-    return is_enabled_ && call.is_executed() ? sample_rate_ : 0;
+    return is_enabled_ && call.group.has_plan() ? sample_rate_ : 0;
   }
   double predicates(const Call& call) const { return plan_of(call, setup()).predicates; }
 
@@ -117,12 +125,6 @@ class Qualstats : public PerStatement {
         .compute_ns = (merged * costs[pgss::kLookupNs]) + (inserted * costs[pgss::kInsertNs]),
         .transfers = merged + (inserted * costs[pgss::kInsertTransfers])};
     return steps_of(
-        // The backends' flags lie side by side, so another core has had the line.
-        repeat(statements.each([this](const Call& call) {
-          return is_enabled_ && call.is_executed() && !call.group.is_nested ? 1 : 0;
-        }),
-               steps_of(hold(kSampledLock, LockMode::kExclusive,
-                             steps_of(spend(kQualstats, {.transfers = 1}))))),
         statements.compute(kQualstats,
                            [&](const Call& call) {
                              return statements.hooks_ns(call) +

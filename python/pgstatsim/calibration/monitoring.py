@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from pgstatsim import _core
 from pgstatsim.base.server_settings import MODELLED_LIBRARIES
 from pgstatsim.calibration.design import Settings
+from pgstatsim.calibration.priors import BASE_MACHINE
 from pgstatsim.live.installation import Installation
 from pgstatsim.measuring.losses import LossTrial
 from pgstatsim.scenarios.scenario import Scenario
-from pgstatsim.validation.fitting import Fit, fit_profile
+from pgstatsim.validation.fitting import Fit, fit_profile, rounded
 from pgstatsim.validation.measurements import MeasuredRow
 
 #: Of a calibration's time, if that is enough for a trial.
@@ -60,6 +61,7 @@ _COSTS = {
     "pg_wait_sampling": ("sample_start_ns", "sample_slot_ns"),
 }
 _SPREAD = 1.6
+_OWN_WORK = ("client_ns", "socket_ns", "parse_ns", "plan_ns", "execute_ns")
 
 # They get a table of so many columns. Printing a plan takes longer on a wide one.
 _SHAPES = 8
@@ -96,10 +98,27 @@ def design_monitoring(seconds: float, installation: Installation, machine: str) 
     return MonitoringDesign(trials, costs, [warning] * bool(missing))
 
 
+def _scaled_by_own_work(fit: Fit) -> dict[str, dict[str, object]]:
+    """Real statements tell how fast a backend's code runs here, and better than the probes do."""
+    base = _core.find_machine(_core.Context(), BASE_MACHINE)
+    scale = sum(fit.profile["costs"][name]["value"] for name in _OWN_WORK) / sum(
+        map(base.cost, _OWN_WORK)
+    )
+    return {
+        cost.name: {
+            "value": rounded(scale * base.cost(cost.name)),
+            "source": f"{BASE_MACHINE}'s, scaled by the own work",
+        }
+        for cost in _core.all_costs()
+        if cost.is_cpu_time and any(cost.name in own for own in _COSTS.values())
+    }
+
+
 def with_monitoring_fitted(
     fit: Fit, design: MonitoringDesign, rows: Sequence[MeasuredRow], report: Callable[[str], None]
 ) -> Fit:
     """The costs that `fit` has found stay as they are, and so does its uncertainty."""
+    costs = fit.profile["costs"] | _scaled_by_own_work(fit)
     priors = {
         "most_rounds": 3,
         "statements_per_run": 10_000,
@@ -108,7 +127,7 @@ def with_monitoring_fitted(
         "profile": {key: part for key, part in fit.profile.items() if key != "costs"},
         "costs": {
             name: {**cost, "spread": _SPREAD} if name in design.costs else cost
-            for name, cost in fit.profile["costs"].items()
+            for name, cost in costs.items()
         },
     }
     second = fit_profile(priors, rows, report, _core.Context())

@@ -42,6 +42,15 @@ Step update_entry(const Statements& statements, const Resource& table_lock,
                     steps_of(compute(*table_lock.cause, costs[pgss::kLookupNs]), Step{counting}))));
 }
 
+Step note_in_slot(const Setup& setup, const Costs& costs, const Resource& lock,
+                  const std::function<bool(const QueryGroup&)>& is_noted) {
+  // The slots lie side by side, so another core has had the line. And a whole statement has run
+  // since the backend last touched that page, so its address must be translated anew.
+  const Work storing{.stall_ns = costs[pgss::kPageWalkNs], .transfers = 1};
+  return repeat(Amount::by_group(setup.workload, is_noted),
+                steps_of(hold(lock, LockMode::kExclusive, steps_of(spend(*lock.cause, storing)))));
+}
+
 Step insert_entry(const Costs& costs, const Resource& table_lock) {
   return hold(table_lock, LockMode::kExclusive,
               steps_of(spend(*table_lock.cause, {.compute_ns = costs[pgss::kInsertNs],

@@ -12,6 +12,11 @@ Step update_entry(const Statements& statements, const Resource& table_lock,
                   const Resource& entry_lock, const Statements::OfCall& visits,
                   double counters_size);
 
+/// A store into the backend's own slot of a shared array, under an exclusive lock, for each query
+/// that `is_noted`.
+Step note_in_slot(const Setup& setup, const Costs& costs, const Resource& lock,
+                  const std::function<bool(const QueryGroup&)>& is_noted);
+
 /// Making an entry under the exclusive lock.
 Step insert_entry(const Costs& costs, const Resource& table_lock);
 

@@ -7,9 +7,9 @@ namespace pgstatsim::monitoring {
 
 inline constexpr Cost kPlanTextNs =
     cpu_cost("plan_text_ns", "ns", "Getting ready to print a plan, with its tables' names.",
-             {4500, kFromCalibrate});
+             {3500, kFromCalibrate});
 inline constexpr Cost kPlanTextNodeNs =
-    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {3500, kFromCalibrate});
+    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {5100, kFromCalibrate});
 
 /// How a plan is printed.
 struct PlanStyle {

@@ -6,7 +6,7 @@
 namespace pgstatsim::monitoring {
 
 inline constexpr Cost kRusageNs = cpu_cost(
-    "rusage_ns", "ns", "The kernel's work for one call of getrusage.", {400, kFromCalibrate});
+    "rusage_ns", "ns", "The kernel's work for one call of getrusage.", {650, kFromCalibrate});
 
 /// Asking the kernel before a step and after it what the backend has used.
 inline double resource_usage_ns(const Costs& costs, const Call& call) {

@@ -28,18 +28,18 @@ constexpr Parameter kLogLinePrefixBytes{
     .help = "How long log_line_prefix comes out. A file of settings gives it."};
 
 constexpr Cost kLogMessageNs = cpu_cost(
-    "log_message_ns", "ns", "Making a log message, with its prefix.", {3000, kFromCalibrate});
+    "log_message_ns", "ns", "Making a log message, with its prefix.", {3100, kFromCalibrate});
 constexpr Cost kLogNsPerByte =
-    cpu_cost("log_ns_per_byte", "ns/byte", "Copying its text.", {3.5, kFromCalibrate});
+    cpu_cost("log_ns_per_byte", "ns/byte", "Copying its text.", {3.9, kFromCalibrate});
 constexpr Cost kLogFieldsNsPerByte =
     cpu_cost("log_fields_ns_per_byte", "ns/byte",
-             "What csvlog and jsonlog add, for their fields and escapes.", {4, kFromCalibrate});
+             "What csvlog and jsonlog add, for their fields and escapes.", {2.4, kFromCalibrate});
 constexpr Cost kPipeWriteNs =
     cpu_cost("pipe_write_ns", "ns",
              "Writing a chunk to the logging collector's pipe, in the kernel.", {800});
 constexpr Cost kPipeReadNs =
     cpu_cost("pipe_read_ns", "ns", "The collector's work to poll that pipe and read it.",
-             {2500, kFromCalibrate});
+             {5300, kFromCalibrate});
 
 constexpr Cause kLogMessages{.name = "log_messages", .words = "making log messages"};
 constexpr Cause kLogWrites{.name = "log_writes", .words = "writing the log", .lead = "The log"};

@@ -91,7 +91,7 @@ Step Statements::compute(const Cause& cause, const OfCall& work_ns) const {
 }
 
 double Statements::hooks_ns(const Call& call) const {
-  return call.is_executed() ? call.hook_factor * costs[kExtensionHooksNs] : 0;
+  return call.group.has_plan() ? call.hook_factor * costs[kExtensionHooksNs] : 0;
 }
 
 double Statements::timer_ns(const Call& call) const {

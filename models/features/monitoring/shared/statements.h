@@ -21,10 +21,6 @@ struct Call {
   /// How much longer hooks take for it, and longer work, by how warm it leaves their code.
   double hook_factor;
   double call_factor;
-
-  bool is_executed() const {
-    return group.command == Command::kSelect || group.command == Command::kWrite;
-  }
 };
 
 /// A workload's statements at one scale of their own work, and at one set of costs.
@@ -58,7 +54,7 @@ class Statements {
   double mean_cpu_ns_;
 };
 
-/// A feature whose steps all come with a statement's execution.
+/// A feature whose work is counted at the end of a statement's execution.
 class PerStatement : public Feature {
  public:
   explicit PerStatement(const Setup& setup) : setup_(setup) {}
