@@ -16,6 +16,7 @@ _PARAMETERS = {
     **dict.fromkeys(_EXPORTS, "workload"),
     "info": "info",
     "settings": "settings",
+    "plan": "plan",
     "lscpu": "machine",
     "profile": "machine",
 }
@@ -59,6 +60,8 @@ def _use(target, path):
     if target == "info":
         files["workload"] = path.with_name("export")
         files["workload"].write_text(SAMPLES["csv"][0])
+    if target == "plan":
+        files |= {"auto_explain_log_min_duration": 0, "auto_explain_log_analyze": True}
     return pgstatsim.predict(model="analytic", **files)
 
 

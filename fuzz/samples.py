@@ -74,6 +74,9 @@ PROFILE = {
     },
 }
 
+_SCAN = {"Node Type": "Seq Scan", "Actual Rows": 9, "Actual Loops": 2, "Filter": "(a = 1)"}
+_PLAN = [{"Plan": {**_SCAN, "Shared Hit Blocks": 3, "Plans": [_SCAN]}, "Execution Time": 0.9}]
+
 SAMPLES = {
     "summary": [
         summary() + summary("1,900.5", processed="90/90", extra=_FAILURES),
@@ -131,7 +134,13 @@ SAMPLES = {
         "name,setting\nserver_version,16.2\ncompute_query_id,regress\nwork_mem,4096\n",
         " name | setting\n------+--------\n pg_stat_statements.track | all\n(1 row)\n",
         '[{"name": "server_version", "setting": "9.6.1"}]',
+        (
+            "shared_preload_libraries = 'pg_stat_statements,auto_explain,pg_stat_kcache'\n"
+            "auto_explain.log_min_duration = 2ms\nlog_line_prefix = '%m %-10u '\n"
+            "log_destination = 'csvlog'\nlogging_collector = on\nlog_statement = mod\n"
+        ),
     ],
+    "plan": [json.dumps(_PLAN), json.dumps(_PLAN, indent=2).replace("\n", " +\n")],
     "lscpu": [
         "".join(f"{label}:  {value}\n" for label, value in _LSCPU.items()),
         json.dumps({"lscpu": [{"field": key, "data": value} for key, value in _LSCPU.items()]}),

@@ -75,6 +75,7 @@ def test_flags(flags, message, tmp_path):
         ("predict", "max = 100\n", "# a\n", MB),
         ("predict --machine", '{"format": "pgstatsim-machine"', " ", MB),
         ("predict --settings", "work_mem = 4MB\n", "# a\n", 4 * MB),
+        ("predict --plan", '{"Plan": {', " ", 16 * MB),
         ("inspect", "tps = 1000.5\n", "note\n", 32 * MB),
         ("measure --script", "SELECT 1;\n", "-- a\n", 64 * MB),
         ("inspect", '{"format": "pgstatsim-prediction"', " ", 256 * MB),

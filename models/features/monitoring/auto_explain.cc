@@ -78,8 +78,7 @@ class AutoExplain : public PerStatement {
   std::vector<const Doubt*> doubts() const override { return {&kPlanDoubt, &kDurationsDoubt}; }
 
   void finish(const Drive& drive, Outcome& outcome) const override {
-    log_.finish(
-        statements_of(drive), [this](const Call& call) { return messages_of(call); }, outcome);
+    log_.finish(statements_of(drive), messages(), outcome);
     if (!lacks_threshold_) return;
     outcome.report.warnings.emplace_back(
         "auto_explain does nothing until it has a threshold; give auto_explain_log_min_duration");
@@ -108,19 +107,22 @@ class AutoExplain : public PerStatement {
     return sampled_share(call) * Duration::of_execution(call, setup()).share_from(min_duration_ms_);
   }
 
-  Messages messages_of(const Call& call) const {
+  MessagesOf messages() const { return std::bind_front(&AutoExplain::messages_of, this); }
+
+  Messages messages_of(const Statements& statements, const Call& call) const {
     const double list_bytes = setup().rules.major >= kFirstVersionWithParameters
                                   ? parameter_list_bytes(call, setup())
                                   : 0;
-    Messages messages;
-    messages.add(logged_share(call), kHeadingBytes + sent_text_bytes(call, setup()) +
-                                         (list_bytes > 0 ? list_bytes + kLongerLabelBytes : 0) +
-                                         plan_text_bytes(plan_of(call, setup()), style_));
-    return messages;
+    Messages logged;
+    logged.add(logged_share(call), statements.chill(call, logged_share(call)),
+               kHeadingBytes + sent_text_bytes(call, setup()) +
+                   (list_bytes > 0 ? list_bytes + kLongerLabelBytes : 0) +
+                   plan_text_bytes(plan_of(call, setup()), style_));
+    return logged;
   }
 
   Steps steps(const Statements& statements) const override {
-    Steps steps = log_.steps(statements, [this](const Call& call) { return messages_of(call); });
+    Steps steps = log_.steps(statements, messages());
     steps.push_back(statements.compute(kExplainHooks, [&](const Call& call) {
       const double timers = is_timed_by(module_, call.index) ? 0 : sampled_share(call);
       return statements.hooks_ns(call) + (timers * statements.timer_ns(call));
@@ -131,7 +133,7 @@ class AutoExplain : public PerStatement {
                  : 0;
     }));
     steps.push_back(statements.compute(kTexts, [&](const Call& call) {
-      return logged_share(call) * call.call_factor *
+      return logged_share(call) * statements.chill(call, logged_share(call)) *
              plan_text_ns(statements.costs, plan_of(call, setup()), style_);
     }));
     return steps;
@@ -157,8 +159,9 @@ FeatureRecord record() {
   return {.title = "auto_explain",
           .parameters = {&kLoaded, &kMinDuration, &kSampleRate, &kAnalyze, &kTiming, &kBuffers,
                          &kWal, &kNested, &kFormat},
-          .costs = {&kExtensionHooksNs, &kStatementTimerNs, &kColdExtensionSlowdown, &kNodeSetupNs,
-                    &kNodeCallNs, &kNodeTimingNs, &kNodeBuffersNs, &kPlanTextNs, &kPlanTextNodeNs},
+          .costs = {&kExtensionHooksNs, &kStatementTimerNs, &kColdCodeSlowdown, &kChillingNs,
+                    &kNodeSetupNs, &kNodeCallNs, &kNodeTimingNs, &kNodeBuffersNs, &kPlanTextNs,
+                    &kPlanTextNodeNs},
           .causes = {&kExplainHooks, &kNodes, &kTexts},
           .is_advisable = true,
           .make = make};

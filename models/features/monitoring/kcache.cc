@@ -126,7 +126,7 @@ class Kcache : public PerStatement {
         statements.compute(kKcache,
                            [&](const Call& call) {
                              return statements.hooks_ns(call) +
-                                    (stores_of(call) * resource_usage_ns(costs, call));
+                                    (stores_of(call) * resource_usage_ns(statements, call));
                            }),
         update_entry(statements, kTableLock, kEntryLock, stores_of, kCountersSize),
         repeat(statements.each([this](const Call& call) { return evictions_.insertions(call); }),

@@ -157,7 +157,7 @@ class Monitor : public PerStatement {
     const Costs& costs = statements.costs;
     const QueryGroup& group = call.group;
     const double text_ns = group.text_bytes * costs[pgss::kNormalizeNsPerByte];
-    double ns = resource_usage_ns(costs, call) + costs.clock_read_ns +
+    double ns = resource_usage_ns(statements, call) + costs.clock_read_ns +
                 (is_timed_by(module_, call.index) ? 0 : statements.timer_ns(call));
     if (normalizes_ && setup().parses(group)) {
       ns += text_ns + (group.has_constants
@@ -166,7 +166,7 @@ class Monitor : public PerStatement {
                            : 0);
     }
     if (prints_plans_ && group.command == Command::kSelect) {
-      ns += call.call_factor * plan_text_ns(costs, plan_of(call, setup()), {});
+      ns += statements.chill(call) * plan_text_ns(costs, plan_of(call, setup()), {});
     }
     return (kShareOfHooks * statements.hooks_ns(call)) + (stores(call) * ns);
   }

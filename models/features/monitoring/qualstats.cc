@@ -41,7 +41,7 @@ constexpr Parameter kMax{.name = "pg_qualstats_max",
 
 constexpr Cost kPredicateNs =
     cpu_cost("predicate_ns", "ns", "Finding a plan's predicate, hashing it and noting it locally.",
-             {3900, kFromCalibrate});
+             {2200, kOnIceLake});
 
 constexpr Cause kQualstats{
     .name = "pg_qualstats", .words = "the work of pg_qualstats", .label = "pg_qualstats"};
@@ -130,7 +130,8 @@ class Qualstats : public PerStatement {
                              return statements.hooks_ns(call) +
                                     (sampled(call) *
                                      (instrumenting_ns(statements, call, {.buffers = true}) +
-                                      (call.call_factor * predicates(call) * costs[kPredicateNs])));
+                                      (statements.chill(call, sampled(call)) * predicates(call) *
+                                       costs[kPredicateNs])));
                            }),
         repeat((tracks_constants_ ? 1 : 0) * statements.each(sampled),
                steps_of(hold(kExampleLock, LockMode::kShared,

@@ -110,8 +110,7 @@ class StatementLogging : public PerStatement {
   std::vector<const Doubt*> doubts() const override { return {&kDurationsDoubt}; }
 
   void finish(const Drive& drive, Outcome& outcome) const override {
-    log_.finish(
-        statements_of(drive), [this](const Call& call) { return messages_of(call); }, outcome);
+    log_.finish(statements_of(drive), messages(), outcome);
   }
 
   std::vector<Dial> dials() const override {
@@ -138,7 +137,7 @@ class StatementLogging : public PerStatement {
   }
 
   Steps steps(const Statements& statements) const override {
-    Steps steps = log_.steps(statements, [this](const Call& call) { return messages_of(call); });
+    Steps steps = log_.steps(statements, messages());
     if (!rules_.takes_durations()) return steps;
     steps.push_back(statements.compute(kDurations, [&](const Call& call) {
       const double protocol_steps = setup().protocol == Protocol::kSimple
@@ -149,39 +148,48 @@ class StatementLogging : public PerStatement {
     return steps;
   }
 
-  Messages messages_of(const Call& call) const {
-    Messages messages;
-    if (!is_sent(call)) return messages;
+  MessagesOf messages() const { return std::bind_front(&StatementLogging::messages_of, this); }
+
+  Messages messages_of(const Statements& statements, const Call& call) const {
+    Messages logged;
+    if (!is_sent(call)) return logged;
     const bool is_simple = setup().protocol == Protocol::kSimple;
     const bool is_parsed = setup().parses(call.group);
     const double name_bytes = is_parsed ? kUnnamedBytes : kPreparedNameBytes;
     const double text_bytes = sent_text_bytes(call, setup()) + (is_simple ? 0 : name_bytes);
     const double list_bytes = rules_.logs_parameters ? parameter_list_bytes(call, setup()) : 0;
-    const auto add_duration = [&](const Duration& duration, double own_bytes, double detail_bytes) {
+    const Phases& phases = call.phases;
+    const auto add_duration = [&](const Duration& duration, double since_ns, double own_bytes,
+                                  double detail_bytes) {
       const double chance = rules_.slow_chance(duration);
-      messages.add(chance, kDurationBytes + own_bytes, detail_bytes);
-      if (rules_.logs_all_durations) messages.add(1 - chance, kDurationBytes);
+      const double chill = statements.chill(since_ns, rules_.logs_all_durations ? 1 : chance);
+      logged.add(chance, chill, kDurationBytes + own_bytes, detail_bytes);
+      if (rules_.logs_all_durations) logged.add(1 - chance, chill, kDurationBytes);
     };
     const auto own_work = [&](double ns) { return Duration::of_own_work(ns, setup()); };
 
     Duration last_step = Duration::of_execution(call, setup());
     if (is_simple) {
-      last_step = last_step + own_work(call.phases.parse_ns + call.phases.plan_ns);
+      last_step = last_step + own_work(phases.parse_ns + phases.plan_ns);
     } else {
-      if (is_parsed)
-        add_duration(own_work(call.phases.parse_ns), kGapBytes + kParseLabelBytes + text_bytes, 0);
+      if (is_parsed) {
+        add_duration(own_work(phases.parse_ns), phases.exchange_ns + phases.parse_ns,
+                     kGapBytes + kParseLabelBytes + text_bytes, 0);
+      }
       const double starting_ns = kBindShareOfExecution * setup().machine.costs.execute_ns;
-      add_duration(own_work(call.phases.plan_ns + starting_ns),
+      add_duration(own_work(phases.plan_ns + starting_ns),
+                   is_parsed ? phases.plan_ns : phases.exchange_ns,
                    kGapBytes + kBindLabelBytes + text_bytes, list_bytes);
     }
     const double labelled_bytes = (is_simple ? kSimpleLabelBytes : kExecuteLabelBytes) + text_bytes;
+    const double last_ns = is_simple ? phases.cpu_ns() : phases.execute_ns;
     if (rules_.logs_beforehand(call.group)) {
-      messages.add(1, labelled_bytes, list_bytes);
-      add_duration(last_step, 0, 0);
+      logged.add(1, statements.chill(call), labelled_bytes, list_bytes);
+      add_duration(last_step, last_ns, 0, 0);
     } else {
-      add_duration(last_step, kGapBytes + labelled_bytes, list_bytes);
+      add_duration(last_step, last_ns, kGapBytes + labelled_bytes, list_bytes);
     }
-    return messages;
+    return logged;
   }
 
   /// What is logged in full today becomes the part that is sampled.

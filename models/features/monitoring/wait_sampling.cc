@@ -32,9 +32,9 @@ constexpr Parameter kHistoryPeriod =
 
 constexpr Cost kSampleStartNs =
     cpu_cost("sample_start_ns", "ns", "A wake-up of its worker by a timer, with cold caches.",
-             {7600, kFromCalibrate});
-constexpr Cost kSampleSlotNs = cpu_cost(
-    "sample_slot_ns", "ns", "Looking at one process slot, used or not.", {22, kFromCalibrate});
+             {7600, kOnIceLake});
+constexpr Cost kSampleSlotNs =
+    cpu_cost("sample_slot_ns", "ns", "Looking at one process slot, used or not.", {22, kOnIceLake});
 constexpr Cost kSampleProcessNs = cpu_cost(
     "sample_process_ns", "ns", "Noting a live process in its history and its profile.", {150});
 

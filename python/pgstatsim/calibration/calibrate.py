@@ -18,6 +18,7 @@ from pgstatsim.calibration.host_probes import Probed, probe_host
 from pgstatsim.calibration.monitoring import (
     SHARE_OF_SECONDS,
     MonitoringDesign,
+    apart,
     design_monitoring,
     with_monitoring_fitted,
 )
@@ -37,7 +38,7 @@ from pgstatsim.storage.user_folders import LOCAL_MACHINE, local_profile_path
 from pgstatsim.validation.cases import NORMAL_QUANTILE_95
 from pgstatsim.validation.fitting import Fit, fit_profile, prior_profile
 from pgstatsim.validation.loss_rows import baseline_row, loss_row
-from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
+from pgstatsim.validation.measurements import MeasuredRow
 
 _DEFAULT_SECONDS = 440
 _FOLDS = 5
@@ -82,8 +83,8 @@ def calibrate(
     if trials:
         rows = _run_trials("The module", trials, seconds - monitoring_s, progress=progress)
         others = _run_trials("Other monitoring", monitoring.trials, monitoring_s, progress=progress)
-        rows += [row for row in others if row.quantity == OWN_WORK_QUANTITY]
-        others = [row for row in others if row.quantity != OWN_WORK_QUANTITY]
+        baselines, others = apart(others)
+        rows += baselines
         with Progress("Fitting", 1, shown=progress) as bar:
             priors = freed_for_fit(priors, cores)
             report = partial(bar.show, 0)

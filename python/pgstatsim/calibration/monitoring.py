@@ -13,7 +13,7 @@ from pgstatsim.live.installation import Installation
 from pgstatsim.measuring.losses import LossTrial
 from pgstatsim.scenarios.scenario import Scenario
 from pgstatsim.validation.fitting import Fit, fit_profile, rounded
-from pgstatsim.validation.measurements import MeasuredRow
+from pgstatsim.validation.measurements import OWN_WORK_QUANTITY, MeasuredRow
 
 #: Of a calibration's time, if that is enough for a trial.
 SHARE_OF_SECONDS = 0.36
@@ -50,16 +50,17 @@ _COSTS = {
         "log_ns_per_byte",
         "log_fields_ns_per_byte",
         "pipe_read_ns",
-        "cold_call_slowdown",
+        "cold_code_slowdown",
     ),
     "auto_explain": (
-        *("extension_hooks_ns", "cold_extension_slowdown", "plan_text_ns", "plan_text_node_ns"),
+        *("extension_hooks_ns", "plan_text_ns", "plan_text_node_ns"),
         *("node_setup_ns", "node_call_ns", "node_timing_ns", "node_buffers_ns"),
     ),
     "pg_stat_kcache": ("rusage_ns",),
     "pg_qualstats": ("predicate_ns",),
     "pg_wait_sampling": ("sample_start_ns", "sample_slot_ns"),
 }
+_UNFITTED_COSTS = ("chilling_ns", "statement_timer_ns", "pipe_write_ns", "sample_process_ns")
 _SPREAD = 1.6
 _OWN_WORK = ("client_ns", "socket_ns", "parse_ns", "plan_ns", "execute_ns")
 
@@ -101,17 +102,32 @@ def design_monitoring(seconds: float, installation: Installation, machine: str) 
 def _scaled_by_own_work(fit: Fit) -> dict[str, dict[str, object]]:
     """Real statements tell how fast a backend's code runs here, and better than the probes do."""
     base = _core.find_machine(_core.Context(), BASE_MACHINE)
-    scale = sum(fit.profile["costs"][name]["value"] for name in _OWN_WORK) / sum(
-        map(base.cost, _OWN_WORK)
-    )
+    own_ns = sum(fit.profile["costs"][name]["value"] for name in _OWN_WORK)
+    scale = own_ns / sum(map(base.cost, _OWN_WORK))
+    names = {*_UNFITTED_COSTS, *(name for own in _COSTS.values() for name in own)}
     return {
         cost.name: {
             "value": rounded(scale * base.cost(cost.name)),
             "source": f"{BASE_MACHINE}'s, scaled by the own work",
         }
         for cost in _core.all_costs()
-        if cost.is_cpu_time and any(cost.name in own for own in _COSTS.values())
+        if cost.is_cpu_time and cost.name in names
     }
+
+
+def apart(rows: Sequence[MeasuredRow]) -> tuple[list[MeasuredRow], list[MeasuredRow]]:
+    """The baselines that tell the own work something new, and the losses.
+
+    Their narrow table makes the statements quicker than the profile's, so each loss is anchored.
+    """
+    baselines, losses = [], []
+    for row in rows:
+        if row.quantity == OWN_WORK_QUANTITY:
+            baselines.append(row)
+        else:
+            anchored = row.scenarios[0].replace(baseline_tps=baselines[-1].measured)
+            losses.append(replace(row, scenarios=(anchored,)))
+    return [row for row in baselines if "aggregated_rows" in row.scenarios[0]], losses
 
 
 def with_monitoring_fitted(
@@ -122,7 +138,7 @@ def with_monitoring_fitted(
     priors = {
         "most_rounds": 3,
         "statements_per_run": 10_000,
-        "drift_share": 0.05,
+        "drift_share": 0.1,
         "keeps_base_uncertainty": True,
         "profile": {key: part for key, part in fit.profile.items() if key != "costs"},
         "costs": {

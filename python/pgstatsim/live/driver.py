@@ -59,27 +59,31 @@ class Driver:
         self._backends = self._server.processes()
         self._samplers = list(filter(_is_sampler, self._backends))
         self._pause()
+        self._signal_samplers(signal.SIGSTOP)
 
     def run_for(self, transactions: int, longest_s: float) -> None:
         """Run about so many more transactions, which do not count."""
         deadline = time.monotonic() + longest_s
         target_bytes = self._logged_bytes() + transactions * _LOG_LINE_BYTES
-        self._resume()
+        self._pgbench.send_signal(signal.SIGCONT)
         while self._logged_bytes() < target_bytes and time.monotonic() < deadline:
             self._wait()
         self._pause()
 
     def take_turn(self, seconds: float) -> None:
+        self._signal_samplers(signal.SIGCONT)
         started_at = time.time()
-        self._resume()
+        self._pgbench.send_signal(signal.SIGCONT)
         time.sleep(seconds)
         self._pause()
         self._turns.append((started_at, time.time()))
+        self._signal_samplers(signal.SIGSTOP)
 
     def finish(self, pipeline: int = 1) -> Tally:
         """Each run of the script counts as `pipeline` transactions."""
         self._pgbench.send_signal(signal.SIGALRM)
-        self._resume()
+        self._signal_samplers(signal.SIGCONT)
+        self._pgbench.send_signal(signal.SIGCONT)
         if self._pgbench.wait() != 0:
             raise self._failure()
         for log in self._logs():
@@ -99,10 +103,6 @@ class Driver:
         spans = ((int(latency) / 1e6, end) for latency, end in cells if latency.isdigit())
         return sorted(latency for latency, end in spans if end - latency >= first_start)
 
-    def _resume(self) -> None:
-        self._signal_samplers(signal.SIGCONT)
-        self._pgbench.send_signal(signal.SIGCONT)
-
     def _signal_samplers(self, number: int) -> None:
         for sampler in self._samplers:
             with suppress(psutil.Error):
@@ -117,7 +117,6 @@ class Driver:
         while time.monotonic() < deadline and (busy := self._first_busy_backend()):
             while _is_busy(busy) and time.monotonic() < deadline:
                 time.sleep(_DRAIN_POLL_S)
-        self._signal_samplers(signal.SIGSTOP)
 
     def _first_busy_backend(self) -> psutil.Process | None:
         return next(filter(_is_busy, self._backends), None)

@@ -7,9 +7,9 @@ namespace pgstatsim::monitoring {
 
 inline constexpr Cost kPlanTextNs =
     cpu_cost("plan_text_ns", "ns", "Getting ready to print a plan, with its tables' names.",
-             {3500, kFromCalibrate});
+             {1900, kOnIceLake});
 inline constexpr Cost kPlanTextNodeNs =
-    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {5100, kFromCalibrate});
+    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {2700, kOnIceLake});
 
 /// How a plan is printed.
 struct PlanStyle {

@@ -27,19 +27,19 @@ constexpr Parameter kLogLinePrefixBytes{
     .max = 100'000,
     .help = "How long log_line_prefix comes out. A file of settings gives it."};
 
-constexpr Cost kLogMessageNs = cpu_cost(
-    "log_message_ns", "ns", "Making a log message, with its prefix.", {3100, kFromCalibrate});
+constexpr Cost kLogMessageNs =
+    cpu_cost("log_message_ns", "ns", "Making a log message, with its prefix.", {1200, kOnIceLake});
 constexpr Cost kLogNsPerByte =
-    cpu_cost("log_ns_per_byte", "ns/byte", "Copying its text.", {3.9, kFromCalibrate});
+    cpu_cost("log_ns_per_byte", "ns/byte", "Copying its text.", {4.8, kOnIceLake});
 constexpr Cost kLogFieldsNsPerByte =
     cpu_cost("log_fields_ns_per_byte", "ns/byte",
-             "What csvlog and jsonlog add, for their fields and escapes.", {2.4, kFromCalibrate});
+             "What csvlog and jsonlog add, for their fields and escapes.", {3, kOnIceLake});
 constexpr Cost kPipeWriteNs =
     cpu_cost("pipe_write_ns", "ns",
              "Writing a chunk to the logging collector's pipe, in the kernel.", {800});
 constexpr Cost kPipeReadNs =
     cpu_cost("pipe_read_ns", "ns", "The collector's work to poll that pipe and read it.",
-             {5300, kFromCalibrate});
+             {3800, kOnIceLake});
 
 constexpr Cause kLogMessages{.name = "log_messages", .words = "making log messages"};
 constexpr Cause kLogWrites{.name = "log_writes", .words = "writing the log", .lead = "The log"};
@@ -89,8 +89,9 @@ constexpr double kSlowDiskBytesPerS = 125e6;
 
 }  // namespace
 
-void Messages::add(double chance, double own_text_bytes, double own_detail_bytes) {
+void Messages::add(double chance, double chill, double own_text_bytes, double own_detail_bytes) {
   count += chance;
+  chilled_count += chance * chill;
   text_bytes += chance * own_text_bytes;
   details += own_detail_bytes > 0 ? chance : 0;
   detail_bytes += chance * own_detail_bytes;
@@ -107,8 +108,13 @@ double sent_text_bytes(const Call& call, const Setup& setup) {
 double parameter_list_bytes(const Call& call, const Setup& setup) {
   const QueryGroup& group = call.group;
   if (setup.protocol == Protocol::kSimple || !group.has_constants || group.is_utility()) return 0;
-  return group.shape.constants > 0 ? kParameterListBytes + (kParameterBytes * group.shape.constants)
-                                   : 0;
+  double parameters = group.shape.constants;
+  // The view shows literals as parameters too. A select has about one for each predicate.
+  if (group.execution.plan && group.command == Command::kSelect) {
+    parameters = std::min(
+        parameters, std::max(group.execution.plan->predicates, 1.0) + group.shape.listed_constants);
+  }
+  return parameters > 0 ? kParameterListBytes + (kParameterBytes * parameters) : 0;
 }
 
 FeatureRecord ServerLog::declared_in(FeatureRecord record) {
@@ -117,7 +123,7 @@ FeatureRecord ServerLog::declared_in(FeatureRecord record) {
   };
   add(record.parameters, {&kLoggingCollector, &kLogDestination, &kLogLinePrefixBytes});
   add(record.costs, {&kLogMessageNs, &kLogNsPerByte, &kLogFieldsNsPerByte, &kPipeWriteNs,
-                     &kPipeReadNs, &kSystemCallNs, &kColdCallSlowdown});
+                     &kPipeReadNs, &kSystemCallNs});
   add(record.causes, {&kLogMessages, &kLogWrites});
   add(record.resources, {&kLogFile, &kLogPipe});
   add(record.figures, {&kLogBytesPerDay, &kLogMessagesPerS});
@@ -161,13 +167,15 @@ Steps ServerLog::steps(const Statements& statements, const MessagesOf& messages_
   const Costs& costs = statements.costs;
   std::vector<Messages> by_group;
   by_group.reserve(statements.calls.size());
-  for (const Call& call : statements.calls) by_group.push_back(messages_of(call));
+  for (const Call& call : statements.calls) by_group.push_back(messages_of(statements, call));
   const auto count_of = [&](const Call& call) { return by_group[call.index].count; };
   const double messages = statements.per_statement(count_of);
   if (messages <= 0) return {};
 
   // Each message is the mean one, so that all take their turns alike.
-  const double chill = statements.mean([](const Call& call) { return call.call_factor; }, count_of);
+  const double chill = statements.per_statement([&](const Call& call) {
+    return by_group[call.index].chilled_count;
+  }) / messages;
   Steps of_one = steps_of(compute(kLogMessages, chill * costs[kLogMessageNs]));
   for (const Destination& destination : destinations_) {
     const double bytes = statements.per_statement([&](const Call& call) {
@@ -178,7 +186,7 @@ Steps ServerLog::steps(const Statements& statements, const MessagesOf& messages_
     // Cold code stalls the writer, and for the most part before it has its turn.
     const double writing_ns =
         costs.file_write_ns + (has_reader_ ? costs[kPipeWriteNs] + costs[kPipeReadNs] : 0);
-    of_one.push_back(compute(kLogMessages, chill * bytes * ns_per_byte));
+    of_one.push_back(compute(kLogMessages, bytes * ns_per_byte));
     of_one.push_back(compute(kLogWrites, (chill - 1) * writing_ns));
     of_one.push_back(write(costs, bytes));
   }
@@ -191,7 +199,7 @@ void ServerLog::finish(const Statements& statements, const MessagesOf& messages_
   double messages = 0;
   double bytes = 0;
   for (const Call& call : statements.calls) {
-    const Messages own = messages_of(call);
+    const Messages own = messages_of(statements, call);
     messages += sent * call.per_statement * own.count;
     for (const Destination& destination : destinations_) {
       bytes += sent * call.per_statement * destination.bytes_of(own);

@@ -10,14 +10,15 @@ namespace pgstatsim::monitoring {
 /// What one call of a query logs on average.
 struct Messages {
   double count = 0;
+  double chilled_count = 0;  ///< Each by how much longer its cold code takes.
   double text_bytes = 0;
   double details = 0;  ///< Those of them that have a DETAIL line.
   double detail_bytes = 0;
 
-  void add(double chance, double own_text_bytes, double own_detail_bytes = 0);
+  void add(double chance, double chill, double own_text_bytes, double own_detail_bytes = 0);
 };
 
-using MessagesOf = std::function<Messages(const Call&)>;
+using MessagesOf = std::function<Messages(const Statements&, const Call&)>;
 
 /// Of its text as the client sends it, and of its list of parameters, if it has one.
 double sent_text_bytes(const Call& call, const Setup& setup);

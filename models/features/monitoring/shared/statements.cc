@@ -9,9 +9,6 @@
 namespace pgstatsim::monitoring {
 namespace {
 
-/// Planning pushes all other code out of the core's caches. Execution takes about this long for it.
-constexpr double kChillingNs = 100'000;
-
 /// A profile's own work is known to this factor, so an anchor within it shows nothing new.
 constexpr double kExplainedScale = 2;
 
@@ -44,19 +41,13 @@ Statements::Statements(const Setup& server_setup, const Costs& own_costs, double
   calls.reserve(work.by_group.size());
   for (const QueryGroup& group : setup.workload.groups) {
     const Phases& phases = work.by_group[calls.size()];
-    const double by_execution = -std::expm1(-phases.execute_ns / kChillingNs);
-    const double coldness = setup.plans(group) ? 1 : by_execution;
-    const double warm_share = setup.warm_share(group);
     calls.push_back(
         {.group = group,
          .index = calls.size(),
          .per_statement = setup.calls_per_statement(group),
          .phases = phases,
          .unexplained_ns =
-             group.execute_ns ? 0 : unexplained_share * (phases.cpu_ns() - phases.exchange_ns),
-         .hook_factor = std::lerp(1 + (coldness * costs[kColdExtensionSlowdown]),
-                                  costs.warm_hook_share, warm_share),
-         .call_factor = 1 + (coldness * costs[kColdCallSlowdown])});
+             group.execute_ns ? 0 : unexplained_share * (phases.cpu_ns() - phases.exchange_ns)});
   }
 }
 
@@ -90,12 +81,18 @@ Step Statements::compute(const Cause& cause, const OfCall& work_ns) const {
                          steps_of(pgstatsim::compute(cause, most_ns)))));
 }
 
+double Statements::chill(double own_work_ns, double chance) const {
+  const double chilling_ns = chance * costs[kChillingNs];
+  return 1 + (costs[kColdCodeSlowdown] *
+              (chilling_ns > 0 ? -std::expm1(-own_work_ns / chilling_ns) : 1));
+}
+
 double Statements::hooks_ns(const Call& call) const {
-  return call.group.has_plan() ? call.hook_factor * costs[kExtensionHooksNs] : 0;
+  return call.group.has_plan() ? chill(call) * costs[kExtensionHooksNs] : 0;
 }
 
 double Statements::timer_ns(const Call& call) const {
-  return (call.hook_factor * costs[kStatementTimerNs]) + (kClockReadsOfTimer * costs.clock_read_ns);
+  return (chill(call) * costs[kStatementTimerNs]) + (kClockReadsOfTimer * costs.clock_read_ns);
 }
 
 void PerStatement::write_steps(const Costs& costs, Script& script) const {

@@ -17,10 +17,6 @@ struct Call {
 
   /// What an anchor has added to a statement of which nothing else is known.
   double unexplained_ns;
-
-  /// How much longer hooks take for it, and longer work, by how warm it leaves their code.
-  double hook_factor;
-  double call_factor;
 };
 
 /// A workload's statements at one scale of their own work, and at one set of costs.
@@ -39,6 +35,12 @@ class Statements {
   /// Computing. What a rare long statement does beyond the others' time is spread over them all,
   /// as its own work is, since a run would see too few such statements.
   Step compute(const Cause& cause, const OfCall& work_ns) const;
+
+  /// How much longer code takes that last ran before `own_work_ns` of other work, with `chance`.
+  double chill(double own_work_ns, double chance = 1) const;
+  double chill(const Call& call, double chance = 1) const {
+    return chill(call.phases.cpu_ns(), chance);
+  }
 
   /// Passing through one extension's executor hooks.
   double hooks_ns(const Call& call) const;

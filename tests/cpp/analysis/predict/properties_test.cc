@@ -158,9 +158,12 @@ void expect_parts_to_add_up(const Prediction& prediction, bool has_other_base) {
   for (const auto& [name, value] : figures) {
     EXPECT_EQ(std::ranges::count(figures::all(), name, &Figure::name), 1) << name;
   }
-  if (has_other_base) return;
   double points = 0;
   for (const auto& [cause, share] : prediction.loss_points) points += share;
+  double billed_points = 0;
+  for (const BillLine& line : prediction.bill) billed_points += line.loss_points;
+  EXPECT_NEAR(billed_points, points, 1e-6 * (1 + std::abs(points)));
+  if (has_other_base) return;
   // Where no feature did any work in the run, there is only sampling error.
   EXPECT_NEAR(points, figures.at("capacity_loss_pct"),
               1e-6 + (points == 0 ? 4 * figures.at("sampling_error_points") : 0));
