@@ -19,7 +19,7 @@ std::string words_of(const Overrides& changes) {
         .append(parameter.setting)
         .append(" = ")
         .append(value);
-    if (parameter.unit == "ms") words += "ms";
+    if (parameter.unit == "ms" && parameter.min < 0) words += "ms";
   }
   return words;
 }

@@ -64,6 +64,16 @@ std::vector<std::string_view> gaps_of_monitors(const WhatIf& server, const Predi
   return gaps;
 }
 
+void add_gap_of_a_wide_interval(const WhatIf& server, const Prediction& now,
+                                std::vector<std::string_view>& gaps) {
+  if (is_whole_interval_harmless(now)) return;
+  if (!server.load_tps()) {
+    gaps.emplace_back("load");
+  } else {
+    gaps.emplace_back(server.is_work_measured() ? "measurement" : "cpu");
+  }
+}
+
 }  // namespace
 
 bool is_near_a_gap(const Prediction& now) {
@@ -75,13 +85,15 @@ std::vector<std::string_view> find_gaps(const WhatIf& server, const Prediction& 
                                         const std::vector<Symptom>& symptoms,
                                         const Budget& budget) {
   std::vector<std::string_view> gaps = gaps_of_monitors(server, now);
-  if (!server.scenario().is_on(kPreload)) return gaps;
+  if (!server.scenario().is_on(kPreload)) {
+    if (!server.monitors().empty()) add_gap_of_a_wide_interval(server, now, gaps);
+    return gaps;
+  }
   const auto& exported = server.exported();
   const bool is_partial = exported && exported->is_partial;
   const bool is_blind =
       !now.unknown.empty() && !server.has_two_readings() && !server.hides_evictions();
   const bool asks_for_nested = server.scenario().text(kTrack) == "all";
-  const bool is_wide = !is_whole_interval_harmless(now);
   for (const auto& [name, is_open] : std::initializer_list<std::pair<std::string_view, bool>>{
            {"wait_events", server.has_two_readings()},
            {"whole_view", is_partial && server.hides_evictions()},
@@ -93,12 +105,10 @@ std::vector<std::string_view> find_gaps(const WhatIf& server, const Prediction& 
            {"texts", do_texts_matter(server)},
            {"later_capture", exported && exported->is_filling},
            {"readers", would_a_reader_hurt(server, budget)},
-           {"load", is_wide && !server.load_tps()},
-           {"cpu", is_wide && server.load_tps() && !server.is_work_measured()},
-           {"measurement", is_wide && server.load_tps() && server.is_work_measured()},
        }) {
     if (is_open) gaps.push_back(name);
   }
+  add_gap_of_a_wide_interval(server, now, gaps);
   return gaps;
 }
 

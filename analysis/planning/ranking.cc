@@ -32,7 +32,7 @@ int burden_of(const Remedy& remedy) {
       "clients",        "rewritten",         "distinct_ratio", "reset_interval_s",
       "pg_version"};
   // Dials keep their own order.
-  if (remedy.changes.empty() || remedy.turns_a_dial) return remedy.takes == "restart" ? 0 : -1;
+  if (remedy.changes.empty() || remedy.turns_a_dial) return -1;
   return static_cast<int>(std::ranges::find(kLightestFirst, remedy.changes.front().first) -
                           kLightestFirst.begin());
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 
 namespace pgstatsim {
 namespace {
@@ -9,14 +10,10 @@ namespace {
 /// A guess matters if the ends of its range lie so far apart.
 constexpr double kNotableDoubtPoints = 2;
 
-std::vector<const Doubt*> doubts_of(const FullLoad& full) {
+std::vector<const Doubt*> doubts_of(const Configuration& server) {
   std::vector<const Doubt*> doubts;
-  for (const FullLoad::Server* server : {&full.candidate, &full.base}) {
-    for (const auto& feature : server->configuration->features()) {
-      for (const Doubt* doubt : feature->doubts()) {
-        if (std::ranges::count(doubts, doubt) == 0) doubts.push_back(doubt);
-      }
-    }
+  for (const auto& feature : server.features()) {
+    std::ranges::copy(feature->doubts(), std::back_inserter(doubts));
   }
   return doubts;
 }
@@ -26,22 +23,26 @@ std::vector<const Doubt*> doubts_of(const FullLoad& full) {
 Interval with_feature_doubts(Interval interval, const FullLoad& full, double work_scale,
                              const Scenario& scenario, const Context& context,
                              std::vector<std::string>& warnings) {
-  const std::vector<const Doubt*> doubts = doubts_of(full);
-  if (doubts.empty()) return interval;
-  const auto log_ratio = [&](const Doubt* doubt, Guess guess) {
-    const auto tps = [&](Configuration::Side side, const FullLoad::Server& like) {
-      const Variation variation{.busy_connections = like.configuration->setup().clients,
-                                .doubt = {doubt, guess}};
-      return Configuration(scenario, side, context, {}, variation).analytic().tps(work_scale);
-    };
-    return std::log(tps(Configuration::Side::kCandidate, full.candidate) /
-                    tps(Configuration::Side::kBase, full.base));
+  using enum Configuration::Side;
+  const auto log_change = [&](Configuration::Side side, const Doubt* doubt, Guess guess) {
+    const Configuration& likeliest = *(side == kBase ? full.base : full.candidate).configuration;
+    if (std::ranges::count(doubts_of(likeliest), doubt) == 0) return 0.0;
+    const Configuration varied(
+        scenario, side, context, {},
+        {.busy_connections = likeliest.setup().clients, .doubt = {doubt, guess}});
+    return std::log(varied.analytic().tps(work_scale) / likeliest.analytic().tps(work_scale));
   };
+  std::vector<const Doubt*> doubts = doubts_of(*full.candidate.configuration);
+  std::ranges::copy(doubts_of(*full.base.configuration), std::back_inserter(doubts));
+  std::ranges::sort(doubts, {}, &Doubt::name);
+  doubts.erase(std::ranges::unique(doubts).begin(), doubts.end());
+
   const double ratio = full.tps_ratio();
-  const double likeliest = log_ratio(nullptr, Guess::kLikeliest);
   for (const Doubt* doubt : doubts) {
-    const auto [down, up] = std::minmax({log_ratio(doubt, Guess::kMild) - likeliest,
-                                         log_ratio(doubt, Guess::kHarsh) - likeliest, 0.0});
+    const auto at = [&](Guess guess) {
+      return log_change(kCandidate, doubt, guess) - log_change(kBase, doubt, guess);
+    };
+    const auto [down, up] = std::minmax({at(Guess::kMild), at(Guess::kHarsh), 0.0});
     interval = widened(interval, ratio, down, up);
     if (100 * ratio * (std::exp(up) - std::exp(down)) >= kNotableDoubtPoints) {
       warnings.emplace_back(doubt->warning);

@@ -70,8 +70,8 @@ class Feature {
 
 using Features = std::vector<std::unique_ptr<const Feature>>;
 
-inline Script script_of(const Features& features, const Costs& costs) {
-  Script script;
+inline Script script_of(const Features& features, const Costs& costs, double work_scale) {
+  Script script(work_scale);
   for (const auto& feature : features) feature->write_steps(costs, script);
   return script;
 }

@@ -135,17 +135,12 @@ struct ByRate {
   std::function<Steps(double own_statements_per_ns)> steps;
 };
 
-/// Steps that depend on the statements' own work, which an anchor scales.
-struct ByOwnWork {
-  std::function<Steps(double work_scale)> steps;
-};
-
 }  // namespace step
 
 struct Step {
   std::variant<step::Spend, step::Count, step::TakeTurn, step::Hold, step::Spin, step::Send,
                step::Flush, step::LockRow, step::ReleaseRow, step::Repeat, step::Sample,
-               step::Every, step::Call, step::ByRate, step::ByOwnWork, step::WritePipe>
+               step::Every, step::Call, step::ByRate, step::WritePipe>
       action;
   Steps body = {};
 };
@@ -223,6 +218,16 @@ inline constexpr std::size_t kHooks = static_cast<std::size_t>(Hook::kOnAverage)
 /// The steps of all of a server's features, by hook.
 class Script {
  public:
+  explicit Script(double work_scale) : work_scale_(work_scale) {}
+
+  /// Of the statements' own work, for steps that depend on it.
+  double use_work_scale() {
+    uses_work_scale_ = true;
+    return work_scale_;
+  }
+
+  bool holds_for(double work_scale) const { return !uses_work_scale_ || work_scale == work_scale_; }
+
   void add(Hook hook, Step step) { at_[static_cast<std::size_t>(hook)].push_back(std::move(step)); }
   void add(Hook hook, Steps steps) {
     for (Step& step : steps) add(hook, std::move(step));
@@ -232,6 +237,8 @@ class Script {
 
  private:
   std::array<Steps, kHooks> at_;
+  double work_scale_;
+  bool uses_work_scale_ = false;
 };
 
 }  // namespace pgstatsim

@@ -20,7 +20,7 @@ constexpr std::string_view kReferenceMachine = "lab-zen4";
 constexpr double kMostVcpus = 65'536;
 
 /// Every release's calibrate has written more CPU times than this.
-constexpr std::size_t kFewestCalibratedCosts = 25;
+constexpr std::ptrdiff_t kFewestCalibratedCosts = 24;
 
 /// Profiles of the first release charge a hand-over for each spinner, up to about this many.
 constexpr std::string_view kRacingSpinners = "racing_spinners";
@@ -115,7 +115,8 @@ double calibrated_scale(const Node& node, const CostList& known_costs, const Cos
       ratios.push_back(given[*cost] / base[*cost]);
     }
   }
-  if (ratios.size() < kFewestCalibratedCosts) return 1;
+  const std::ptrdiff_t known = std::ranges::count(known_costs, true, &Cost::is_cpu_time);
+  if (std::ssize(ratios) <= std::min(known / 2, kFewestCalibratedCosts)) return 1;
   std::ranges::sort(ratios);
   return ratios[ratios.size() / 2];
 }

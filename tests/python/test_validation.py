@@ -106,6 +106,30 @@ def test_statements_as_applications_send_them(cases_of):
     assert fmean(case.is_in_interval for case in cases) >= 0.8
 
 
+@pytest.mark.parametrize(
+    ("source", "rows"), [("monitoring_icelake", 20), ("monitoring_skylake", 14)]
+)
+def test_the_other_monitoring_is_met_within_2_points(cases_of, source, rows):
+    cases = cases_of(source, "loss_pct")
+    assert [case.role for case in cases] == ["unfitted"] * rows
+    assert mean_error(cases) <= 2
+
+
+def test_the_bytes_of_a_log_are_met_within_a_tenth(cases_of):
+    assert max(abs(case.error) for case in cases_of("monitoring_icelake", "log_bytes")) <= 10
+
+
+def test_the_published_collapse_of_the_old_kcache_is_in_the_interval(cases_of):
+    cases = cases_of("monitoring_kcache_2024", "tps")
+    assert all(case.role == "unfitted" and case.is_in_interval for case in cases)
+    assert cases[-1].predicted_loss_pct > 40
+
+
+@missed("the model's throughput stays level, and the real one rises further and then falls")
+def test_the_published_curve_of_the_old_kcache(cases_of):
+    assert mean_error(cases_of("monitoring_kcache_2024", "tps")) <= 25
+
+
 def test_their_throughput_without_an_anchor(cases_of):
     for case in cases_of("skylake_own_work", "unanchored_baseline_tps"):
         assert case.role == "cross-validated"

@@ -61,9 +61,8 @@ AnalyticModel::AnalyticModel(const Setup& setup, const Features& features)
 AnalyticModel::Pricing::Pricing(const AnalyticModel& model, const Costs& own_costs,
                                 double work_scale)
     : costs(own_costs),
-      script(script_of(model.features_, own_costs)),
-      visits(script, model.occasions_, 0, work_scale),
-      visits_work_scale(work_scale) {}
+      script(script_of(model.features_, own_costs, work_scale)),
+      visits(script, model.occasions_, 0) {}
 
 double AnalyticModel::away_ns() const {
   const double network_ns =
@@ -75,13 +74,13 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
                                              double statements_per_ns, double run_queue_ns,
                                              bool has_fixed_rate) const {
   const Costs& costs = pricing.costs;
+  if (!pricing.script.holds_for(work_scale)) {
+    pricing.script = script_of(features_, costs, work_scale);
+    pricing.visits = Visits(pricing.script, occasions_, 0);
+  }
   std::optional<Visits> at_this_rate;
   if (pricing.visits.depend_on_rate) {
-    at_this_rate.emplace(pricing.script, occasions_, statements_per_ns / setup_.clients,
-                         work_scale);
-  } else if (pricing.visits.depend_on_own_work && pricing.visits_work_scale != work_scale) {
-    pricing.visits = Visits(pricing.script, occasions_, 0, work_scale);
-    pricing.visits_work_scale = work_scale;
+    at_this_rate.emplace(pricing.script, occasions_, statements_per_ns / setup_.clients);
   }
   sim::Topology topology = setup_.topology;
   apply_costs(costs, topology);
@@ -188,12 +187,12 @@ double AnalyticModel::feature_work_ns(double work_scale) const {
 }
 
 Usage AnalyticModel::usage_of(const Feature& feature, double work_scale) const {
-  Script script;
+  Script script(work_scale);
   feature.write_steps(pricing_.costs, script);
   Load load = state_at(pricing_, work_scale, kOneADayPerNs).load;
   load.has_spare_vcpu = false;
   Demand demand;
-  solve_queues(Visits(script, occasions_, 1 / own_work_ns(work_scale), work_scale), load, demand);
+  solve_queues(Visits(script, occasions_, 1 / own_work_ns(work_scale)), load, demand);
   return demand.usage;
 }
 

@@ -62,9 +62,10 @@ class AnalyticModel {
     Pricing(const AnalyticModel& model, const Costs& own_costs, double work_scale = 1);
 
     const Costs& costs;
-    Script script;
+
+    // A search changes the own work, and some steps must follow it.
+    mutable Script script;
     mutable Visits visits;  ///< At no load; most stay so under any.
-    mutable double visits_work_scale;
   };
 
   double work_ns(double work_scale) const { return mean_phases(work_scale).cpu_ns(); }

@@ -27,8 +27,8 @@ struct Reach {
 
 class VisitCounter {
  public:
-  VisitCounter(Visits& visits, double own_statements_per_ns, double work_scale)
-      : visits_(visits), own_statements_per_ns_(own_statements_per_ns), work_scale_(work_scale) {}
+  VisitCounter(Visits& visits, double own_statements_per_ns)
+      : visits_(visits), own_statements_per_ns_(own_statements_per_ns) {}
 
   void add_all(const Steps& steps, const Reach& reach) {
     if (reach.per_statement <= 0) return;
@@ -127,14 +127,8 @@ class VisitCounter {
     add_all(by_rate.steps(own_statements_per_ns_), reach);
   }
 
-  void add(const step::ByOwnWork& by_own_work, const Steps& /*body*/, const Reach& reach) {
-    visits_.depend_on_own_work = true;
-    add_all(by_own_work.steps(work_scale_), reach);
-  }
-
   Visits& visits_;
   double own_statements_per_ns_;
-  double work_scale_;
 };
 
 double occasions_of(Hook hook, const QueryGroup& group, const Setup& setup) {
@@ -172,9 +166,8 @@ Occasions::Occasions(const Setup& setup) {
   }
 }
 
-Visits::Visits(const Script& script, const Occasions& occasions, double own_statements_per_ns,
-               double work_scale) {
-  VisitCounter counter(*this, own_statements_per_ns, work_scale);
+Visits::Visits(const Script& script, const Occasions& occasions, double own_statements_per_ns) {
+  VisitCounter counter(*this, own_statements_per_ns);
   for (std::size_t index = 0; index < kHooks; ++index) {
     const auto hook = static_cast<Hook>(index);
     if (script.at(hook).empty()) continue;

@@ -38,8 +38,7 @@ using ByResource = std::vector<std::vector<Visit<Action>>>;
 /// The steps of an average statement, without their order or their conditions.
 struct Visits {
   /// O(steps), and O(groups) more for each step that depends on the group.
-  Visits(const Script& script, const Occasions& occasions, double own_statements_per_ns,
-         double work_scale);
+  Visits(const Script& script, const Occasions& occasions, double own_statements_per_ns);
 
   std::vector<Visit<step::Spend>> work;
   std::vector<Visit<step::Hold>> holds;
@@ -52,7 +51,6 @@ struct Visits {
   ByResource<step::LockRow> row_locks;
   Counts counts;
   bool depend_on_rate = false;
-  bool depend_on_own_work = false;
 };
 
 }  // namespace pgstatsim

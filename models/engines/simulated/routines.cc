@@ -64,11 +64,8 @@ sim::Task run_in_order(std::span<const Routine> routines, Worker& backend, State
 /// Makes a routine of each step. Lookups happen here, so that a backend has none to do.
 class Routines::Binder {
  public:
-  Binder(Routines& routines, int clients, double work_scale)
-      : routines_(routines),
-        resources_(routines.resources_),
-        clients_(clients),
-        work_scale_(work_scale) {}
+  Binder(Routines& routines, int clients)
+      : routines_(routines), resources_(routines.resources_), clients_(clients) {}
 
   std::vector<Routine> bind_all(const Steps& steps) {
     std::vector<Routine> bound;
@@ -205,13 +202,6 @@ class Routines::Binder {
     throw std::logic_error("a step calls a feature that has no mechanism");
   }
 
-  Routine bind(const step::ByOwnWork& by_own_work, const Steps& /*body*/) {
-    return [routines = bind_all(by_own_work.steps(work_scale_))](Worker& backend,
-                                                                 Statement statement) {
-      return run_in_order(routines, backend, statement);
-    };
-  }
-
   [[noreturn]] static Routine bind(const step::ByRate& /*by_rate*/, const Steps& /*body*/) {
     throw std::logic_error("steps by rate are for the analytic model alone");
   }
@@ -219,7 +209,6 @@ class Routines::Binder {
   Routines& routines_;
   ResourceSet& resources_;
   int clients_;
-  double work_scale_;
 };
 
 Routines::Routines(const Features& features, Host& host, int clients, double work_scale)
@@ -229,8 +218,8 @@ Routines::Routines(const Features& features, Host& host, int clients, double wor
       mechanisms_.emplace_back(feature.get(), std::move(mechanism));
     }
   }
-  const Script script = script_of(features, host.costs);
-  Binder binder(*this, clients, work_scale);
+  const Script script = script_of(features, host.costs, work_scale);
+  Binder binder(*this, clients);
   for (std::size_t index = 0; index < kHooks; ++index) {
     const auto hook = static_cast<Hook>(index);
     if (hook != Hook::kOnAverage) by_hook_[index] = binder.bind_all(script.at(hook));

@@ -75,7 +75,11 @@ class AutoExplain : public PerStatement {
 
   std::string_view name() const override { return kLoaded.name; }
   Burden burden(const Outcome& outcome) const override { return log_.burden(outcome); }
-  std::vector<const Doubt*> doubts() const override { return {&kPlanDoubt, &kDurationsDoubt}; }
+
+  std::vector<const Doubt*> doubts() const override {
+    if (sample_rate_ == 0) return {};
+    return {&kPlanDoubt, &kDurationsDoubt};
+  }
 
   void finish(const Drive& drive, Outcome& outcome) const override {
     log_.finish(statements_of(drive), messages(), outcome);

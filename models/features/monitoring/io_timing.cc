@@ -51,7 +51,11 @@ class IoTiming : public PerStatement {
         blocks_read_(inputs.scenario.given_number(kBlocksRead)) {}
 
   std::string_view name() const override { return kIoTiming.name; }
-  std::vector<const Doubt*> doubts() const override { return {&kBlocksDoubt}; }
+
+  std::vector<const Doubt*> doubts() const override {
+    if (times_data_ && !blocks_read_) return {&kBlocksDoubt};
+    return {};
+  }
 
   std::vector<Dial> dials() const override {
     std::vector<Dial> dials;

@@ -17,8 +17,8 @@ constexpr Parameter kVersion{
     .name = "pg_stat_kcache_version",
     .kind = Parameter::Kind::kChoice,
     .default_rule = "2.3; up to pg_version 16 the interval also covers 2.2.1",
-    .choices = "2.2.0|2.2.1|2.2.2|2.2.3|2.3",
-    .help = "Its version. Before 2.2.3, every statement takes one exclusive lock.",
+    .choices = "2.1|2.2.0|2.2.1|2.2.2|2.2.3|2.3",
+    .help = "Its version. From 2.2.0 to 2.2.2, every statement takes one exclusive lock.",
     .setting = "pgstatsim.pg_stat_kcache_version"};
 constexpr Parameter kTrack = one_of("pg_stat_kcache_track", "pg_stat_kcache.track", "top|all|none",
                                     "Which statements it counts.");
@@ -55,6 +55,8 @@ constexpr double kCountersSize = 0.3;
 /// The versions with the lock do not build for later servers.
 constexpr int kLastVersionWithOldKcache = 16;
 
+bool has_the_lock(const std::string& version) { return version >= "2.2.0" && version < "2.2.3"; }
+
 class Kcache : public PerStatement {
  public:
   Kcache(const FeatureInputs& inputs, int max)
@@ -64,7 +66,7 @@ class Kcache : public PerStatement {
         is_version_open_(!inputs.scenario.has(kVersion) &&
                          setup().rules.major <= kLastVersionWithOldKcache),
         is_old_(inputs.scenario.has(kVersion)
-                    ? inputs.scenario.text(kVersion) < "2.2.3"
+                    ? has_the_lock(inputs.scenario.text(kVersion))
                     : is_version_open_ && setup().guess_for(kVersionDoubt) == Guess::kHarsh),
         evictions_(traffic(max), inputs.memo) {}
 

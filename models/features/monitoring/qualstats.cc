@@ -39,9 +39,12 @@ constexpr Parameter kMax{.name = "pg_qualstats_max",
                          .help = "The size of its table.",
                          .setting = "pg_qualstats.max"};
 
+constexpr Cost kPredicateStartNs = cpu_cost(
+    "predicate_start_ns", "ns",
+    "Making and dropping a sampled statement's local table of predicates.", {1500, kOnIceLake});
 constexpr Cost kPredicateNs =
     cpu_cost("predicate_ns", "ns", "Finding a plan's predicate, hashing it and noting it locally.",
-             {2200, kOnIceLake});
+             {1500, kOnIceLake});
 
 constexpr Cause kQualstats{
     .name = "pg_qualstats", .words = "the work of pg_qualstats", .label = "pg_qualstats"};
@@ -125,14 +128,15 @@ class Qualstats : public PerStatement {
         .compute_ns = (merged * costs[pgss::kLookupNs]) + (inserted * costs[pgss::kInsertNs]),
         .transfers = merged + (inserted * costs[pgss::kInsertTransfers])};
     return steps_of(
-        statements.compute(kQualstats,
-                           [&](const Call& call) {
-                             return statements.hooks_ns(call) +
-                                    (sampled(call) *
-                                     (instrumenting_ns(statements, call, {.buffers = true}) +
-                                      (statements.chill(call, sampled(call)) * predicates(call) *
-                                       costs[kPredicateNs])));
-                           }),
+        statements.compute(
+            kQualstats,
+            [&](const Call& call) {
+              return statements.hooks_ns(call) +
+                     (sampled(call) *
+                      (instrumenting_ns(statements, call, {.buffers = true}) +
+                       (statements.chill(call, sampled(call)) *
+                        (costs[kPredicateStartNs] + (predicates(call) * costs[kPredicateNs])))));
+            }),
         repeat((tracks_constants_ ? 1 : 0) * statements.each(sampled),
                steps_of(hold(kExampleLock, LockMode::kShared,
                              steps_of(compute(kQualstats, costs[pgss::kLookupNs]))))),
@@ -158,7 +162,7 @@ FeatureRecord record() {
   return {
       .title = "pg_qualstats",
       .parameters = {&kLoaded, &kEnabled, &kSampleRate, &kTrackConstants, &kMax, &kMaxConnections},
-      .costs = {&kPredicateNs},
+      .costs = {&kPredicateStartNs, &kPredicateNs},
       .causes = {&kQualstats},
       .resources = {&kSampledLock, &kTableLock, &kExampleLock},
       .is_advisable = true,

@@ -107,7 +107,11 @@ class StatementLogging : public PerStatement {
 
   std::string_view name() const override { return "statement_logging"; }
   Burden burden(const Outcome& outcome) const override { return log_.burden(outcome); }
-  std::vector<const Doubt*> doubts() const override { return {&kDurationsDoubt}; }
+
+  std::vector<const Doubt*> doubts() const override {
+    if (rules_.min_duration_ms > 0 || rules_.min_sampled_ms > 0) return {&kDurationsDoubt};
+    return {};
+  }
 
   void finish(const Drive& drive, Outcome& outcome) const override {
     log_.finish(statements_of(drive), messages(), outcome);
@@ -121,9 +125,11 @@ class StatementLogging : public PerStatement {
     if (rules_.logs_all_durations) quieter.emplace_back(kLogDuration.name, "off");
     std::vector<Dial> dials;
     if (!quieter.empty() || rules_.min_duration_ms >= 0) {
-      const double least_ms = rules_.min_duration_ms + (quieter.empty() ? 1 : 0);
-      dials.push_back({&kMinDuration, thresholds_from(least_ms),
-                       "quicker statements are no longer logged", quieter});
+      std::vector<std::string> thresholds = thresholds_from(rules_.min_duration_ms + 1);
+      if (!quieter.empty() && rules_.min_duration_ms > 0)
+        thresholds.insert(thresholds.begin(), std::to_string(std::llround(rules_.min_duration_ms)));
+      dials.push_back(
+          {&kMinDuration, thresholds, "quicker statements are no longer logged", quieter});
     }
     if (setup().rules.major >= kFirstVersionToSample) dials.push_back(sampling(quieter));
     dials.push_back({&kTransactionSampleRate, rates_below(rules_.transaction_rate),

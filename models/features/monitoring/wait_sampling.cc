@@ -2,7 +2,9 @@
 // every process slot, while it holds ProcArrayLock shared, so that commits of writes wait.
 
 #include <algorithm>
+#include <array>
 
+#include "base/wording.h"
 #include "models/features/monitoring/shared/costs.h"
 #include "models/features/monitoring/shared/settings.h"
 #include "models/features/monitoring/shared/statements.h"
@@ -53,8 +55,9 @@ class WaitSampling : public PerStatement {
  public:
   explicit WaitSampling(const FeatureInputs& inputs)
       : PerStatement(inputs.setup),
-        period_ns_(1e6 * std::min(inputs.scenario.number(kProfilePeriod),
-                                  inputs.scenario.number(kHistoryPeriod))),
+        periods_ms_{{{&kProfilePeriod, inputs.scenario.number(kProfilePeriod)},
+                     {&kHistoryPeriod, inputs.scenario.number(kHistoryPeriod)}}},
+        period_ns_(1e6 * std::min(periods_ms_[0].second, periods_ms_[1].second)),
         slots_(max_connections(inputs) + kOtherSlots),
         processes_(connections(inputs) + kOtherProcesses) {}
 
@@ -86,11 +89,14 @@ class WaitSampling : public PerStatement {
   std::vector<Dial> dials() const override {
     constexpr double kCalmPeriodMs = 100;
     std::vector<Dial> dials;
-    if (period_ns_ < 1e6 * kCalmPeriodMs) {
-      dials.push_back({&kProfilePeriod,
-                       {"100"},
-                       "short waits are seen more rarely",
-                       {{std::string(kHistoryPeriod.name), "100"}}});
+    const std::string calm = exact_number(kCalmPeriodMs);
+    for (const auto& [setting, ms] : periods_ms_) {
+      if (ms >= kCalmPeriodMs) continue;
+      if (dials.empty()) {
+        dials.push_back({setting, {calm}, "short waits are seen more rarely"});
+      } else {
+        dials[0].with.emplace_back(setting->name, calm);
+      }
     }
     dials.push_back(unloading(kLoaded, "wait events are no longer sampled"));
     return dials;
@@ -121,6 +127,7 @@ class WaitSampling : public PerStatement {
     return writes;
   }
 
+  std::array<std::pair<const Parameter*, double>, 2> periods_ms_;
   double period_ns_;
   double slots_;
   double processes_;

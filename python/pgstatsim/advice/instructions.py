@@ -138,7 +138,8 @@ def _setting_step(name: str, value: object) -> str:
         return f"SHOW shared_preload_libraries;  -- set it again, without {name}"
     if name == "pg_stat_kcache_version":
         return "ALTER EXTENSION pg_stat_kcache UPDATE;  -- once the new package is installed"
-    unit = "ms" * (parameter.unit == "ms")
+    # The thresholds take a unit, and the periods of pg_wait_sampling do not.
+    unit = "ms" * (parameter.unit == "ms" and parameter.min < 0)
     return f"ALTER SYSTEM SET {parameter.setting} = '{as_words(value)}{unit}';"
 
 

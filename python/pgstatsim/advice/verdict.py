@@ -6,7 +6,7 @@ from pgstatsim.advice import harm_words
 from pgstatsim.advice.fields import AdviceFields, Period, Symptom
 from pgstatsim.advice.wording import payer
 from pgstatsim.display.numbers import count, duration, fixed, number
-from pgstatsim.predicting.bill import has_other_features
+from pgstatsim.predicting.bill import feature_label, has_other_features
 from pgstatsim.readers.exports.scrapes import USUAL_INTERVAL_S
 
 _NOTABLE_CAPACITY_PCT = 18
@@ -41,9 +41,7 @@ def verdict(advice: AdviceFields) -> str:
     if advice.harms and advice.harms[0].name == "leftover_texts":
         return "Compaction is overdue: the file of query texts is full of old ones."
     if not harm_words.is_of_the_module(advice.diagnosis):
-        return (
-            f"{harm_words.taker(advice.diagnosis)} is the part of the monitoring that hurts most."
-        )
+        return _of_other_monitoring(advice)
     if advice.diagnosis != "eviction":
         return _CAUSES[advice.diagnosis]
     family = harm_words.flooding_family(advice)
@@ -57,6 +55,16 @@ def verdict(advice: AdviceFields) -> str:
     return _CAUSES["eviction"]
 
 
+def _of_other_monitoring(advice: AdviceFields) -> str:
+    is_costliest = advice.prediction.bill[0].feature == advice.diagnosis
+    if advice.budget_pct is not None and advice.harms[0].name == "throughput" and not is_costliest:
+        return (
+            f"Monitoring is above your budget, and {feature_label(advice.diagnosis)} is the "
+            "part to turn down."
+        )
+    return f"{harm_words.taker(advice.diagnosis)} is the part of the monitoring that hurts most."
+
+
 def _all_clear(advice: AdviceFields) -> str:
     loss_pct = advice.now.capacity_loss_pct
     if advice.suspects:
@@ -68,12 +76,8 @@ def _all_clear(advice: AdviceFields) -> str:
             "Not this module: no one cause does notable harm at this load, though the loss of "
             "capacity is above your budget."
         )
-    if has_other_features(advice.prediction):
-        return (
-            "Not this module, nor the other monitoring: no one part does notable harm at this load. "
-            f"Together they take {fixed(loss_pct)}% of the capacity."
-        )
-    if loss_pct > _NOTABLE_CAPACITY_PCT:
+    has_others = has_other_features(advice.prediction)
+    if loss_pct > _NOTABLE_CAPACITY_PCT and not has_others:
         return (
             "Not this module: pg_stat_statements does no notable harm at this load, though it "
             f"would take {fixed(loss_pct)}% of the throughput at full load."
@@ -84,6 +88,11 @@ def _all_clear(advice: AdviceFields) -> str:
             "Not this module: it does not slow this server notably. But a query that runs once "
             f"leaves the view after {duration(life_s)}, so if an agent reads the view, give "
             "--scrape-interval-s."
+        )
+    if has_others:
+        return (
+            "Not this module, nor the other monitoring: no one part does notable harm at this "
+            f"load. Together they take {fixed(loss_pct)}% of the capacity."
         )
     return "Not this module: pg_stat_statements does this server no notable harm. Change nothing."
 

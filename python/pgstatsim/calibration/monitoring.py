@@ -57,7 +57,7 @@ _COSTS = {
         *("node_setup_ns", "node_call_ns", "node_timing_ns", "node_buffers_ns"),
     ),
     "pg_stat_kcache": ("rusage_ns",),
-    "pg_qualstats": ("predicate_ns",),
+    "pg_qualstats": ("predicate_start_ns", "predicate_ns"),
     "pg_wait_sampling": ("sample_start_ns", "sample_slot_ns"),
 }
 _UNFITTED_COSTS = ("chilling_ns", "statement_timer_ns", "pipe_write_ns", "sample_process_ns")

@@ -10,7 +10,7 @@ from pgstatsim import _core
 from pgstatsim.advice.doubts import fetch
 from pgstatsim.advice.exported_agents import with_exported_agents
 from pgstatsim.advice.fields import Harm
-from pgstatsim.advice.harm_words import sentence
+from pgstatsim.advice.harm_words import is_of_the_module, sentence
 from pgstatsim.advice.run import family_of, harm_fields
 from pgstatsim.errors import InputError
 from pgstatsim.fleets.fields import Hour, Server
@@ -139,4 +139,7 @@ def _first_step(advice: _core.Advice) -> str | None:
         # In a table, a flag is a column.
         action = re.sub(r"--([a-z-]+)", lambda flag: flag[1].replace("-", "_"), to_fetch.action)
         return action[0].lower() + action[1:].removesuffix(".")
-    return "no setting is predicted to help, short of track = none" if advice.harms else None
+    if not advice.harms:
+        return None
+    last_resort = "track = none" if is_of_the_module(advice.diagnosis) else "turning it off"
+    return f"no setting is predicted to help, short of {last_resort}"

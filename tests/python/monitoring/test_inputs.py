@@ -53,6 +53,29 @@ def test_each_form_gives_the_same_stack(file, text):
     }
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "pg_stat_statements.max = 700\nmax_connections = 'LEAST({Memory/9531392},5000)'\n",
+        "pg_stat_statements.max: 700\nprimary:\n  log_statement: all\nreplica:\n  log_statement: ddl\n",
+        "pg_stat_statements.max: 700\nlog_statement: {{ level }}\n",
+    ],
+)
+def test_an_unclear_setting_of_the_monitoring_is_left_out_with_a_warning(file, text):
+    answer = pgstatsim.predict(settings=file(text), **QUICK)
+    (warning,) = answer.warnings
+    assert (answer.entries, features(answer)) == (700, set())
+    assert "so it is left out" in warning
+
+
+@pytest.mark.parametrize(
+    ("found", "read"), [("2.1.3", "2.1"), ("2.2.2", "2.2.2"), ("2.10.1", "2.3")]
+)
+def test_versions_of_kcache(file, found, read):
+    path = file(f"name,setting\npgstatsim.pg_stat_kcache_version,{found}\n")
+    assert pgstatsim.read(path).contents["monitoring"] == {"pg_stat_kcache_version": read}
+
+
 def test_a_setting_does_not_load_its_library_but_a_flag_does(file):
     conf = file("auto_explain.log_min_duration = 0\n")
     unloaded = pgstatsim.predict(settings=conf, **QUICK)

@@ -138,6 +138,22 @@ def test_capture_finds_the_stack_and_the_first_remedy_ends_the_flood(server, tmp
 
 
 @pytest.mark.parametrize(
+    "stack",
+    [
+        {"pg_wait_sampling_profile_period": 1, "max_connections": 20_000},
+        {"pg_qualstats_sample_rate": 1, "pg_stat_kcache_track_planning": True},
+        {"auto_explain_log_min_duration": 0, "auto_explain_log_analyze": True},
+        {"log_statement": "all", "log_duration": True, "log_transaction_sample_rate": 0.5},
+    ],
+)
+def test_the_server_takes_the_steps_of_every_remedy(server, stack):
+    advice = pgstatsim.advise(**stack, shapes=100, pg_version=15, budget_pct=1, model="analytic")
+    steps = [step for remedy in advice.remedies for step in remedy.steps if "ALTER SYSTEM" in step]
+    assert steps
+    server.sql("\n".join([*steps, "ALTER SYSTEM RESET ALL;"]))
+
+
+@pytest.mark.parametrize(
     "form",
     [
         "",

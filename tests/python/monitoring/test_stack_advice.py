@@ -57,6 +57,13 @@ def test_a_stack_within_its_budget_needs_no_change():
     assert (advice.diagnosis, advice.remedies) == ("not_this_module", ())
 
 
+def test_log_statement_is_turned_down_whatever_the_threshold():
+    advice = pgstatsim.advise(
+        shapes=100, log_statement="all", log_min_duration_statement="5min", model="analytic"
+    )
+    assert advice.remedies[0].changes == {"log_statement": "ddl", "log_min_duration_statement": 3e5}
+
+
 def test_the_old_kcache_collapses_on_176_vcpus_and_the_new_one_adds_little():
     module = pgstatsim.predict(**LARGE)
     new = pgstatsim.predict(**LARGE, pg_stat_kcache_version="2.2.3")

@@ -79,7 +79,8 @@ double instrumenting_ns(const Statements& statements, const Call& call, NodeCoun
                          (counters.time ? costs[kNodeTimingNs] + (2 * costs.clock_read_ns) : 0) +
                          (costs[kNodeBuffersNs] *
                           ((counters.buffers ? 1 : 0) + (counters.wal ? kWalShareOfBuffers : 0)));
-  return (plan.nodes * statements.chill(call) * costs[kNodeSetupNs]) + (plan.node_calls * call_ns);
+  return (plan.nodes * statements.hook_chill(call) * costs[kNodeSetupNs]) +
+         (plan.node_calls * call_ns);
 }
 
 }  // namespace pgstatsim::monitoring

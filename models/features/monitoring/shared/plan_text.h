@@ -7,9 +7,9 @@ namespace pgstatsim::monitoring {
 
 inline constexpr Cost kPlanTextNs =
     cpu_cost("plan_text_ns", "ns", "Getting ready to print a plan, with its tables' names.",
-             {1900, kOnIceLake});
+             {3200, kOnIceLake});
 inline constexpr Cost kPlanTextNodeNs =
-    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {2700, kOnIceLake});
+    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {2200, kOnIceLake});
 
 /// How a plan is printed.
 struct PlanStyle {

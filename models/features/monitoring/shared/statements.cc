@@ -87,18 +87,20 @@ double Statements::chill(double own_work_ns, double chance) const {
               (chilling_ns > 0 ? -std::expm1(-own_work_ns / chilling_ns) : 1));
 }
 
+double Statements::hook_chill(const Call& call) const {
+  return chill(call) * std::lerp(1.0, costs.warm_hook_share, setup.warm_share(call.group));
+}
+
 double Statements::hooks_ns(const Call& call) const {
-  return call.group.has_plan() ? chill(call) * costs[kExtensionHooksNs] : 0;
+  return call.group.has_plan() ? hook_chill(call) * costs[kExtensionHooksNs] : 0;
 }
 
 double Statements::timer_ns(const Call& call) const {
-  return (chill(call) * costs[kStatementTimerNs]) + (kClockReadsOfTimer * costs.clock_read_ns);
+  return (hook_chill(call) * costs[kStatementTimerNs]) + (kClockReadsOfTimer * costs.clock_read_ns);
 }
 
 void PerStatement::write_steps(const Costs& costs, Script& script) const {
-  script.add(Hook::kExecute, Step{step::ByOwnWork{[this, &costs](double work_scale) {
-               return steps(Statements(setup_, costs, work_scale));
-             }}});
+  script.add(Hook::kExecute, steps(Statements(setup_, costs, script.use_work_scale())));
 }
 
 std::unique_ptr<const Feature> without_effect(std::string warning) {

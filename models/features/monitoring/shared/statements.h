@@ -42,6 +42,9 @@ class Statements {
     return chill(call.phases.cpu_ns(), chance);
   }
 
+  /// The same for a few instructions, which a round trip to the client slows most of all.
+  double hook_chill(const Call& call) const;
+
   /// Passing through one extension's executor hooks.
   double hooks_ns(const Call& call) const;
 

@@ -33,6 +33,8 @@ WELL_KNOWN = (
     rf"(?:(?:{'|'.join((MODULE, *MODELLED_LIBRARIES))})\.\w+|{'|'.join(KEPT_SETTINGS)}"
     r"|shared_buffers|listen_addresses)"
 )
+#: Stands for the value of a setting that has several, or that a template is yet to fill in.
+UNCLEAR = "(unclear)"
 HOW_TO_EXPORT = 'export them with psql --csv -c "SELECT name, setting FROM pg_settings"'
 
 _LINE = re.compile(

@@ -81,7 +81,14 @@ def read_settings(source: Source) -> Settings:
             try:
                 checked = checked_value(_PARAMETERS[setting], value)
             except InputError as error:
-                raise InputError.at(name, str(error), line=line) from None
+                if not is_monitoring:
+                    raise InputError.at(name, str(error), line=line) from None
+                # Clouds and templates have formulas here, and the rest of the file is still good.
+                problem = f"{setting} has no one plain value" if value == forms.UNCLEAR else error
+                warnings.append(
+                    f"{name}, line {line}: {problem}, so it is left out; give it as a flag"
+                )
+                continue
             (monitoring if is_monitoring else parameters)[_PARAMETERS[setting]] = checked
         elif setting.startswith("include"):
             warnings.append(f"{name} includes other files, which are not read; export pg_settings")

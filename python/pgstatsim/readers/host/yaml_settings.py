@@ -13,6 +13,7 @@ from pgstatsim.base.server_settings import LIBRARIES, LIBRARY_LISTS, MODELLED_LI
 from pgstatsim.errors import InputError
 from pgstatsim.readers.host.setting_forms import (
     HOW_TO_EXPORT,
+    UNCLEAR,
     WELL_KNOWN,
     Setting,
     assigned_settings,
@@ -31,6 +32,8 @@ _SIGN = re.compile(
     rf"""|"{WELL_KNOWN}"\s*:|^ *+\w+: [|>]|(?:name|option)"?: *["']?{WELL_KNOWN}""",
     re.MULTILINE | re.IGNORECASE,
 )
+# A file is still of use where only these are unclear.
+_OPTIONAL = re.compile(rf"log|track_|session_|local_|{'|'.join(MODELLED_LIBRARIES)}", re.IGNORECASE)
 _FENCE = re.compile(r"^```.*", re.MULTILINE)
 _NAME_KEYS = ("name", "parametername", "option")
 _VALUE_KEYS = ("value", "parametervalue")
@@ -110,8 +113,10 @@ class _Walk:
             if any(
                 isinstance(one, tuple) and isinstance(one[0].value, list) for one in child.value
             ):
-                problem = "this is a template; give what it renders, as helm template does"
-                raise InputError.at(self._file_name, problem, line=child.start_mark.line + 1)
+                if not _OPTIONAL.match(name):
+                    problem = "this is a template; give what it renders, as helm template does"
+                    raise InputError.at(self._file_name, problem, line=child.start_mark.line + 1)
+                value = UNCLEAR
             if value or name == LIBRARIES:
                 yield Setting(child.start_mark.line + 1, name, value)
 
@@ -134,6 +139,8 @@ class _Walk:
         if setting.name in LIBRARY_LISTS:
             libraries = dict.fromkeys(f"{earlier.value},{setting.value}".split(","))
             known[setting.name] = earlier._replace(value=",".join(libraries))
+        elif earlier.value != setting.value and _OPTIONAL.match(setting.name):
+            known[setting.name.lower()] = setting._replace(value=UNCLEAR)
         elif earlier.value != setting.value:
             raise InputError.at(
                 self._file_name,

@@ -185,8 +185,15 @@ void check_scenarios(const std::string& model, int count) {
   }
 }
 
-TEST(AnyScenario, IsSoundByTheAnalyticModel) { check_scenarios("analytic", 1000); }
-TEST(AnyScenario, IsSoundBySimulation) { check_scenarios("sim", 60); }
+/// A sanitizer makes each take about ten times as long.
+#ifdef __SANITIZE_ADDRESS__
+constexpr int kFewer = 5;
+#else
+constexpr int kFewer = 1;
+#endif
+
+TEST(AnyScenario, IsSoundByTheAnalyticModel) { check_scenarios("analytic", 1000 / kFewer); }
+TEST(AnyScenario, IsSoundBySimulation) { check_scenarios("sim", 60 / kFewer); }
 
 }  // namespace
 }  // namespace pgstatsim

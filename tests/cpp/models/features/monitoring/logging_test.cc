@@ -59,8 +59,12 @@ TEST_P(Logging, TwoWritersShareTheFileAndItsBill) {
              {"protocol", "prepared"},
              {"log_min_duration_statement", "0"},
              {"auto_explain_log_min_duration", "0"}},
-            cost("file_write_ns", 50'000) + "," + cost("file_hand_overs", 0, "hand-overs"));
-  EXPECT_NEAR(both.figures.at("tps"), 1e9 / 150'000, 500);
+            cost("file_write_ns", 50'000) + "," + cost("file_hand_overs", 0, "hand-overs") + "," +
+                cost("cold_code_slowdown", 0, "share") + "," +
+                cost("file_write_transfers", 0, "line transfers") + "," +
+                cost("file_page_transfers", 0, "line transfers") + "," + cost("plan_text_ns", 0) +
+                "," + cost("plan_text_node_ns", 0));
+  EXPECT_NEAR(both.figures.at("tps"), 1e9 / 150'000, 150);
   ASSERT_EQ(both.bill.size(), 2);
   EXPECT_EQ(both.bill[0].feature, "statement_logging");
   EXPECT_NEAR(both.bill[0].loss_points / both.bill[1].loss_points, 2, 0.1);
