@@ -32,7 +32,8 @@ CREATE TABLE customers AS SELECT id, md5(id::text) AS name, id % 40 AS region
   FROM generate_series(1, 5000) id;
 CREATE TABLE orders AS SELECT id, 1 + (id - 1) / 8 AS customer, id % 977 AS cents, id % 5 AS state
   FROM generate_series(1, 40000) id;
-CREATE TABLE notes AS SELECT id, repeat(md5(id::text), 20) AS body FROM generate_series(1, 40000) id;
+CREATE TABLE notes AS SELECT id, repeat(md5(id::text), 20) AS body
+  FROM generate_series(1, 40000) id;
 ALTER TABLE customers ADD PRIMARY KEY (id);
 ALTER TABLE orders ADD PRIMARY KEY (id);
 ALTER TABLE notes ADD PRIMARY KEY (id);

@@ -40,7 +40,7 @@ from pgstatsim.validation.fitting import Fit, fit_profile, prior_profile
 from pgstatsim.validation.loss_rows import baseline_row, loss_row
 from pgstatsim.validation.measurements import MeasuredRow
 
-_DEFAULT_SECONDS = 440
+_DEFAULT_SECONDS = 420
 _FOLDS = 5
 _NOTABLE_ERROR_POINTS = 3
 

@@ -33,7 +33,8 @@ def verdict(fleet: FleetFields) -> str:
     judged = len(fleet.servers) - kinds[None]
     if harmed:
         is_module = all(is_of_the_module(one.diagnosis or "") for one in harmed)
-        text = f"{'pg_stat_statements' if is_module else 'Monitoring'} harms {len(harmed):,} of {count(judged, 'server')}"
+        subject = "pg_stat_statements" if is_module else "Monitoring"
+        text = f"{subject} harms {len(harmed):,} of {count(judged, 'server')}"
         text += (
             f", and {name_of(harmed[0])} most." if len(harmed) > 1 else f": {name_of(harmed[0])}."
         )
