@@ -96,7 +96,9 @@ def test_the_fit_finds_costs_that_it_was_not_told(tmp_path):
 
     rows = []
     for fold, ratio in enumerate((0, 0.1, 0.3, 0.6, 1)):
-        scenario = pgstatsim.Scenario(machine="local", clients=2, distinct_ratio=ratio, max=2000)
+        scenario = pgstatsim.Scenario(
+            machine="local", clients=2, distinct_ratio=ratio, max=2000, model="analytic"
+        )
         true = pgstatsim.predict(scenario, machine=tmp_path / "truth.json")
         loss = MeasuredLoss(
             scenario=scenario,

@@ -121,8 +121,9 @@ def test_the_bytes_of_a_log_are_met_within_a_tenth(cases_of):
 
 def test_the_published_collapse_of_the_old_kcache_is_in_the_interval(cases_of):
     cases = cases_of("monitoring_kcache_2024", "tps")
-    assert all(case.role == "unfitted" and case.is_in_interval for case in cases)
-    assert cases[-1].predicted_loss_pct > 40
+    collapsed = [case for case in cases if case.measured_loss_pct > 40]
+    assert [(case.role, case.is_in_interval) for case in collapsed] == [("unfitted", True)] * 4
+    assert all(case.predicted_loss_pct > 40 for case in collapsed)
 
 
 @missed("the model's throughput stays level, and the real one rises further and then falls")

@@ -59,12 +59,14 @@ class IoTiming : public PerStatement {
 
   std::vector<Dial> dials() const override {
     std::vector<Dial> dials;
-    if (times_wal_)
+    if (times_wal_) {
       dials.push_back(
           {&kTrackWalIoTiming, {"off"}, "the WAL's writes and syncs are no longer timed"});
-    if (times_data_)
+    }
+    if (times_data_) {
       dials.push_back(
           {&kTrackIoTiming, {"off"}, "the views and EXPLAIN no longer show the time of reads"});
+    }
     return dials;
   }
 

@@ -89,9 +89,10 @@ class Kcache : public PerStatement {
 
   std::vector<Dial> dials() const override {
     std::vector<Dial> dials;
-    if (is_old_)
+    if (is_old_) {
       dials.push_back(
           {&kVersion, {"2.2.3"}, "", {}, "restart", "upgrade pg_stat_kcache to 2.2.3 or later"});
+    }
     if (tracks_planning_)
       dials.push_back({&kTrackPlanning, {"off"}, "it no longer counts planning"});
     if (track_ == "all")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import cycle
 
 from matplotlib.axes import Axes
@@ -14,7 +14,7 @@ from pgstatsim.validation.fields import ValidationFields
 
 _Panel = Callable[[Axes, Sequence[Case]], None]
 
-_COLOURS = (*COLOURS, "#882255", "#999933")
+_COLOURS = (*COLOURS, "#882255", "#999933", "#332288", "#44aa99", "#aa4499")
 _MARKERS = {"cross-validated": "o", "unfitted": "D", "fitted": "s"}
 
 
@@ -66,9 +66,15 @@ def _draw_panel(axes: Axes, panel: _Panel, cases: Sequence[Case]) -> None:
     axes.legend(fontsize=7.5, loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=2)
 
 
+def _coloured(groups: Iterable[tuple[str, str]]) -> list[tuple[str, str, str]]:
+    """Each role has a marker of its own, and so can use all the colours again."""
+    colours = {role: cycle(_COLOURS) for role in _MARKERS}
+    return [(name, role, next(colours[role])) for name, role in groups]
+
+
 def _draw_losses(axes: Axes, cases: Sequence[Case]) -> None:
     groups = dict.fromkeys((case.source, case.role) for case in cases)
-    for (source, role), colour in zip(groups, cycle(_COLOURS)):
+    for source, role, colour in _coloured(groups):
         own = [case for case in cases if (case.source, case.role) == (source, role)]
         measured = [case.measured_loss_pct or 0 for case in own]
         lows = [case.predicted_loss_pct_low or 0 for case in own]
@@ -113,7 +119,7 @@ def _label_losses(axes: Axes, title: str, cases: Sequence[Case]) -> None:
 
 def _draw_others(axes: Axes, cases: Sequence[Case]) -> None:
     groups = dict.fromkeys((case.quantity, case.role) for case in cases)
-    for (quantity, role), colour in zip(groups, cycle(_COLOURS)):
+    for quantity, role, colour in _coloured(groups):
         own = [case for case in cases if (case.quantity, case.role) == (quantity, role)]
         measured, predicted = [case.measured for case in own], [case.predicted for case in own]
         axes.loglog(

@@ -137,6 +137,12 @@ def test_a_plan_stands_for_the_statements_that_are_like_it(file):
     assert added_us == pytest.approx(0.1 * 1002 + 0.9 * 2)
 
 
+@pytest.mark.parametrize("sort_keys", [False, True])
+def test_the_order_of_a_plan_s_keys_does_not_matter(file, sort_keys):
+    path = file(json.dumps([{"Plan": PLAN, "Execution Time": 0.2}], sort_keys=sort_keys))
+    assert pgstatsim.read(path).contents["node_calls"] == 1002
+
+
 @pytest.mark.parametrize(
     ("text", "complaint"),
     [

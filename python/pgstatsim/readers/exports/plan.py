@@ -16,8 +16,8 @@ MAX_PLAN_BYTES = 16 << 20
 
 _HOW = "save the output of EXPLAIN (ANALYZE, BUFFERS, FORMAT JSON)"
 _LARGEST_COUNT = 1e15
-_START = re.compile(r'\{\s*+"(?:Plan|Query Text)"\s*:')
-_SIGN = re.compile(r'"Plan""?\s*:[^"]{1,400}""?Node Type"')
+_START = re.compile(r'\{\s*+"(?:Plan|Query Text|Execution Time)"\s*:')
+_SIGN = re.compile(r'"Plan""?\s*:[^"]{1,400}""?(?:Node Type|Actual )')
 # psql's borders, and its marks of a line that goes on.
 _LINE_START = re.compile(r'^[^"\n|│]{0,40}+[|│]', re.MULTILINE)
 _LINE_END = re.compile(r"[+↵]? ?[|│]?[ \t]*+$", re.MULTILINE)
