@@ -57,7 +57,12 @@ def test_quick_needs_no_server_and_becomes_machine_local(cli, monkeypatch):
     assert prediction.loss_pct > 1
 
 
-def test_a_short_calibration_and_a_live_check(cli):
+def test_a_short_calibration_and_a_live_check(cli, monkeypatch):
+    # The simulator would take a minute to fit these runs. A refit in test_validation.py uses it.
+    monkeypatch.setattr(
+        "pgstatsim.calibration.calibrate._to_fit",
+        lambda scenario: scenario.replace(machine="local", model="analytic"),
+    )
     calibration = pgstatsim.calibrate(seconds=12, cores=1, bindir=find_bindir())
     assert len(calibration.runs) == 5
     assert {cost.method for cost in calibration.costs} - {"prior"} == {"probed", "fitted"}
