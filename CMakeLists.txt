@@ -13,10 +13,9 @@ set(PGSTATSIM_SANITIZE "" CACHE STRING "Sanitizers to build with: address,undefi
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release)
 endif()
-# Most of a file's compile time is in its headers, so several files are compiled as one.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
   set(CMAKE_UNITY_BUILD ON)
-  set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
@@ -36,17 +35,14 @@ endif()
 
 include(cmake/dependencies.cmake)
 include(cmake/embed_machines.cmake)
+include(cmake/tiers.cmake)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS base/*.cc sim/*.cc workloads/*.cc models/*.cc
-  analysis/*.cc)
-add_library(pgstatsim STATIC ${sources} ${embedded_machines})
+add_library(pgstatsim STATIC ${library_objects})
 add_library(pgstatsim::pgstatsim ALIAS pgstatsim)
 target_compile_features(pgstatsim PUBLIC cxx_std_20)
 target_include_directories(pgstatsim PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>
   $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_include_directories(pgstatsim SYSTEM PUBLIC $<BUILD_INTERFACE:${PGSTATSIM_BOOST_INCLUDE_DIR}>)
-target_include_directories(pgstatsim SYSTEM PRIVATE ${PGSTATSIM_EIGEN_INCLUDE_DIR}
-  ${PGSTATSIM_JSON_INCLUDE_DIR})
 target_link_libraries(pgstatsim PUBLIC Threads::Threads)
 include(cmake/install.cmake)
 

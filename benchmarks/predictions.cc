@@ -18,7 +18,7 @@ void simulated_statements(benchmark::State& state, const Scenario& scenario) {
   const Setup setup = make_setup(scenario, context);
   const Features features = make_features(scenario, setup, context);
   Server server(setup, features, {});
-  for ([[maybe_unused]] auto turn : state) server.run(kStatements, nullptr, never_interrupt);
+  for ([[maybe_unused]] auto turn : state) server.run(kStatements, nullptr, {});
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(kStatements));
 }
 

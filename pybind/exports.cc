@@ -1,7 +1,7 @@
 #include "pybind/exports.h"
 
 #include <algorithm>
-#include <limits>
+#include <cstring>
 
 #include "workloads/waiting.h"
 
@@ -10,7 +10,6 @@ namespace {
 
 /// PostgreSQL keeps no longer text.
 constexpr double kMostTextBytes = 1U << 30U;
-constexpr double kNeverNoted = std::numeric_limits<std::uint8_t>::max();
 
 /// Calls `take` with each entry and its cell, unless the column is None.
 template <typename Take>
@@ -18,37 +17,6 @@ void for_each_cell(ViewExport& entries, const pybind11::handle& column, Take tak
   if (column.is_none()) return;
   for (std::size_t row = 0; const pybind11::handle cell : column) {
     take(entries.at(row++), cell.cast<double>());
-  }
-}
-
-void read_statements(const pybind11::object& columns, ViewExport& entries) {
-  const auto read = [&](const char* name, auto take) {
-    for_each_cell(entries, columns.attr(name), take);
-  };
-  const auto code = [](double cell) { return static_cast<std::uint8_t>(cell); };
-  read("commands", [&](auto& entry, double cell) { entry.command = Command{code(cell)}; });
-  read("families", [&](auto& entry, double cell) { entry.family = Family{code(cell)}; });
-  read("skeletons",
-       [](auto& entry, double cell) { entry.skeleton = static_cast<std::uint32_t>(cell); });
-  read("is_prepared", [](auto& entry, double cell) { entry.is_prepared = cell != 0; });
-  read("noted_from_version", [&](auto& entry, double cell) {
-    entry.has_constants = cell != kNeverNoted;
-    entry.noted_from_version = code(cell);
-  });
-  read("nodes", [](auto& entry, double cell) {
-    entry.has_text = cell > 0;
-    if (entry.has_text) entry.shape.nodes = cell;
-  });
-  read("constants", [](auto& entry, double cell) { entry.shape.constants = cell; });
-  read("listed_constants", [](auto& entry, double cell) { entry.shape.listed_constants = cell; });
-  read("tables", [](auto& entry, double cell) { entry.shape.tables = cell; });
-  read("joins", [](auto& entry, double cell) { entry.shape.join_steps = join_steps_of(cell); });
-  read("hidden_lists", [](auto& entry, double cell) { entry.hidden_lists = cell; });
-  for (std::size_t era = 0; const pybind11::handle ids : columns.attr("ids")) {
-    for_each_cell(entries, ids, [era](auto& entry, double cell) {
-      entry.later_ids.at(era) = static_cast<std::uint32_t>(cell);
-    });
-    ++era;
   }
 }
 
@@ -98,6 +66,13 @@ void read_counters(const pybind11::object& counters, ViewExport& entries) {
 
 }  // namespace
 
+texts::TextFacts unpack_text_facts(std::string_view packed, std::size_t row) {
+  texts::TextFacts facts;
+  if (row >= packed.size() / sizeof facts) throw std::out_of_range("the export has no such row");
+  std::memcpy(&facts, &packed[row * sizeof facts], sizeof facts);
+  return facts;
+}
+
 ViewExport entries_of(const pybind11::object& read) {
   ViewExport entries(pybind11::len(read.attr("calls")));
   const auto column = [&](const char* name, auto take) {
@@ -109,7 +84,9 @@ ViewExport entries_of(const pybind11::object& read) {
     entry.text_bytes = static_cast<std::uint32_t>(std::min(cell, kMostTextBytes));
   });
   column("is_toplevel", [](auto& entry, double cell) { entry.is_toplevel = cell != 0; });
-  read_statements(read.attr("statements"), entries);
+  const pybind11::bytes packed = read.attr("statements").attr("packed");
+  for (std::size_t row = 0; ExportedEntry& entry : entries)
+    unpack_text_facts(packed, row++).apply_to(entry);
   read_counters(read.attr("counters"), entries);
   return entries;
 }

@@ -7,12 +7,12 @@ namespace py = pybind11;
 pgstatsim::InterruptCheck pgstatsim::bindings::python_interrupt_check() {
   using Clock = std::chrono::steady_clock;
   // Taking the GIL at every call would make threads wait for each other.
-  return [last = Clock::now()]() mutable {
+  return InterruptCheck([last = Clock::now()]() mutable {
     if (Clock::now() - last < std::chrono::milliseconds(50)) return;
     last = Clock::now();
     const py::gil_scoped_acquire gil;
     if (PyErr_CheckSignals() != 0) throw py::error_already_set();
-  };
+  });
 }
 
 PYBIND11_MODULE(_core, module) {
@@ -29,6 +29,8 @@ PYBIND11_MODULE(_core, module) {
     }
   });
   bind_scenarios(module);
+  bind_tables(module);
+  bind_texts(module);
   bind_machines(module);
   bind_predictions(module);
   bind_timelines(module);

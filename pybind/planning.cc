@@ -1,4 +1,5 @@
 #include "analysis/planning/screening.h"
+#include "base/parallel.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {
@@ -121,6 +122,7 @@ void bind_screening(py::module_& module) {
       "screen",
       [](const Scenario& scenario, std::optional<double> loss_pct, double alert_loss_pct,
          Context since_reset, std::optional<Context> interval) {
+        const OnOneCore on_one_core;  // A fleet has a thread for each.
         return screen(scenario, {.loss_pct = loss_pct, .pause_ms = std::nullopt}, alert_loss_pct,
                       interruptible(since_reset, interval));
       },

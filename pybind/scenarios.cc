@@ -35,7 +35,6 @@ void bind_parameters(py::module_& module) {
       "find_parameter",
       [](std::string_view name) { return &find_parameter(all_parameters(), name); },
       py::return_value_policy::reference);
-  module.attr("COMMANDS") = kCommandNames;
   module.def("split_overrides", &split_overrides);
   module.def("built_in_workloads", &built_in_workloads);
   module.def("default_max",

@@ -45,9 +45,9 @@ std::vector<PointValues> point_values(const AnchorValues& values, const Scenario
                                       const std::vector<std::string>& figures, Context context,
                                       const StopFlag& stop) {
   const Anchor anchor = anchor_of(values);
-  context.check_interrupt = [&stop] {
+  context.check_interrupt = InterruptCheck([&stop] {
     if (stop.is_set) throw std::runtime_error("the sweep was stopped");
-  };
+  });
   std::vector<PointValues> points;
   for (SweptPoint& point : sweep_points(anchor, scenario, changes, figures, context)) {
     points.emplace_back(std::move(point.figures), std::move(point.evidence),

@@ -8,6 +8,8 @@
 namespace pgstatsim::bindings {
 
 void bind_scenarios(pybind11::module_& module);
+void bind_tables(pybind11::module_& module);
+void bind_texts(pybind11::module_& module);
 void bind_machines(pybind11::module_& module);
 void bind_predictions(pybind11::module_& module);
 void bind_timelines(pybind11::module_& module);

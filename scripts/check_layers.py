@@ -11,6 +11,7 @@ LAYERS = (
     "base",
     "sim",
     "workloads",
+    "workloads/texts",
     "models/machine",
     "models/postgres",
     "models/accounts",

@@ -10,22 +10,30 @@ Cpu::Cpu(Simulation& simulation, const Topology& topology, const SchedulerCosts&
     : topology_(topology),
       costs_(costs),
       random_(random),
+      transfer_ns_by_distance_{0, topology.sibling_transfer_ns, topology.complex_transfer_ns,
+                               topology.socket_transfer_ns, topology.cross_socket_transfer_ns},
       homes_(topology.spread_order()),
       ticker_(simulation) {
   for (int vcpu = 0; vcpu < topology.vcpus; ++vcpu) {
-    vcpus_.push_back({.core = vcpu / topology.threads_per_core,
-                      .complex = vcpu / topology.vcpus_per_complex,
-                      .socket = vcpu / topology.vcpus_per_socket,
-                      .idle_index = vcpu});
+    std::uint64_t place = 0;
+    for (const int size :
+         {topology.vcpus_per_socket, topology.vcpus_per_complex, topology.threads_per_core, 1}) {
+      place = (place << kBitsOfAField) | static_cast<std::uint64_t>(vcpu / size);
+    }
+    vcpus_.push_back({.place = place, .idle_index = vcpu});
     idle_.push_back(vcpu);
   }
-  for (int busy = 0; busy <= topology.vcpus; ++busy) {
-    slowdown_by_busy_.push_back(topology.slowdown(busy));
-  }
+  slowdown_by_demand_.assign(2, 1);
   ticker_life_ = enforce_time_slices(ticker_);
 }
 
-int Cpu::next_home() { return homes_[threads_++ % homes_.size()]; }
+int Cpu::add_thread(int demand_vcpus) {
+  for (int added = 0; added < demand_vcpus; ++added) {
+    slowdown_by_demand_.push_back(
+        topology_.slowdown(static_cast<double>(slowdown_by_demand_.size())));
+  }
+  return homes_[threads_++ % homes_.size()];
+}
 
 void Cpu::admit(Thread& thread) {
   demand_vcpus_ += thread.demand_vcpus_;
@@ -62,7 +70,7 @@ bool Cpu::admit_urgently(Thread& woken, Thread& waker) {
     if (!idle_.empty() || !displace_for(woken, vcpu)) place(woken);
     return false;
   }
-  waker.on_vcpu_ = false;
+  waker.set_on_vcpu(false);
   dispatch(woken, vcpu, Duration{});
   enqueue(waker);
   return true;
@@ -96,7 +104,7 @@ void Cpu::dispatch(Thread& thread, int vcpu, Duration latency) {
   vcpus_[vcpu].running = &thread;
   vcpus_[vcpu].since = thread.now();
   thread.last_vcpu_ = vcpu;
-  thread.on_vcpu_ = true;
+  thread.set_on_vcpu(true);
   if (std::exchange(thread.arriving_, false)) thread.arrived_at_ = thread.now() + latency;
   thread.start_work(latency + costs_.context_switch);
 }
@@ -105,8 +113,8 @@ Thread* Cpu::preempt(int vcpu) {
   Thread* thread = vcpus_[vcpu].running;
   // A thread without a pending wake-up is the one that is calling us.
   if (thread == nullptr || !thread->preemptible_ || !thread->wake_pending()) return nullptr;
-  thread->pending_ += thread->cancel_wake();
-  thread->on_vcpu_ = false;
+  thread->stall(thread->cancel_wake());
+  thread->set_on_vcpu(false);
   return thread;
 }
 
@@ -121,6 +129,15 @@ Task Cpu::enforce_time_slices(Process& ticker) {
       }
     }
     if (!run_queue_.empty()) ticker.wake_at(ticker.now() + costs_.time_slice);
+  }
+}
+
+void Thread::resume_after_work(std::coroutine_handle<> handle) {
+  park(handle);
+  if (on_vcpu_) {
+    start_work(Duration{});
+  } else {
+    cpu_.admit(*this);
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -36,29 +37,26 @@ class Cpu {
   bool has_idle_vcpu() const { return !idle_.empty(); }
   int busy_vcpus() const { return topology_.vcpus - static_cast<int>(idle_.size()); }
 
-  double transfer_ns(int from, int to) const {
-    if (from == to || from == kNoVcpu) return 0;
-    const Vcpu& source = vcpus_[from];
-    const Vcpu& target = vcpus_[to];
-    if (source.socket != target.socket) return topology_.cross_socket_transfer_ns;
-    if (source.complex != target.complex) return topology_.socket_transfer_ns;
-    return source.core == target.core ? topology_.sibling_transfer_ns
-                                      : topology_.complex_transfer_ns;
+  PGSTATSIM_INLINE double transfer_ns(int from, int to) const {
+    if (from == kNoVcpu) return 0;
+    // The highest field in which two places differ says how far apart they are.
+    const auto width = static_cast<unsigned>(std::bit_width(vcpus_[from].place ^ vcpus_[to].place));
+    return transfer_ns_by_distance_[(width + kBitsOfAField - 1) / kBitsOfAField];
   }
 
  private:
   friend class Thread;
 
+  static constexpr unsigned kBitsOfAField = 16;
+
   struct Vcpu {
-    int core = 0;
-    int complex = 0;
-    int socket = 0;
+    std::uint64_t place = 0;  ///< Socket, complex, core and vCPU, in a field each.
     int idle_index = 0;
     Time since{};  ///< When it last went idle, or its thread's slice began.
     Thread* running = nullptr;
   };
 
-  int next_home();
+  int add_thread(int demand_vcpus);  // Returns its first vCPU.
   void admit(Thread& thread);
   void place(Thread& thread);
   int any_vcpu() { return static_cast<int>(random_.below(vcpus_.size())); }
@@ -74,11 +72,12 @@ class Cpu {
   Topology topology_;
   SchedulerCosts costs_;
   Random random_;
+  std::array<double, 5> transfer_ns_by_distance_;
   std::vector<Vcpu> vcpus_;
   std::vector<int> idle_;
   std::vector<int> homes_;
-  std::vector<double> slowdown_by_busy_;
-  int demand_vcpus_ = 0;  // Of the threads that run or queue.
+  std::vector<double> slowdown_by_demand_;  // Long enough for all threads.
+  std::size_t demand_vcpus_ = 0;            // Of the threads that run or queue.
   Ring<Thread*> run_queue_;
   std::size_t threads_ = 0;
   Process ticker_;
@@ -94,54 +93,61 @@ class Thread : public Process {
   /// Work is slowed by the demand for vCPUs at its start, so `demand_vcpus` is what this thread
   /// takes while another's work lasts: one, or none if its own turns are much shorter than that.
   Thread(Simulation& simulation, Cpu& cpu, int demand_vcpus = 1)
-      : Process(simulation), cpu_(cpu), last_vcpu_(cpu.next_home()), demand_vcpus_(demand_vcpus) {}
+      : Process(simulation),
+        cpu_(cpu),
+        last_vcpu_(cpu.add_thread(demand_vcpus)),
+        demand_vcpus_(demand_vcpus) {}
 
   Cpu& cpu() const { return cpu_; }
   int vcpu() const { return last_vcpu_; }
   bool has_vcpu() const { return on_vcpu_; }
 
   /// When the work added so far will be done, if the thread keeps its vCPU.
-  Time busy_until() const { return now() + pending_; }
+  PGSTATSIM_INLINE Time busy_until() const { return now() + from_ns(pending_ns_); }
+  double pending_ns() const { return pending_ns_; }
 
   /// When the thread first got a vCPU after watch_for_arrival().
   Time arrived_at() const { return arrived_at_; }
   void watch_for_arrival() { arriving_ = true; }
 
   /// Adds computation, which a busy sibling thread slows. Returns the time that it will take.
-  Duration compute(double work_ns) { return stall(from_ns(work_ns * sibling_slowdown())); }
+  PGSTATSIM_INLINE double compute(double work_ns) { return stall_ns(work_ns * sibling_slowdown()); }
 
-  double sibling_slowdown() const {
-    const int others = cpu_.demand_vcpus_ - (on_vcpu_ ? demand_vcpus_ : 0);
-    return cpu_.slowdown_by_busy_[std::min(others + 1, cpu_.topology_.vcpus)];
+  PGSTATSIM_INLINE double sibling_slowdown() const {
+    return cpu_.slowdown_by_demand_[cpu_.demand_vcpus_ + missing_demand_vcpus_];
   }
 
   /// Adds a fixed time on the vCPU, such as a wait for memory.
-  Duration stall(Duration duration) {
-    pending_ += duration;
-    return duration;
+  PGSTATSIM_INLINE double stall_ns(double ns) {
+    pending_ns_ += ns;
+    return ns;
   }
+  void stall(Duration duration) { stall_ns(to_ns(duration)); }
 
   /// `co_await thread.run()` gets a vCPU if need be, and does the work added so far.
   auto run() {
     struct Awaiter : std::suspend_always {
       Thread* thread;
-      bool await_ready() const { return thread->finish_without_event(); }
+      PGSTATSIM_INLINE bool await_ready() const { return thread->run_at_once(); }
       void await_suspend(std::coroutine_handle<> handle) const {
-        thread->park(handle);
-        if (thread->on_vcpu_) {
-          thread->start_work(Duration{});
-        } else {
-          thread->cpu_.admit(*thread);
-        }
+        thread->resume_after_work(handle);
       }
     };
     return Awaiter{{}, this};
   }
 
+  /// The same if nothing else happens meanwhile, so that it need not wait. Otherwise it does
+  /// nothing.
+  PGSTATSIM_INLINE bool run_at_once() {
+    if (!on_vcpu_ || (pending_ns_ > 0 && !skip_to(busy_until()))) return false;
+    pending_ns_ = 0;
+    return true;
+  }
+
   /// Gives up the vCPU. The next run() queues for one.
   void leave() {
     if (!on_vcpu_) return;
-    on_vcpu_ = false;
+    set_on_vcpu(false);
     cpu_.demand_vcpus_ -= demand_vcpus_;
     cpu_.vacate(last_vcpu_);
   }
@@ -173,22 +179,24 @@ class Thread : public Process {
  private:
   friend class Cpu;
 
-  bool finish_without_event() {
-    if (!on_vcpu_ || (pending_ != Duration{} && !skip_to(busy_until()))) return false;
-    pending_ = {};
-    return true;
+  void resume_after_work(std::coroutine_handle<> handle);
+
+  void set_on_vcpu(bool on_vcpu) {
+    on_vcpu_ = on_vcpu;
+    missing_demand_vcpus_ = on_vcpu ? 1 - demand_vcpus_ : 1;
   }
 
   void start_work(Duration latency) {
     wake_at(busy_until() + latency);
-    pending_ = {};
+    pending_ns_ = 0;
   }
 
   Cpu& cpu_;
-  Duration pending_{};
+  double pending_ns_ = 0;
   Time arrived_at_{};
   int last_vcpu_;
   int demand_vcpus_;
+  std::size_t missing_demand_vcpus_ = 1;  // What its work would add to the demand.
   bool on_vcpu_ = false;
   bool arriving_ = true;
   bool preemptible_ = true;

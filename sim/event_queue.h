@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "sim/inline.h"
 #include "sim/random.h"
 #include "sim/time.h"
 
@@ -33,17 +34,16 @@ class EventQueue {
   bool empty() const { return size_ == (root_vacant_ ? 1U : 0U); }
 
   /// The time of the earliest event, or Time::max().
-  Time next_time() const { return (root_vacant_ ? std::min(heap_[2], heap_[3]) : heap_[1]).time(); }
+  PGSTATSIM_INLINE Time next_time() const {
+    return root_vacant_ ? std::min(heap_[2].time(), heap_[3].time()) : heap_[1].time();
+  }
 
-  void push(Event event) {
+  PGSTATSIM_INLINE void push(Event event) {
     if (root_vacant_) {
       sink_from_root(event);
-      return;
+    } else {
+      rise_from_end(event);
     }
-    std::size_t hole = ++size_;
-    if (heap_.size() < size_ + 3) heap_.resize(2 * heap_.size(), kNever);
-    for (; hole > 1 && event < heap_[hole / 2]; hole /= 2) heap_[hole] = heap_[hole / 2];
-    heap_[hole] = event;
   }
 
   /// The queue must not be empty.
@@ -60,15 +60,24 @@ class EventQueue {
  private:
   static constexpr Event kNever{Time::max(), 0};
 
-  void sink_from_root(Event event) {
+  [[gnu::noinline]] void rise_from_end(Event event) {
+    std::size_t hole = ++size_;
+    if (heap_.size() < size_ + 3) heap_.resize(2 * heap_.size(), kNever);
+    for (; hole > 1 && event < heap_[hole / 2]; hole /= 2) heap_[hole] = heap_[hole / 2];
+    heap_[hole] = event;
+  }
+
+  PGSTATSIM_INLINE void sink_from_root(Event event) {
+    Event* const heap = heap_.data();
+    const std::size_t size = size_;
     std::size_t hole = 1;
-    for (std::size_t child = 2; child <= size_; child = 2 * hole) {
-      child += static_cast<std::size_t>(heap_[child + 1] < heap_[child]);
-      if (!(heap_[child] < event)) break;
-      heap_[hole] = heap_[child];
+    for (std::size_t child = 2; child <= size; child = 2 * hole) {
+      child += static_cast<std::size_t>(heap[child + 1] < heap[child]);
+      if (!(heap[child] < event)) break;
+      heap[hole] = heap[child];
       hole = child;
     }
-    heap_[hole] = event;
+    heap[hole] = event;
     root_vacant_ = false;
   }
 

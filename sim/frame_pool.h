@@ -1,9 +1,10 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
-#include <memory>
-#include <new>
 #include <vector>
+
+#include "sim/inline.h"
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -14,32 +15,36 @@ namespace pgstatsim::sim {
 /// Recycles coroutine frames by size, so that a warm simulation allocates nothing. O(1).
 class FramePool {
  public:
-  void* allocate(std::size_t bytes) {
-    const std::size_t units = units_for(bytes);
-    if (units >= free_lists_.size()) free_lists_.resize(units + 1);
-    Header* header = free_lists_[units];
-    if (header == nullptr) {
-      header = blocks_.emplace_back(units + 1).data();
-      header->pool = this;
-    }
-    free_lists_[units] = header->next_free;
+  PGSTATSIM_INLINE void* allocate(std::size_t bytes) {
+    const std::size_t units = (bytes + sizeof(Header) - 1) / sizeof(Header);
+    Header*& free_list = free_lists_.at(units);
+    Header* header = free_list == nullptr ? new_block(units) : free_list;
+    free_list = header->next_free;
     mark(header + 1, bytes, true);
     return header + 1;
   }
 
-  static void release(void* frame, std::size_t bytes) {
+  PGSTATSIM_INLINE static void release(void* frame, std::size_t bytes) {
     Header* header = static_cast<Header*>(frame) - 1;
-    Header*& free_list = header->pool->free_lists_[units_for(bytes)];
-    header->next_free = free_list;
-    free_list = header;
+    header->next_free = *header->free_list;
+    *header->free_list = header;
     mark(frame, bytes, false);
   }
 
  private:
   struct alignas(std::max_align_t) Header {
-    FramePool* pool = nullptr;
+    Header** free_list = nullptr;
     Header* next_free = nullptr;
   };
+
+  /// Frames of up to 8 kB.
+  static constexpr std::size_t kSizes = 512;
+
+  [[gnu::noinline]] Header* new_block(std::size_t units) {
+    Header* header = blocks_.emplace_back(units + 1).data();
+    header->free_list = &free_lists_[units];
+    return header;
+  }
 
   /// Otherwise AddressSanitizer would miss the use of a frame that has ended.
   static void mark([[maybe_unused]] void* frame, [[maybe_unused]] std::size_t bytes,
@@ -49,11 +54,7 @@ class FramePool {
 #endif
   }
 
-  static std::size_t units_for(std::size_t bytes) {
-    return (bytes + sizeof(Header) - 1) / sizeof(Header);
-  }
-
-  std::vector<Header*> free_lists_;
+  std::array<Header*, kSizes> free_lists_{};
   std::vector<std::vector<Header>> blocks_;
 };
 

@@ -1,8 +1,11 @@
 #pragma once
 
-#include <boost/random/exponential_distribution.hpp>
+#include <array>
+#include <cstddef>
 #include <cstdint>
 #include <limits>
+
+#include "sim/inline.h"
 
 namespace pgstatsim::sim {
 
@@ -37,11 +40,23 @@ class Random {
 
   bool chance(double probability) { return uniform() < probability; }
 
-  double exponential(double mean) {
-    return mean * boost::random::exponential_distribution<double>()(*this);
+  /// By Marsaglia and Tsang's ziggurat, as Boost's is, but with its usual case in a few
+  /// instructions.
+  PGSTATSIM_INLINE double exponential(double mean) {
+    const std::uint64_t bits = (*this)();
+    const std::size_t layer = bits % kLayers;
+    const double x = static_cast<double>(bits >> 11U) * 0x1p-53 * kLayerWidths[layer];
+    return mean * (x < kLayerWidths[layer + 1] ? x : exponential_at_edge(layer, x));
   }
 
  private:
+  static constexpr std::size_t kLayers = 256;
+
+  /// Of boxes of equal area that cover the density, from the bottom up, and then a zero.
+  static const std::array<double, kLayers + 1> kLayerWidths;
+
+  double exponential_at_edge(std::size_t layer, double x);
+
   std::uint64_t state_;
 };
 

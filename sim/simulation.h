@@ -103,7 +103,7 @@ class Process {
   void park(std::coroutine_handle<> handle) { resume_point_ = handle; }
 
   /// Moves the clock on without an event, if nothing else happens until then.
-  bool skip_to(Time time) {
+  PGSTATSIM_INLINE bool skip_to(Time time) {
     if (simulation_.events_left_ == 0 || time >= simulation_.events_.next_time()) return false;
     --simulation_.events_left_;
     simulation_.now_ = time;

@@ -22,7 +22,7 @@ class [[nodiscard]] Task {
 
     template <typename... Arguments>
     // NOLINTNEXTLINE(misc-new-delete-overloads): coroutines free frames through the sized form.
-    static void* operator new(std::size_t bytes, Arguments&... arguments) {
+    PGSTATSIM_INLINE static void* operator new(std::size_t bytes, Arguments&... arguments) {
       return simulation_of(arguments...).frames().allocate(bytes);
     }
     // NOLINTNEXTLINE(misc-new-delete-overloads)
@@ -70,11 +70,13 @@ class [[nodiscard]] Task {
     std::swap(handle_, other.handle_);
     return *this;
   }
-  ~Task() {
+  PGSTATSIM_INLINE ~Task() {
     if (handle_) handle_.destroy();
   }
 
-  bool await_ready() const { return !handle_ || (handle_.done() && !handle_.promise().failed_); }
+  PGSTATSIM_INLINE bool await_ready() const {
+    return !handle_ || (handle_.done() && !handle_.promise().failed_);
+  }
   void await_suspend(std::coroutine_handle<> caller) const { handle_.promise().caller_ = caller; }
   void await_resume() const {}
 

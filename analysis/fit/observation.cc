@@ -63,12 +63,9 @@ std::vector<Expectation> expect_all(const std::vector<Observation>& observations
     }
   }
   std::vector<Prediction> predictions(questions.size());
-  parallel_for(questions.size(), context.check_interrupt,
-               [&](std::size_t index, const InterruptCheck& check_interrupt) {
-                 Context own = context;
-                 own.check_interrupt = check_interrupt;
-                 predictions[index] = questions[index].answer(own, effort);
-               });
+  parallel_for(questions.size(), context.check_interrupt, [&](std::size_t index) {
+    predictions[index] = questions[index].answer(context, effort);
+  });
 
   std::vector<Expectation> expectations;
   for (const Observation& observation : observations) {

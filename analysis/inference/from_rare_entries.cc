@@ -15,7 +15,11 @@ namespace {
 constexpr double kFillingPasses = 12;
 
 constexpr double kFewestCohorts = 1.5;
-constexpr int kLifeSteps = 4;
+
+/// The search for a one-off's life ends once a step moves it by less than its own sampling error.
+constexpr int kMostLifeSteps = 4;
+constexpr double kSettledLifeShare = 0.01;
+
 constexpr std::size_t kFewestRowsToInfer = 8;
 
 /// An entry comes halfway between two passes on average, and the next may take it.
@@ -75,10 +79,10 @@ std::vector<double> rows_by_bin(const Survival& survival, const ViewExport& rows
 }
 
 /// The shorter an entry's stay, the more insertions each row with few calls stands for.
-Stay stay_for(const std::vector<Stratum>& strata, double evicted, Stay stay) {
-  for (int step = 0; step < kLifeSteps; ++step) {
-    const double life = stay.of(1);
-    const Survival survival(stay.window, life);
+/// Corrects `stay`, and `survival` with it.
+void find_stay(const std::vector<Stratum>& strata, double evicted, Stay& stay, Survival& survival) {
+  for (int step = 0; step < kMostLifeSteps; ++step) {
+    const double life = survival.life_passes();
     double of_rare_rows = 0;
     double rows_counted = 0;
     for (const Stratum& stratum : strata) {
@@ -95,8 +99,9 @@ Stay stay_for(const std::vector<Stratum>& strata, double evicted, Stay stay) {
       return 1 - (insertions / (evicted + rows_counted));
     };
     stay.one_off = find_root(too_few_evicted, -kLongestHeadStartPasses, stay.window, 1e-3);
+    if (std::abs(stay.of(1) - life) < kSettledLifeShare * life) return;
+    survival = Survival(stay.window, stay.of(1));
   }
-  return stay;
 }
 
 /// Names that are made up as they go may come in bursts of any length, which leave no cliff. They
@@ -199,16 +204,13 @@ Completed from_rare_entries(const ViewExport& seen, const InfoExport& info, int 
   const double evicted =
       std::max((info.deallocs * victims) - (called - info.kept_entries.value_or(called)), 1.0);
   const double phase = (static_cast<double>(seen.size()) - (max - victims)) / victims;
-  Stay stay = stay_for(strata, evicted,
-                       {.one_off = passing_rows(strata) / victims,
-                        .since_pass = std::max(phase, 0.0),
-                        .shortest = phase >= kLeastKnownPhase ? phase : kShortestLifePasses,
-                        .window = window});
+  Stay stay{.one_off = passing_rows(strata) / victims,
+            .since_pass = std::max(phase, 0.0),
+            .shortest = phase >= kLeastKnownPhase ? phase : kShortestLifePasses,
+            .window = window};
   Survival survival(window, stay.of(1));
-  if (take_uneven_bursts(strata, survival)) {
-    stay = stay_for(strata, evicted, stay);
-    survival = Survival(window, stay.of(1));
-  }
+  find_stay(strata, evicted, stay, survival);
+  if (take_uneven_bursts(strata, survival)) find_stay(strata, evicted, stay, survival);
   Completed completed;
   for (const Stratum& stratum : strata) {
     complete(stratum, survival, completed);

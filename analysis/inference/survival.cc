@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "models/features/stat_statements/table/entry_table.h"
 
 namespace pgstatsim::inference {
@@ -57,9 +58,12 @@ Survival::Survival(double window, double life)
 
   double calls = kHighestRatePerLastBin * upper_edges_.back();
   while (calls / window * life >= kLeastSimulatedCallsPerLife) {
-    rates_.push_back(simulate(calls));
+    rates_.push_back({.calls_per_key = calls, .rows = {}});
     calls /= kRateRatio;
   }
+  parallel_for(rates_.size(), {}, [this](std::size_t index) {
+    rates_[index] = simulate(rates_[index].calls_per_key);
+  });
   const Rate rarest = rates_.back();
   while (calls / window >= kLeastCallsPerPass) {
     const double share = calls / rarest.calls_per_key;
@@ -98,6 +102,7 @@ Survival::Rate Survival::simulate(double calls_per_key) const {
   const double simulated_calls = calls_per_key / stretch_;
   const double gap = window_passes_ / simulated_calls;
   const double least_usage = least_usage_at(window_passes_);
+  const double least_usage_ever = least_usage_at(0);
   const auto keys =
       static_cast<int>(std::max(kSimulatedCalls / simulated_calls, kFewestSimulatedKeys));
 
@@ -109,7 +114,7 @@ Survival::Rate Survival::simulate(double calls_per_key) const {
     double calls = 0;
     double inserted_at = 0;
     for (double now = random.exponential(gap); now < until;) {
-      if (usage < least_usage && usage < least_usage_at(now)) {
+      if (usage < least_usage_ever || (usage < least_usage && usage < least_usage_at(now))) {
         insertions += insertions_like(now);
         inserted_at = now;
         calls = 0;

@@ -25,6 +25,7 @@ class Survival {
   /// The most frequent first, and last those that never repeat.
   const std::vector<Rate>& rates() const { return rates_; }
 
+  double life_passes() const { return life_passes_; }
   std::size_t bins() const { return upper_edges_.size(); }
 
   /// bins() if the calls are so many that the entry has surely never left.

@@ -29,7 +29,7 @@ struct Context {
   std::map<std::string, InfoExport> infos;
   std::map<std::string, StatedPlan> plans;
   std::map<std::string, Overrides> settings;  ///< What a file says of other parameters.
-  InterruptCheck check_interrupt = never_interrupt;
+  InterruptCheck check_interrupt;
   std::shared_ptr<Memo> memo = std::make_shared<Memo>();
 };
 

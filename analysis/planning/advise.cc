@@ -5,6 +5,7 @@
 
 #include "analysis/inference/described_table.h"
 #include "analysis/planning/gaps.h"
+#include "base/parallel.h"
 #include "models/features/stat_statements/module/symptoms.h"
 #include "models/postgres/parameters.h"
 
@@ -111,11 +112,20 @@ void add_remedies(const WhatIf& server, const Budget& budget, Advice& advice) {
 
 Advice advise(const Scenario& scenario, const Budget& budget, const Snapshots& snapshots) {
   const Periods periods = weigh_periods(scenario, snapshots, budget);
-  Advice advice = diagnose(periods, budget);
-  advice.scaling = scan_core_counts(*periods.present);
-  advice.by_max = scan_table_sizes(*periods.judged);
-  advice.smallest_max = smallest_max(*periods.judged, budget, advice);
-  add_remedies(*periods.judged, budget, advice);
+  const WhatIf& server = *periods.judged;
+  const InterruptCheck& check_interrupt = server.context().check_interrupt;
+  Advice advice;
+  Scaling scaling;
+  std::vector<TableSize> by_max;
+  side_by_side(
+      check_interrupt, [&] { advice = diagnose(periods, budget); },
+      [&] { scaling = scan_core_counts(*periods.present); },
+      [&] { by_max = scan_table_sizes(server); });
+  advice.scaling = std::move(scaling);
+  advice.by_max = std::move(by_max);
+  side_by_side(
+      check_interrupt, [&] { advice.smallest_max = smallest_max(server, budget, advice); },
+      [&] { add_remedies(server, budget, advice); });
   return advice;
 }
 

@@ -105,8 +105,8 @@ double rank_against(const Harm& worst, const Harm& after, const Remedy& remedy,
   return std::round(10 * std::max(cut, 0.0));
 }
 
-Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
-  remedy.prediction = patient.server.predicted(remedy.changes, context);
+Trial try_out(Remedy remedy, const Patient& patient) {
+  remedy.prediction = patient.server.predicted(remedy.changes);
   remedy.capacity_gain_pct = gain_pct(patient.now, remedy.prediction);
   const std::vector<Harm> left = harms_left(remedy, patient);
   remedy.reliefs = reliefs_of(remedy, patient, left);
@@ -136,12 +136,9 @@ Trial try_out(Remedy remedy, const Patient& patient, const Context& context) {
 
 std::vector<Remedy> rank_remedies(std::vector<Remedy> remedies, const Patient& patient) {
   std::vector<Trial> trials(remedies.size());
-  parallel_for(remedies.size(), patient.server.context().check_interrupt,
-               [&](std::size_t index, const InterruptCheck& check_interrupt) {
-                 Context own = patient.server.context();
-                 own.check_interrupt = check_interrupt;
-                 trials[index] = try_out(std::move(remedies[index]), patient, own);
-               });
+  parallel_for(remedies.size(), patient.server.context().check_interrupt, [&](std::size_t index) {
+    trials[index] = try_out(std::move(remedies[index]), patient);
+  });
   std::ranges::stable_sort(trials, std::greater{}, [](const Trial& trial) {
     return std::tuple{trial.is_promising, trial.cut_of_worst, trial.cut_of_all,
                       trial.remedy.unknown.empty(), -burden_of(trial.remedy)};

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "base/parallel.h"
 #include "models/features/stat_statements/module/parameters.h"
 
 namespace pgstatsim::planning {
@@ -27,9 +28,12 @@ std::vector<TableSize> scan_table_sizes(const WhatIf& server) {
     for (const int digits : {10, 15, 20, 30, 50, 70}) {
       const int max = digits * decade;
       if (max > parameters::kMax.max) break;
-      scan.push_back({.max = max, .prediction = server.estimated(with_max(max))});
+      scan.push_back({.max = max, .prediction = {}});
     }
   }
+  parallel_for(scan.size(), server.context().check_interrupt, [&](std::size_t index) {
+    scan[index].prediction = server.estimated(with_max(scan[index].max));
+  });
   return scan;
 }
 

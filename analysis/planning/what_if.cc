@@ -26,7 +26,17 @@ constexpr double kSaturatedShare = 0.9;
 constexpr double kLargestOverload = 3;
 
 /// Remedies differ by less than a prediction's usual sampling error.
-constexpr Effort kEffortToRank{.target_error = 0.002};
+constexpr Effort kEffortToRank{
+    .target_error = 0.002, .max_statements = 450'000, .max_statements_at_a_rate = 250'000};
+
+/// Nobody is shown the latencies after a change. Its run reaches the cap only where a lock is the
+/// limit, and there remedies differ by far more.
+constexpr Effort kEffortOfAChange = [] {
+  Effort effort = kEffortToRank;
+  effort.max_statements = 250'000;
+  effort.statements_for_tails = 0;
+  return effort;
+}();
 
 }  // namespace
 
@@ -129,13 +139,13 @@ void WhatIf::take_load_from_export(std::optional<double> seen_tps) {
   }
 }
 
-Prediction WhatIf::predicted(const Overrides& changes, const Context& context) const {
-  if (changes.empty()) return predict_from(anchor_, scenario_, context, kEffortToRank);
+Prediction WhatIf::predicted(const Overrides& changes) const {
+  if (changes.empty()) return predict_from(anchor_, scenario_, context_, kEffortToRank);
   // The anchor's own run is of the server as it is.
   Anchor anchor = anchor_;
   anchor.outcome.reset();
   anchor.is_state_known = false;
-  return predict_from(anchor, scenario_.changed_by(changes), context, kEffortToRank,
+  return predict_from(anchor, scenario_.changed_by(changes), context_, kEffortOfAChange,
                       Doubts::kLeftOut);
 }
 

@@ -55,8 +55,7 @@ class WhatIf {
   /// The symptom from which the length of the texts was inferred, if any.
   const Parameter* source_of_text_size() const { return source_of_text_size_; }
 
-  Prediction predicted(const Overrides& changes) const { return predicted(changes, context_); }
-  Prediction predicted(const Overrides& changes, const Context& context) const;
+  Prediction predicted(const Overrides& changes) const;
 
   /// By the analytic model.
   Prediction estimated(Overrides changes) const;

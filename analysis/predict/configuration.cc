@@ -1,6 +1,7 @@
 #include "analysis/predict/configuration.h"
 
 #include "analysis/inference/described_table.h"
+#include "base/parallel.h"
 #include "models/engines/simulated/server.h"
 #include "models/postgres/parameters.h"
 
@@ -51,6 +52,16 @@ Outcome Configuration::run(double work_scale, std::optional<double> rate_tps,
   if (!is_simulated_) return estimate({.work_scale = work_scale, .rate_tps = rate_tps});
   const Drive drive = drive_for(work_scale, rate_tps);
   return finished(simulate(setup_, features_, drive, effort, context_.check_interrupt), drive);
+}
+
+void Configuration::run_beside(const std::function<void()>& one,
+                               const std::function<void()>& other) const {
+  if (is_simulated_) {
+    side_by_side(context_.check_interrupt, one, other);
+  } else {
+    one();
+    other();
+  }
 }
 
 Outcome Configuration::finished(Outcome outcome, const Drive& drive) const {

@@ -33,6 +33,9 @@ class Configuration {
     return run(work_scale, std::nullopt, effort);
   }
 
+  /// Does two runs, on two cores if they are simulated. Formulas take less time than a new thread.
+  void run_beside(const std::function<void()>& one, const std::function<void()>& other) const;
+
   /// The same by the analytic model, whichever the scenario names.
   Outcome estimate(const Drive& drive) const { return finished(analytic_.solve(drive), drive); }
 

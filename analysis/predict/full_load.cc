@@ -84,9 +84,10 @@ class BusySearch {
 }  // namespace
 
 void FullLoad::run(double work_scale) {
-  for (Server* server : {&base, &candidate}) {
-    if (server->outcome.tps == 0) server->outcome = server->configuration->run(work_scale);
-  }
+  const auto run_one = [work_scale](Server& server) {
+    if (server.outcome.tps == 0) server.outcome = server.configuration->run(work_scale);
+  };
+  candidate.configuration->run_beside([&] { run_one(base); }, [&] { run_one(candidate); });
 }
 
 FullLoad with_all_busy(const Scenario& scenario, const Context& context, const Effort& effort,

@@ -30,6 +30,9 @@ constexpr double kHighestUtilization = 0.98;
 /// No collapse leaves less than this share of the capacity, so a lower rate survives any.
 constexpr double kLeastShareAfterCollapse = 0.1;
 
+/// The analytic model has not been seen to overrate a throughput by nearly this much.
+constexpr double kMostAnalyticErrorFactor = 3;
+
 /// Busy connections that cost this share more with statistics than without can tip a server over.
 constexpr double kTippingShare = 0.85;
 
@@ -216,9 +219,14 @@ class Runs {
   bool needs_pool() const { return rate_tps_ && !can_take_turns(connected().candidate); }
 
   Pair shown() const {
-    return {.base = at_load(connected().base, capacity_.base),
-            .candidate = is_tipped_ ? connected().candidate.outcome
-                                    : at_load(connected().candidate, capacity_.candidate)};
+    Pair pair;
+    capacity_.candidate.configuration->run_beside(
+        [&] { pair.base = at_load(connected().base, capacity_.base); },
+        [&] {
+          pair.candidate = is_tipped_ ? connected().candidate.outcome
+                                      : at_load(connected().candidate, capacity_.candidate);
+        });
+    return pair;
   }
 
  private:
@@ -226,12 +234,17 @@ class Runs {
     FullLoad& all = all_busy_.value();
     if (all.candidate.configuration->setup().clients <=
             capacity_.candidate.configuration->setup().clients ||
-        rate_tps < kLeastShareAfterCollapse * capacity_.candidate.outcome.tps) {
+        rate_tps < kLeastShareAfterCollapse * capacity_.candidate.outcome.tps ||
+        kMostAnalyticErrorFactor * rate_tps < least_analytic_tps(*all.candidate.configuration)) {
       return false;
     }
     all.run(anchor_.work_scale);
     return kHighestUtilization * all.candidate.outcome.tps < rate_tps &&
            all.tps_ratio() < kTippingShare * capacity_.tps_ratio();
+  }
+
+  double least_analytic_tps(const Configuration& server) const {
+    return server.analytic().long_run(anchor_.work_scale).tps(slowest_hand_over_factor(server));
   }
 
   Outcome at_load(const FullLoad::Server& connected, const FullLoad::Server& best) const {

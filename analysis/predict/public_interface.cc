@@ -12,7 +12,7 @@ Prediction predict(const Parameters& parameters, const Options& options) {
   }
   Context context;
   for (const auto& [name, json] : options.machine_profiles) context.machines.add_file(name, json);
-  if (options.check_interrupt) context.check_interrupt = options.check_interrupt;
+  context.check_interrupt = InterruptCheck(options.check_interrupt);
   Prediction prediction = predict_scenario(scenario, context);
   for (const Figure* figure : figures::all()) {
     if (figure->is_internal) prediction.figures.erase(std::string(figure->name));

@@ -42,8 +42,20 @@ class Amount {
   double of(std::size_t group) const { return by_group_ ? factor_ * (*by_group_)[group] : factor_; }
 
   friend Amount operator*(double factor, Amount amount) {
+    if (factor == 0) return 0;
     amount.factor_ *= factor;
     return amount;
+  }
+
+  /// O(groups), unless both are uniform.
+  Amount& operator+=(const Amount& other) {
+    if (is_uniform() && other.is_uniform()) return *this = factor_ + other.factor_;
+    std::vector<double> sums((is_uniform() ? other : *this).by_group_->size());
+    for (std::size_t group = 0; group < sums.size(); ++group)
+      sums[group] = of(group) + other.of(group);
+    factor_ = 1;
+    by_group_ = std::make_shared<const std::vector<double>>(std::move(sums));
+    return *this;
   }
 
  private:

@@ -37,6 +37,9 @@ class Mechanism {
 
   virtual std::vector<Episode*> episodes() { return {}; }
 
+  /// Roughly, if it can be large.
+  virtual std::size_t size_bytes() const { return 0; }
+
   /// Adds the figures of the run that `tally` sums up.
   virtual void report(const Tally& /*tally*/, Report& /*report*/) const {}
 };

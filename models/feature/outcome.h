@@ -13,6 +13,7 @@ namespace pgstatsim {
 struct Outcome {
   double tps = 0;
   double relative_error = 0;  ///< The standard error of `tps` from sampling, as a share of it.
+  double simulated_statements = 0;  ///< In a steady state, without those of the warm-up.
   Usage per_transaction;
   Counts counts_per_transaction;
   std::optional<sim::Histogram> transaction_latency = std::nullopt;  ///< The simulator's alone.

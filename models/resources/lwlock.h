@@ -27,11 +27,11 @@ class LwLock {
         word_(host, resource),
         wait_list_(waits_) {}
 
-  sim::Task acquire(Worker& worker, LockMode mode) {
+  PGSTATSIM_INLINE sim::Task acquire(Worker& worker, LockMode mode) {
     return try_acquire(worker, mode) ? sim::Task{} : wait(worker, mode);
   }
 
-  bool try_acquire(Worker& worker, LockMode mode) {
+  PGSTATSIM_INLINE bool try_acquire(Worker& worker, LockMode mode) {
     touch_word(worker, worker.costs().lock_acquire_transfers);
     if (is_exclusive_ || (mode == LockMode::kExclusive && holders_ > 0)) return false;
     is_exclusive_ = mode == LockMode::kExclusive;
@@ -39,7 +39,7 @@ class LwLock {
     return true;
   }
 
-  sim::Task release(Worker& worker) {
+  PGSTATSIM_INLINE sim::Task release(Worker& worker) {
     touch_word(worker, is_atomic_ ? 1 : worker.costs().lock_acquire_transfers);
     is_exclusive_ = false;
     const bool must_wake = --holders_ == 0 && may_wake_ && waiters() > 0;
@@ -58,7 +58,7 @@ class LwLock {
   };
   using Queue = boost::intrusive::list<Waiter>;
 
-  void touch_word(Worker& worker, double transfers) {
+  PGSTATSIM_INLINE void touch_word(Worker& worker, double transfers) {
     word_.take_turn(worker, worker.costs().atomic_ns, transfers);
   }
   sim::Task wait(Worker& worker, LockMode mode);

@@ -20,10 +20,10 @@ class SharedLine {
   explicit SharedLine(Account account) : use_(account), queue_(account) {}
 
   /// The worker must have run() its pending work.
-  void take_turn(Worker& worker, double hold_ns, double transfers) {
-    const sim::Duration queued = line_.queue_for(worker);
-    if (queued != sim::Duration{}) worker.book(queue_, queued);
-    worker.book(use_, line_.access(worker, hold_ns, transfers) - queued);
+  PGSTATSIM_INLINE void take_turn(Worker& worker, double hold_ns, double transfers) {
+    const sim::CacheLine::Turn turn = line_.access(worker, hold_ns, transfers);
+    if (turn.queued_ns > 0) worker.book(queue_, turn.queued_ns);
+    worker.book(use_, turn.held_ns);
   }
 
   void take_turn(Worker& worker, const Work& work) {

@@ -11,25 +11,46 @@ constexpr int kSpinsGainedWithoutSleep = 100;
 
 }  // namespace
 
-sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, Work section) {
+sim::Task SpinLocks::pass(Worker& worker, SpinLock& lock, const Work& section) {
+  // On few vCPUs nothing else happens in so short a time, and then the pass needs no coroutine.
+  if (!worker.run_at_once() || lock.is_held) return pass_in_time(worker, lock, section);
+  enter(worker, lock, section);
+  if (!worker.run_at_once()) return leave_in_time(worker, lock);
+  leave(worker, lock);
+  return {};
+}
+
+sim::Task SpinLocks::pass_in_time(Worker& worker, SpinLock& lock, Work section) {
   co_await worker.run();
   if (lock.is_held) co_await contend(worker, lock);
+  enter(worker, lock, section);
+  co_await worker.run();
+  leave(worker, lock);
+}
+
+sim::Task SpinLocks::leave_in_time(Worker& worker, SpinLock& lock) {
+  co_await worker.run();
+  leave(worker, lock);
+}
+
+void SpinLocks::enter(Worker& worker, SpinLock& lock, const Work& section) {
   lock.is_held = true;
 
   const double transfer_ns = worker.cpu().transfer_ns(lock.last_vcpu, worker.vcpu());
   lock.last_vcpu = static_cast<std::int16_t>(worker.vcpu());
   worker.spend(use_, section.compute_ns + worker.costs().atomic_ns);
   worker.spend_stalled(cache_misses_, section.stall_ns + section.lines_ns(transfer_ns));
-  const double section_ns = sim::to_ns(worker.busy_until() - worker.now());
+  const double section_ns = worker.pending_ns();
   const double hold_ns =
       contended_hold_ns(section_ns, fight_ns(worker.host(), lock), worker.host().cold_factor);
   const double delay_ns = hold_ns - section_ns + disturbance_ns(worker.host(), hold_ns);
   if (delay_ns > 0) worker.spend_stalled(spinning_, delay_ns);
-  co_await worker.run();
+}
 
+void SpinLocks::leave(Worker& worker, SpinLock& lock) {
   if (lock.crowd == 0) {
     lock.is_held = lock.is_dispersing = false;
-    co_return;
+    return;
   }
   const std::vector<Spinner*>& crowd = crowds_[lock.crowd];
   Spinner& winner = *crowd[worker.host().random.below(crowd.size())];

@@ -37,7 +37,7 @@ class SpinLocks {
 
   /// Takes `lock`, does `section` on data that lies beside it, and releases it. `lock` must stay
   /// where it is meanwhile.
-  sim::Task pass(Worker& worker, SpinLock& lock, Work section);
+  sim::Task pass(Worker& worker, SpinLock& lock, const Work& section);
 
   /// The same for a resource that is only one lock.
   sim::Task pass(Worker& worker, const Work& section) { return pass(worker, only_lock_, section); }
@@ -49,6 +49,10 @@ class SpinLocks {
     bool has_won = false;
   };
 
+  sim::Task pass_in_time(Worker& worker, SpinLock& lock, Work section);
+  sim::Task leave_in_time(Worker& worker, SpinLock& lock);
+  void enter(Worker& worker, SpinLock& lock, const Work& section);
+  void leave(Worker& worker, SpinLock& lock);
   sim::Task contend(Worker& worker, SpinLock& lock);
   void join(SpinLock& lock, Spinner& spinner);
   void drop_out(SpinLock& lock, const Spinner& spinner);

@@ -1,5 +1,6 @@
 #include "models/resources/worker.h"
 
+#include <algorithm>
 #include <utility>
 
 namespace pgstatsim {
@@ -14,12 +15,11 @@ sim::Task Worker::wait_for_post(Account account) {
   awaits_post_ = true;
   ++host_.sleepers;
   wait = {Activity::State::kAsleep, account};
+  spend_stalled(account, host_.resume_ns);  // Done once it has a vCPU again.
   co_await block();
   wait.reset();
   --host_.sleepers;
-  host_.tally.usage[account].asleep_ns += sim::to_ns(now() - since);
-  spend_stalled(account, host_.resume_ns);
-  co_await run();
+  host_.tally.usage[account].asleep_ns += sim::to_ns(now() - since - sim::from_ns(host_.resume_ns));
 }
 
 sim::Task Worker::post(Worker& other, Account account) {
@@ -35,13 +35,7 @@ sim::Task Worker::post(Worker& other, Account account) {
   }
 }
 
-sim::Task Worker::wake(Worker& other) {
-  if (host_.random.chance(costs().lock_wake_preemption_chance)) {
-    co_await unblock_urgently(other);
-  } else {
-    other.unblock();
-  }
-}
+sim::Task Worker::wake_urgently(Worker& other) { co_await unblock_urgently(other); }
 
 sim::Task Worker::sleep(sim::Duration duration, Account account) {
   spend(account, costs().sleep_ns);
@@ -55,21 +49,20 @@ sim::Task Worker::sleep(sim::Duration duration, Account account) {
   host_.tally.usage[account].asleep_ns += sim::to_ns(now() - since);
 }
 
-void Worker::log_work(Account account, sim::Duration duration) {
-  if (std::exchange(logged_at_, now()) != now()) work_log_.clear();
-  work_log_.emplace_back(account, duration);
-}
-
 Activity Worker::activity() const {
   Usage& usage = host_.tally.usage;
   if (wait) return {wait->first, usage[wait->second].cause};
   if (!has_vcpu()) return {wake_pending() ? Activity::State::kIdle : Activity::State::kQueued};
   // The work is done in the order it was added, and ends at the next wake-up.
-  sim::Duration left = until_wake();
-  for (std::size_t step = work_log_.size(); step > 0; --step) {
-    const auto& [account, duration] = work_log_[step - 1];
-    left -= duration;
-    if (left <= sim::Duration{}) return {Activity::State::kRunning, usage[account].cause};
+  double left_ns = sim::to_ns(until_wake());
+  const auto latest = [this](std::size_t back) -> const WorkLog::Piece& {
+    return work_log_->pieces[(work_log_->count - back) % WorkLog::kPieces];
+  };
+  for (std::size_t back = 1; back <= std::min(work_log_->count, WorkLog::kPieces) &&
+                             latest(back).added_at == latest(1).added_at;
+       ++back) {
+    left_ns -= latest(back).ns;
+    if (left_ns < 1) return {Activity::State::kRunning, usage[latest(back).account].cause};
   }
   return {Activity::State::kQueued};
 }

@@ -1,7 +1,8 @@
 #pragma once
 
+#include <array>
+#include <memory>
 #include <optional>
-#include <vector>
 
 #include "models/accounts/activity.h"
 #include "models/resources/host.h"
@@ -20,31 +21,30 @@ class Worker : public sim::Thread {
   const Costs& costs() const { return host_.costs; }
 
   /// Adds computation. Like all added work, the next run() does it.
-  void spend(Account account, double work_ns) { book(account, compute(work_ns)); }
+  PGSTATSIM_INLINE void spend(Account account, double work_ns) { book(account, compute(work_ns)); }
 
   /// Adds a time that does not depend on the core's speed, such as a wait for memory.
-  void spend_stalled(Account account, double stall_ns) {
-    book(account, stall(sim::from_ns(stall_ns)));
-  }
+  PGSTATSIM_INLINE void spend_stalled(Account account, double ns) { book(account, stall_ns(ns)); }
 
   /// Adds all of `work`, on lines that any backend may have used last.
-  void spend(Account account, const Work& work) {
-    if (work.compute_ns > 0) spend(account, work.compute_ns);
-    if (work.stall_ns > 0) spend_stalled(account, work.stall_ns);
-    if (work.transfers > 0) spend_stalled(account, work.lines_ns(host_.any_transfer_ns));
+  PGSTATSIM_INLINE void spend(Account account, const Work& work) {
+    spend_stalled(account, (sibling_slowdown() * work.compute_ns) + work.stall_ns +
+                               work.lines_ns(host_.any_transfer_ns));
   }
 
   /// Adds a turn at a contended line.
-  void touch(Account account, sim::CacheLine& line, double hold_ns, double transfers) {
-    book(account, line.access(*this, hold_ns, transfers));
+  PGSTATSIM_INLINE void touch(Account account, sim::CacheLine& line, double hold_ns,
+                              double transfers) {
+    const sim::CacheLine::Turn turn = line.access(*this, hold_ns, transfers);
+    book(account, turn.queued_ns + turn.held_ns);
   }
 
   /// Books time on its vCPU that has been added already.
-  void book(Account account, sim::Duration duration) {
-    if (keeps_work_log_) [[unlikely]] {
-      log_work(account, duration);
+  PGSTATSIM_INLINE void book(Account account, double ns) {
+    host_.tally.usage[account].cpu_ns += ns;
+    if (work_log_) [[unlikely]] {
+      work_log_->pieces[work_log_->count++ % WorkLog::kPieces] = {now(), account, ns};
     }
-    host_.tally.usage[account].cpu_ns += sim::to_ns(duration);
   }
 
   /// Sleeps until somebody has posted the semaphore, and a vCPU is free again.
@@ -54,14 +54,18 @@ class Worker : public sim::Thread {
   sim::Task post(Worker& other, Account account);
 
   /// Lets a blocked worker run. It may displace a running one, this one included.
-  sim::Task wake(Worker& other);
+  sim::Task wake(Worker& other) {
+    if (host_.random.chance(costs().lock_wake_preemption_chance)) return wake_urgently(other);
+    other.unblock();
+    return {};
+  }
 
   /// Sleeps for `duration`, and until a vCPU is free again.
   sim::Task sleep(sim::Duration duration, Account account);
 
   /// What it does now. It must have been told to keep a log of its work, which takes time.
   Activity activity() const;
-  void keep_work_log() { keeps_work_log_ = true; }
+  void keep_work_log() { work_log_ = std::make_unique<WorkLog>(); }
 
   /// A number drawn evenly from [0, 1) that stays the same for one `subject` until the backend
   /// begins its next statement. Hooks that must agree on a draw then need no state.
@@ -84,14 +88,25 @@ class Worker : public sim::Thread {
   std::uint64_t statements = 0;
 
  private:
-  void log_work(Account account, sim::Duration duration);
+  /// The last pieces of work, each with the time at which it was added.
+  struct WorkLog {
+    static constexpr std::size_t kPieces = 256;
+    struct Piece {
+      sim::Time added_at{};
+      Account account{};
+      double ns = 0;
+    };
+
+    std::array<Piece, kPieces> pieces;
+    std::size_t count = 0;
+  };
+
+  sim::Task wake_urgently(Worker& other);
 
   Host& host_;
   bool is_posted_ = false;
   bool awaits_post_ = false;
-  bool keeps_work_log_ = false;
-  sim::Time logged_at_{};
-  std::vector<std::pair<Account, sim::Duration>> work_log_;  // What was added at that moment.
+  std::unique_ptr<WorkLog> work_log_;
 };
 
 }  // namespace pgstatsim

@@ -2,6 +2,18 @@
 
 import csv
 
+from pgstatsim.readers.exports.statements import StatementReader
+
+#: Those that changed which statements share a query id, in the order of a text's ids.
+VERSIONS = (16, 17, 18, 19)
+
+
+def described(query, *, question_marks=False):
+    """An export's only row."""
+    texts = StatementReader(question_marks=question_marks)
+    texts.add([query], [""], [0], [])
+    return texts.finish([len(query.encode())])
+
 
 def write_export(path, rows, columns=("queryid", "query", "calls", "total_exec_time")):
     """Rows are a text and its calls."""

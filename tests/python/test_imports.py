@@ -12,7 +12,7 @@ from pgstatsim.cli.main import COMMANDS
 PACKAGE = Path(pgstatsim.__file__).parent
 HEAVY = {
     *("charset_normalizer", "dateutil", "distributed", "ijson", "jinja2", "matplotlib", "msgspec"),
-    *("numpy", "pandas", "platformdirs", "psycopg", "safer", "tabulate", "tomli_w", "tqdm"),
+    *("numpy", "pandas", "platformdirs", "psycopg", "safer", "tomli_w", "tqdm"),
 }
 
 

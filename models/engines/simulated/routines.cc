@@ -12,26 +12,20 @@
 namespace pgstatsim {
 namespace {
 
-using Body = std::span<const Routine>;
-
 /// So many that two queries which share one hardly ever meet there.
 constexpr std::size_t kSpinLocksByKey = 16'384;
 
-sim::Task finish_in_order(Worker& backend, sim::Task first, Body rest, Statement statement) {
-  co_await first;
-  for (const Routine& routine : rest) co_await routine(backend, statement);
+sim::Task run_again_and_again(Worker& backend, const Body& body, Statement statement,
+                              std::int64_t times) {
+  for (; times > 0; --times) co_await body.run(backend, statement);
 }
 
-sim::Task run_again_and_again(Worker& backend, Body body, Statement statement, std::int64_t times) {
-  for (; times > 0; --times) co_await run_in_order(body, backend, statement);
-}
-
-sim::Task run_times(Body body, Worker& backend, Statement statement, double times) {
+sim::Task run_times(const Body& body, Worker& backend, Statement statement, double times) {
   auto whole = static_cast<std::int64_t>(times);
   const double chance = times - static_cast<double>(whole);
   if (chance > 0 && backend.host().random.chance(chance)) ++whole;
   if (whole == 0) return {};
-  return whole == 1 ? run_in_order(body, backend, statement)
+  return whole == 1 ? body.run(backend, statement)
                     : run_again_and_again(backend, body, statement, whole);
 }
 
@@ -40,26 +34,16 @@ sim::Task run_turn(Worker& backend, SharedLine& line, const Work& work) {
   line.take_turn(backend, work);
 }
 
-sim::Task run_holding(Worker& backend, LwLock& lock, LockMode mode, Body body,
+sim::Task run_holding(Worker& backend, LwLock& lock, LockMode mode, const Body& body,
                       Statement statement) {
   co_await backend.run();
   co_await lock.acquire(backend, mode);
-  co_await run_in_order(body, backend, statement);
+  co_await body.run(backend, statement);
   co_await backend.run();
   co_await lock.release(backend);
 }
 
 }  // namespace
-
-sim::Task run_in_order(std::span<const Routine> routines, Worker& backend, Statement statement) {
-  for (std::size_t index = 0; index < routines.size(); ++index) {
-    sim::Task task = routines[index](backend, statement);
-    if (index + 1 == routines.size()) return task;
-    if (task.await_ready()) continue;
-    return finish_in_order(backend, std::move(task), routines.subspan(index + 1), statement);
-  }
-  return {};
-}
 
 /// Makes a routine of each step. Lookups happen here, so that a backend has none to do.
 class Routines::Binder {
@@ -67,21 +51,36 @@ class Routines::Binder {
   Binder(Routines& routines, int clients)
       : routines_(routines), resources_(routines.resources_), clients_(clients) {}
 
-  std::vector<Routine> bind_all(const Steps& steps) {
-    std::vector<Routine> bound;
-    for (const Step& step : steps) {
-      if (has_no_effect(step)) continue;
-      if (always_does_its_body(step)) {
-        std::ranges::move(bind_all(step.body), std::back_inserter(bound));
-      } else {
-        bound.push_back(
-            std::visit([&](const auto& action) { return bind(action, step.body); }, step.action));
-      }
-    }
-    return bound;
+  Body bind_all(const Steps& steps) {
+    Body body;
+    add_all(steps, body);
+    return body;
   }
 
  private:
+  void add_all(const Steps& steps, Body& body) {
+    for (const Step& step : steps) {
+      if (has_no_effect(step)) continue;
+      if (always_does_its_body(step)) {
+        add_all(step.body, body);
+      } else {
+        std::visit([&](const auto& action) { add(action, step.body, body); }, step.action);
+      }
+    }
+  }
+
+  void add(const step::Spend& spent, const Steps& /*own_body*/, Body& body) {
+    Host& host = resources_.host();
+    const Work& work = spent.work;
+    body.add_charge(host.account(*spent.cause), work.compute_ns * spent.times,
+                    (work.stall_ns + work.lines_ns(host.any_transfer_ns)) * spent.times);
+  }
+
+  template <typename Action>
+  void add(const Action& action, const Steps& own_body, Body& body) {
+    body.add_routine(bind(action, own_body));
+  }
+
   static bool has_no_effect(const Step& step) {
     const auto* spent = std::get_if<step::Spend>(&step.action);
     const auto* repeated = std::get_if<step::Repeat>(&step.action);
@@ -94,18 +93,6 @@ class Routines::Binder {
     const auto* sampled = std::get_if<step::Sample>(&step.action);
     return (repeated != nullptr && repeated->times.is_always(1)) ||
            (sampled != nullptr && sampled->share == 1);
-  }
-
-  Routine bind(const step::Spend& spent, const Steps& /*body*/) {
-    return [spent, account = resources_.host().account(*spent.cause)](Worker& backend,
-                                                                      Statement statement) {
-      const double times = spent.times.of(statement.group);
-      backend.spend(account, Work{.compute_ns = times * spent.work.compute_ns,
-                                  .stall_ns = times * spent.work.stall_ns,
-                                  .transfers = times * spent.work.transfers,
-                                  .line_latency_ns = spent.work.line_latency_ns});
-      return sim::Task{};
-    };
   }
 
   static Routine bind(const step::Count& counted, const Steps& /*body*/) {
@@ -176,7 +163,7 @@ class Routines::Binder {
 
   Routine bind(const step::Sample& sampled, const Steps& body) {
     return [sampled, routines = bind_all(body)](Worker& backend, Statement statement) {
-      return backend.lot(statement.key) < sampled.share ? run_in_order(routines, backend, statement)
+      return backend.lot(statement.key) < sampled.share ? routines.run(backend, statement)
                                                         : sim::Task{};
     };
   }
@@ -232,6 +219,12 @@ std::vector<Episode*> Routines::episodes() const {
     std::ranges::copy(mechanism->episodes(), std::back_inserter(all));
   }
   return all;
+}
+
+std::size_t Routines::size_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& [owner, mechanism] : mechanisms_) bytes += mechanism->size_bytes();
+  return bytes;
 }
 
 void Routines::report(const Tally& tally, Report& report) const {

@@ -29,6 +29,10 @@ constexpr double kRestPieceNs = 3e6;
 /// Slicing a very long statement finer than this would only add events.
 constexpr double kMostSlicesPerStatement = 4;
 
+std::uint64_t seed_of(const Setup& setup, std::uint64_t replica) {
+  return setup.seed ^ sim::scramble(replica);
+}
+
 sim::SchedulerCosts scheduler_for(const Setup& setup, double statement_ns) {
   sim::SchedulerCosts scheduler = scheduler_costs(setup.machine.costs);
   if (scheduler.time_slice != sim::Duration{}) {
@@ -47,7 +51,8 @@ void check_run_length(double run_ns) {
       "measured figure, or use model analytic");
 }
 
-Server::Server(const Setup& setup, const Features& features, const Drive& drive)
+Server::Server(const Setup& setup, const Features& features, const Drive& drive,
+               std::uint64_t replica)
     : setup_(setup),
       drive_(drive),
       own_work_(setup, drive.work_scale),
@@ -55,13 +60,16 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
       source_(setup.workload),
       host_(setup.machine.costs, setup.topology,
             scheduler_for(setup, std::max(own_work_.mean.cpu_ns(), drive.feature_work_ns)),
-            setup.seed),
+            seed_of(setup, replica)),
       unsent_statements_(
           drive.statement_limit.value_or(std::numeric_limits<std::uint64_t>::max())) {
   const double statement_ns = own_work_.mean.cpu_ns() + own_work_.mean.wait_ns;
   check_run_length(kFewestRounds * setup.clients * statement_ns);
   check_run_length(static_cast<double>(drive.statement_limit.value_or(0)) * statement_ns /
                    setup.busy_vcpus());
+  const auto pipeline = static_cast<std::uint32_t>(setup.pipeline);
+  const std::uint32_t steps = setup.workload.statements_per_transaction();
+  if (pipeline % steps == 0) whole_transactions_per_round_trip_ = pipeline / steps;
   const Caches caches = setup.caches();
   host_.resume_ns = host_.costs.resume_ns(caches.crowded_share(setup.clients),
                                           setup.topology.pair_shares(setup.busy_vcpus()).nothing);
@@ -75,8 +83,12 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
   }
   if (own_work_.waiting_share > 0) own_wait_ = host_.tally.usage.open(causes::kOwnWork, &kOwnWait);
   routines_.emplace(features, host_, setup.clients, drive.work_scale);
+  if (drive.rate_tps) {
+    arrival_gap_ns_ = 1e9 * std::max(whole_transactions_per_round_trip_, 1U) / *drive.rate_tps;
+    pause_luck_.emplace(routines_->episodes(), 1 / arrival_gap_ns_);
+  }
   for (int client = 0; client < setup.clients; ++client) {
-    Backend& backend = backends_.emplace_back(host_, client, setup.seed);
+    Backend& backend = backends_.emplace_back(host_, client, seed_of(setup, replica));
     if (long_statements_.has_rests()) backend.owed_pieces = host_.random.uniform();
     if (!setup.starts_empty) backend.spins_per_delay = SpinLocks::kMostSpins;
     backend.life = serve(backend);
@@ -86,23 +98,25 @@ Server::Server(const Setup& setup, const Features& features, const Drive& drive)
 sim::Task Server::serve(Backend& backend) {
   const Workload& workload = setup_.workload;
   const std::uint32_t steps = workload.statements_per_transaction();
-  const auto pipeline = static_cast<std::uint64_t>(setup_.pipeline);
+  const auto pipeline = static_cast<std::uint32_t>(setup_.pipeline);
   const bool is_answered = !workload.is_bulk_load();
-  for (std::uint32_t step = 0; unsent_statements_ > 0; step = (step + 1) % steps) {
+  for (Cycle step{steps}, place{pipeline}; unsent_statements_ > 0;
+       step.advance(), place.advance()) {
     --unsent_statements_;
-    const bool starts_round_trip = backend.statements++ % pipeline == 0;
+    ++backend.statements;
     const Statement statement =
-        source_.top_level(step, static_cast<int>(backend.client), backend.random);
+        source_.top_level(step.index, static_cast<int>(backend.client), backend.random);
     const QueryGroup& group = workload.groups[statement.group];
     const Phases& work = long_statements_.cut_by_group[statement.group];
     const double size = kFixedWorkShare + backend.random.exponential(1 - kFixedWorkShare);
 
-    co_await wait_for_client(backend, step == 0, starts_round_trip);
+    const sim::Duration idle = turn_to_client(backend, step.is_first(), place.is_first());
+    if (idle > sim::Duration{}) co_await backend.delay(idle);
     const sim::Time idle_since = backend.now();
     spend_own_work(backend, size * work.exchange_ns, size * spared_contention_ns());
     const sim::Duration idle_work = backend.busy_until() - idle_since;
 
-    if (starts_round_trip) co_await routines_->run(Hook::kSocket, backend, statement);
+    if (place.is_first()) co_await routines_->run(Hook::kSocket, backend, statement);
     if (setup_.parses(group)) {
       spend_own_work(backend, size * work.parse_ns);
       co_await routines_->run(Hook::kParse, backend, statement);
@@ -116,10 +130,10 @@ sim::Task Server::serve(Backend& backend) {
       co_await run_nested(backend, count, size);
     }
     co_await routines_->run(Hook::kExecute, backend, statement);
-    if (is_answered && (step + 1 == steps || workload.commits_each_statement)) {
+    if (is_answered && (step.is_last() || workload.commits_each_statement)) {
       co_await routines_->run(Hook::kCommit, backend, statement);
     }
-    if (is_answered && backend.statements % pipeline == 0) {
+    if (is_answered && place.is_last()) {
       co_await routines_->run(Hook::kSocket, backend, statement);
     }
     co_await backend.run();
@@ -128,12 +142,8 @@ sim::Task Server::serve(Backend& backend) {
     host_.tally.usage.active_ns += sim::to_ns(backend.now() - active_since);
     backend.cut_from_transaction +=
         sim::from_ns(size * long_statements_.rest_ns_by_group[statement.group]);
-    if (step + 1 == steps) {
-      host_.tally.transaction_latency.record(backend.now() - backend.transaction_due +
-                                             std::exchange(backend.cut_from_transaction, {}));
-    }
-    end_statement(backend);
-    if (step + 1 == steps) co_await do_rests_if_due(backend);
+    end_statement(backend, step.is_last());
+    if (step.is_last()) co_await do_rests_if_due(backend);
   }
   co_await routines_->run(Hook::kDisconnect, backend, {});
   backend.leave();
@@ -142,19 +152,17 @@ sim::Task Server::serve(Backend& backend) {
 /// As with pgbench's --rate or a pool, the connection that has been free longest takes the next
 /// arrival, and latency counts from when that was due. A pipeline's transactions arrive together.
 sim::Time Server::next_due(Backend& backend, bool starts_round_trip) {
-  const double per_round_trip =
-      static_cast<double>(setup_.pipeline) / setup_.workload.statements_per_transaction();
-  if (!starts_round_trip && per_round_trip == std::floor(per_round_trip)) {
-    return backend.transaction_due;
-  }
-  if (!drive_.rate_tps) return backend.now();
-  const double together = per_round_trip == std::floor(per_round_trip) ? per_round_trip : 1;
-  last_arrival_ += sim::from_ns(backend.random.exponential(1e9 * together / *drive_.rate_tps));
+  if (!starts_round_trip && whole_transactions_per_round_trip_ > 0) return backend.transaction_due;
+  if (!pause_luck_) return backend.now();
+  last_arrival_ += sim::from_ns(backend.random.exponential(arrival_gap_ns_));
+  pause_luck_->expect(last_arrival_);
+  host_.tally.surplus_arrivals_in_pauses += pause_luck_->take_until(backend.now());
   return last_arrival_;
 }
 
-sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction,
-                                  bool starts_round_trip) {
+/// Returns how long it is until the next statement comes.
+sim::Duration Server::turn_to_client(Backend& backend, bool starts_transaction,
+                                     bool starts_round_trip) {
   const Costs& costs = host_.costs;
   sim::Time sent = backend.now();
   if (starts_transaction) {
@@ -167,8 +175,7 @@ sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction,
   if (sent > backend.now()) {
     backend.leave();
     backend.watch_for_arrival();
-    return [](Worker& worker, sim::Duration wait) -> sim::Task { co_await worker.delay(wait); }(
-                                                      backend, sent - backend.now());
+    return sent - backend.now();
   }
   if (host_.cpu.has_idle_vcpu()) {
     // Client and backend each have a vCPU, and wake each other from idle.
@@ -182,7 +189,7 @@ sim::Task Server::wait_for_client(Backend& backend, bool starts_transaction,
   return {};
 }
 
-sim::Task Server::do_rests_if_due(Backend& backend) {
+PGSTATSIM_INLINE sim::Task Server::do_rests_if_due(Backend& backend) {
   if (!long_statements_.has_rests()) return {};
   const double statements_per_piece =
       kRestPieceNs / (long_statements_.rest_cpu_ns + long_statements_.rest_wait_ns);
@@ -223,7 +230,7 @@ sim::Task Server::run_nested(Backend& backend, std::uint32_t count, double size)
 }
 
 /// Backends that wait for a spinlock contend for nothing else.
-double Server::spared_contention_ns() const {
+PGSTATSIM_INLINE double Server::spared_contention_ns() const {
   const int waiting = host_.spinners + host_.spin_sleepers;
   if (waiting == 0) return 0;
   const int busy = setup_.busy_vcpus();
@@ -231,13 +238,17 @@ double Server::spared_contention_ns() const {
   return own_work_.contention_ns * (busy - std::max(working, 1)) / std::max(busy - 1, 1);
 }
 
-void Server::spend_own_work(Backend& backend, double work_ns, double spared_ns) {
+PGSTATSIM_INLINE void Server::spend_own_work(Backend& backend, double work_ns, double spared_ns) {
   host_.tally.drawn_work_ns += work_ns;
   backend.spend(Account::kOwnWork,
                 std::max(work_ns - spared_ns, 0.0) * slowdown_by_sleepers_[host_.sleepers]);
 }
 
-void Server::end_statement(const Backend& backend) {
+void Server::end_statement(Backend& backend, bool ends_transaction) {
+  if (ends_transaction) {
+    host_.tally.transaction_latency.record(backend.now() - backend.transaction_due +
+                                           std::exchange(backend.cut_from_transaction, {}));
+  }
   check_run_length(sim::to_ns(backend.now()));
   const double ended = ++host_.tally.statements;
   if (ended < stretch_statements_) {

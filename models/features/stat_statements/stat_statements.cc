@@ -84,6 +84,7 @@ Step StatStatements::store(Hook hook) const {
         const Path& path = module_.paths[statement.group];
         const bool stored_before = (hook != Hook::kParse && path.stores_at_parse) ||
                                    (hook == Hook::kExecute && path.counts_plan);
+        if (!stored_before) table.note_draw(backend, statement);
         return policies_.store->store(
             table, backend,
             {.statement = statement, .counts = hook != Hook::kParse, .is_first = !stored_before});

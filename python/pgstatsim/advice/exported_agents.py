@@ -49,7 +49,7 @@ def _spills_of_readers(export: Export) -> dict[int, float]:
     moved = export.counters.get("blocks_moved", spilled)
     spills = {}
     for row, blocks in enumerate(spilled):
-        calls, has_text = export.calls[row], export.statements.nodes[row] > 0
+        calls, has_text = export.calls[row], export.statements[row].nodes > 0
         if calls < scrapes.LEAST_AGENT_CALLS or (has_text and row not in export.view_readers):
             continue
         # What it spills, it also reads back.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import io
 import os
 import signal
@@ -31,12 +32,15 @@ COMMANDS = {
     "inspect": "What is read from a file.",
     "machines": "The shipped machine profiles.",
 }
+_OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _BAD_INPUT = 2
 _SERVER_FAILED = 3
 _SIGNALLED = 128
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    # Looking for garbage among the modules that a command imports would take a tenth of its start.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A file's name need not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")

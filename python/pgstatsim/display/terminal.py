@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from pgstatsim.display.document import (
     Block,
@@ -51,16 +52,21 @@ def _block(block: Block) -> str:
 
 
 def _columns(rows: Sequence[Sequence[str]], text_columns: int) -> str:
-    from tabulate import tabulate
-
-    # The heading is a row like the others, so that it does not widen its column.
-    return tabulate(
-        rows,
-        tablefmt="plain",
-        colglobalalign="right",
-        colalign=["left"] * text_columns,
-        disable_numparse=True,
-        preserve_whitespace=True,
+    """A library for this would take longer to import than most answers take to compute."""
+    lines = [
+        line
+        for row in rows
+        for line in zip_longest(*(cell.split("\n") for cell in row), fillvalue="")
+    ]
+    widths = [max(map(len, column)) for column in zip_longest(*lines, fillvalue="")]
+    return "\n".join(
+        (" " * _GAP)
+        .join(
+            cell.ljust(widths[index]) if index < text_columns else cell.rjust(widths[index])
+            for index, cell in enumerate(line)
+        )
+        .rstrip()
+        for line in lines
     )
 
 

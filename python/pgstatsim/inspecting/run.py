@@ -18,7 +18,6 @@ from pgstatsim.storage.profile_file import MAX_PROFILE_BYTES, looks_like_profile
 
 # The readers are imported late, so that every other command starts quickly.
 if TYPE_CHECKING:
-    from pgstatsim.readers.runs.run import Runs
     from pgstatsim.readers.text.file import TextFile
 
 _INNER_KEYS_OF_A_RUN = ("traits", "headings")
@@ -36,13 +35,12 @@ def read(path: File, *, column: str | None = None) -> Reading:
     >>> read("runs.csv").to_frame()["tps"].tolist()
     [1012.0, 998.0]
     """
-    from pgstatsim.readers.runs.sources import read_runs
     from pgstatsim.readers.text.file import open_text_or_standard_input
 
     name = path_of("path", path)
     check_texts(column=column)
     if name != "-" and os.path.isdir(name):  # noqa: PTH112
-        return _of_runs(read_runs(name, column=column))
+        return _of_runs(name, column)
     with open_text_or_standard_input(name) as text:
         return _read_file(text, column)
 
@@ -51,12 +49,6 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
     from pgstatsim.inspecting.stored.load import looks_like_result, read_result
     from pgstatsim.readers.exports.plan import looks_like_plan
     from pgstatsim.readers.exports.views import exported_view
-    from pgstatsim.readers.host.lscpu import looks_like_lscpu, parse_lscpu
-    from pgstatsim.readers.host.settings import looks_like_settings, read_settings
-    from pgstatsim.readers.runs.pgbench.tokens import has_results
-    from pgstatsim.readers.runs.run import UnknownKindError
-    from pgstatsim.readers.runs.sources import read_runs
-    from pgstatsim.readers.runs.tools.sysbench import looks_like_sysbench
 
     if text.name.endswith(".toml"):
         return _of_scenario(text.name)
@@ -68,6 +60,16 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
         return _of_plan(text)
     if column is None and (view := exported_view(text.head)):
         return _of_export(text) if view == "pg_stat_statements" else _of_info(text)
+    return _read_host_or_runs(text, column)
+
+
+def _read_host_or_runs(text: TextFile, column: str | None) -> Reading:
+    from pgstatsim.readers.host.lscpu import looks_like_lscpu, parse_lscpu
+    from pgstatsim.readers.host.settings import looks_like_settings, read_settings
+    from pgstatsim.readers.runs.pgbench.tokens import has_results
+    from pgstatsim.readers.runs.run import UnknownKindError
+    from pgstatsim.readers.runs.tools.sysbench import looks_like_sysbench
+
     has_runs = has_results(text.head) or looks_like_sysbench(text.head)
     if column is None and looks_like_settings(text.head) and not has_runs:
         settings = read_settings(text)
@@ -80,7 +82,7 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
         machine = parse_lscpu(text.read(MAX_PROFILE_BYTES), text.name)
         return _reading(text.name, "lscpu", asdict(machine))
     try:
-        return _of_runs(read_runs(text, column=column))
+        return _of_runs(text, column)
     except UnknownKindError:
         if _TOML_START.match(text.head):
             return _of_scenario(text.name)
@@ -92,7 +94,10 @@ def _read_file(text: TextFile, column: str | None) -> Reading:
     )
 
 
-def _of_runs(runs: Runs) -> Reading:
+def _of_runs(source: str | TextFile, column: str | None) -> Reading:
+    from pgstatsim.readers.runs.sources import read_runs
+
+    runs = read_runs(source, column=column)
     shown = [
         {key: value for key, value in plain(run).items() if key not in _INNER_KEYS_OF_A_RUN}
         for run in runs.runs
@@ -122,7 +127,7 @@ def _of_export(text: TextFile) -> Reading:
         "calls": export.total_calls,
         "total_time_ms": None if times_ms is None else sum(times_ms),
         "mean_text_bytes": sum(sizes) / len(sizes) if sizes else None,
-        "utility_entries": sum(export.is_utility),
+        "utility_entries": sum(export.statements.are_utilities),
         "nested_entries": export.entries - sum(export.is_toplevel),
         "pg_version": export.pg_version,
         "snapshots": export.snapshots,

@@ -26,6 +26,8 @@ VERSIONS = {
     "validation": 1,
 }
 PREFIX = "pgstatsim-"
+#: Of a CSV file.
+VERSION_COLUMN = "format_version"
 
 
 def stamp(kind: str) -> dict[str, object]:

@@ -11,10 +11,8 @@ from pathlib import Path
 from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.storage.csv_text import as_csv_text, text_of_cell
-from pgstatsim.storage.formats import VERSIONS, check_version
+from pgstatsim.storage.formats import VERSION_COLUMN, VERSIONS, check_version
 from pgstatsim.sweeping.rows import Row
-
-VERSION_COLUMN = "format_version"
 
 
 def heading_line(columns: Row) -> bytes:

@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from pgstatsim.errors import InputError
 from pgstatsim.scenarios.scenario import Scenario
-from pgstatsim.sweeping.csv_file import VERSION_COLUMN, columns_and_records, figure_of
+from pgstatsim.storage.formats import VERSION_COLUMN
+from pgstatsim.sweeping.csv_file import columns_and_records, figure_of
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, WARNING_SEPARATOR, as_frame, axes_among
 
 if TYPE_CHECKING:

@@ -4,7 +4,9 @@
 #include <gtest/gtest.h>
 
 #include <atomic>
+#include <chrono>
 #include <future>
+#include <thread>
 
 #include "analysis/planning/advise.h"
 #include "analysis/predict/sweep.h"
@@ -43,16 +45,75 @@ TEST(Threads, RemediesAreRankedSideBySide) {
   EXPECT_EQ(advice.remedies.front().changes.at(0).first, "max");
 }
 
+TEST(Threads, ALongRunGivesTheSameAnswerOnOneCore) {
+  const Context context;
+  const Scenario scenario =
+      scenario_of({{"cores", "4"}, {"max", "100"}, {"distinct_ratio", "0.05"}});
+  const pgstatsim::Setup setup = make_setup(scenario, context);
+  const Features features = make_features(scenario, setup, context);
+  // So many batches that a second replica joins.
+  const auto run = [&] {
+    return simulate(setup, features, {}, {.target_error = 1e-9, .max_statements = 140'000}, {});
+  };
+  const Outcome on_all = run();
+  const OnOneCore on_one_core;
+  const Outcome on_one = run();
+  EXPECT_EQ(on_one.tps, on_all.tps);
+  EXPECT_EQ(on_one.relative_error, on_all.relative_error);
+  EXPECT_GE(on_one.simulated_statements, 140'000);
+}
+
 TEST(Threads, TheFirstFailureEndsTheOtherJobs) {
   std::atomic<int> begun = 0;
-  const auto job = [&](std::size_t index, const InterruptCheck& check_interrupt) {
+  const InterruptCheck check_interrupt;
+  const auto job = [&](std::size_t index) {
     ++begun;
     if (index == 0) throw InputError("the first");
     for (;;) check_interrupt();
   };
-  EXPECT_THAT([&] { parallel_for(100'000, never_interrupt, job); },
+  EXPECT_THAT([&] { parallel_for(100'000, check_interrupt, job); },
               testing::ThrowsMessage<InputError>("the first"));
   EXPECT_LT(begun, 100'000);
+}
+
+TEST(Threads, OfTwoFailuresTheEarlierJobsIsThrownEvenIfItComesLater) {
+  const InterruptCheck check_interrupt;
+  const auto slow = [&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    check_interrupt();
+    throw InputError("slow");
+  };
+  EXPECT_THAT([&] { side_by_side(check_interrupt, slow, [] { throw InputError("quick"); }); },
+              testing::ThrowsMessage<InputError>("slow"));
+}
+
+TEST(Threads, AnInterruptIsSeenByTheCallerAloneAndEndsNestedLoops) {
+  const InterruptCheck check_interrupt([caller = std::this_thread::get_id(), looks = 0]() mutable {
+    EXPECT_EQ(std::this_thread::get_id(), caller);
+    if (++looks > 20) throw InputError("interrupted");
+  });
+  const auto for_ever = [&](std::size_t /*index*/) {
+    for (;;) check_interrupt();
+  };
+  const auto nested = [&](std::size_t /*index*/) { parallel_for(3, check_interrupt, for_ever); };
+  EXPECT_THAT([&] { parallel_for(3, check_interrupt, nested); },
+              testing::ThrowsMessage<InputError>("interrupted"));
+}
+
+TEST(Threads, AMemoComputesOnceForAllWhoAsk) {
+  struct Answer {
+    static std::size_t size_bytes() { return 0; }
+  };
+  Memo memo;
+  std::atomic<int> computed = 0;
+  parallel_for(8, {}, [&](std::size_t /*index*/) {
+    memo.recall("key", [&] {
+      std::this_thread::sleep_for(std::chrono::milliseconds(20));
+      ++computed;
+      return Answer{};
+    });
+  });
+  EXPECT_EQ(computed, 1);
 }
 
 }  // namespace

@@ -208,7 +208,8 @@ TEST(QueueingTheory, CacheLineIsMD1) {
   // One thread stands for all arrivals: taking its stall back lets it arrive again at once.
   for (int access = 0; access < kAccesses; ++access) {
     source.stall(from_ns(random.exponential(kServiceNs / kUtilization)));
-    const Duration stall = line.access(source, kServiceNs);
+    const CacheLine::Turn turn = line.access(source, kServiceNs);
+    const Duration stall = from_ns(turn.queued_ns + turn.held_ns);
     source.stall(-stall);
     total_stall_ns += to_ns(stall);
   }

@@ -215,9 +215,11 @@ TEST(CacheLine, MovesOnlyWhenAnotherVcpuHadTheLastTurn) {
   Thread first(simulation, cpu);
   Thread on_other_socket(simulation, cpu);
   CacheLine line;
-  EXPECT_EQ(line.access(first, 10), Duration{10});
-  EXPECT_EQ(line.access(first, 10), Duration{10});
-  EXPECT_EQ(line.access(on_other_socket, 10, 2), Duration{20 + 2 * 200 + 10});
+  EXPECT_EQ(line.access(first, 10).held_ns, 10);
+  EXPECT_EQ(line.access(first, 10).queued_ns, 0);
+  const CacheLine::Turn turn = line.access(on_other_socket, 10, 2);
+  EXPECT_EQ(turn.queued_ns, 20);
+  EXPECT_EQ(turn.held_ns, 2 * 200 + 10);
 }
 
 }  // namespace

@@ -26,6 +26,10 @@ SharedTable::SharedTable(const Module& module, const SettledTable& start, const 
                                          std::min<double>(module.max, module.traffic.keys())))),
       pass_lock_(resources.of<LwLock>(kEvictionPass)) {
   rewrite_file();
+  if (steady_.miss_ratio > 0 &&
+      std::ranges::none_of(module.setup.workload.groups, &QueryGroup::is_per_client)) {
+    miss_chance_.emplace(module.traffic, table_);
+  }
 }
 
 void SharedTable::count_for_later(Worker& backend, const StoreCall& call, double merged_share) {
@@ -68,6 +72,7 @@ sim::Task SharedTable::make_entry(Worker& backend, StoreCall call) {
   backend.spend(clocks_, steps_.timestamp);
   if (table_.find(key) != EntryTable::kAbsent) co_return;
   guards_->renew(backend, table_.insert(key, text_bytes_of(call)));
+  if (miss_chance_) miss_chance_->add(key);
   ++backend.host().tally.counts[kInsertedEntries];
 }
 
@@ -93,6 +98,10 @@ sim::Task SharedTable::append_text(Worker& backend, Statement statement, std::ui
 std::optional<EntryTable::Pass> SharedTable::make_room() {
   if (!table_.is_full()) return std::nullopt;
   const EntryTable::Pass pass = table_.evict();
+  if (miss_chance_) {
+    for (const Slot victim : table_.free_slots())
+      miss_chance_->remove(table_.entries()[victim].key);
+  }
   file_.set_mean_record_bytes(pass.mean_record_bytes + steady_.plan_bytes_per_entry);
   return pass;
 }

@@ -9,6 +9,7 @@
 #include "models/features/stat_statements/module/step_costs.h"
 #include "models/features/stat_statements/store/entry_guard.h"
 #include "models/features/stat_statements/store/table_lock.h"
+#include "models/features/stat_statements/table/miss_chance.h"
 #include "models/features/stat_statements/table/settled_table.h"
 #include "models/features/stat_statements/table/text_file.h"
 
@@ -37,19 +38,27 @@ class SharedTable : public Mechanism {
   Slot find(const StoreCall& call) const { return table_.find(call.statement.key); }
   bool is_busy(Slot slot) const { return slot != EntryTable::kAbsent && guards_->is_busy(slot); }
 
+  /// Notes the luck of the draw, so that a run can take it out. Once for each statement.
+  void note_draw(Worker& backend, Statement statement) const {
+    if (!miss_chance_) return;
+    backend.host().tally.surplus_misses +=
+        static_cast<double>(table_.find(statement.key) == EntryTable::kAbsent) -
+        miss_chance_->value();
+  }
+
   /// The table's lines have pushed some of the statement's data out of the caches.
-  void displace_data(Worker& backend, const StoreCall& call) const {
+  PGSTATSIM_INLINE void displace_data(Worker& backend, const StoreCall& call) const {
     if (call.is_first) backend.spend(cache_misses_, steps_.displaced_data);
   }
 
-  Slot look_up(Worker& backend, const StoreCall& call) const {
+  PGSTATSIM_INLINE Slot look_up(Worker& backend, const StoreCall& call) const {
     backend.spend(hits_, steps_.lookup);
     if (call.is_first) backend.spend(cache_misses_, steps_.first_lookup(line_ns(backend, call)));
     return find(call);
   }
 
   /// Loses the count if there is no entry.
-  sim::Task count(Worker& backend, Slot slot, const StoreCall& call) {
+  PGSTATSIM_INLINE sim::Task count(Worker& backend, Slot slot, const StoreCall& call) {
     if (slot == EntryTable::kAbsent) {
       ++backend.host().tally.counts[kLostCounts];
       return {};
@@ -85,11 +94,12 @@ class SharedTable : public Mechanism {
   sim::Task append_text(Worker& backend, Statement statement, std::uint32_t text_bytes);
 
   /// Does the episodes that the run has asked for. The backend must hold no lock.
-  sim::Task stage_if_due(Worker& backend) {
+  PGSTATSIM_INLINE sim::Task stage_if_due(Worker& backend) {
     return eviction_.is_due || compaction_.is_due ? stage(backend) : sim::Task{};
   }
 
   std::vector<Episode*> episodes() override;
+  std::size_t size_bytes() const override { return table_.size_bytes(); }
   void report(const Tally& tally, Report& report) const override;
 
  private:
@@ -119,6 +129,7 @@ class SharedTable : public Mechanism {
 
   TableLock lock_;
   EntryTable table_;
+  std::optional<MissChance> miss_chance_;  // Where keys are drawn at random, and some miss.
   TextFile file_;
   SharedLine& file_inode_;
   std::unique_ptr<EntryGuard::Guards> guards_;

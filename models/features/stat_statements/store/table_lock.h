@@ -32,7 +32,7 @@ class TableLock {
     sim::CacheLine header = {};
   };
 
-  std::size_t index_of(std::uint64_t key) const {
+  PGSTATSIM_INLINE std::size_t index_of(std::uint64_t key) const {
     return partitions_.size() == 1 ? 0 : (sim::scramble(key) >> 32U) % partitions_.size();
   }
   sim::Task take_all(Worker& backend, std::uint64_t key);

@@ -53,6 +53,11 @@ class EntryTable {
   /// Adds a sticky entry. The key must be absent, and the table not full. O(1).
   Slot insert(std::uint64_t key, std::uint32_t text_bytes);
 
+  /// The same as counting it at once, but it spares each pass the search for its median.
+  Slot insert_counted(std::uint64_t key, std::uint32_t text_bytes, double calls) {
+    return add({.key = key, .usage = 1 + calls, .text_bytes = text_bytes, .is_live = true});
+  }
+
   void count(Slot slot, double calls = 1) {
     Entry& entry = entries_[slot];
     entry.usage = (entry.is_sticky ? 1 : entry.usage) + calls;
@@ -64,16 +69,25 @@ class EntryTable {
 
   bool is_full() const { return size() == max_; }
   std::size_t size() const { return entries_.size() - free_slots_.size(); }
+  std::size_t size_bytes() const {
+    return (sizeof(Entry) * entries_.size()) + (sizeof(Slot) * buckets_.size());
+  }
   double record_bytes() const { return record_bytes_; }  ///< Of all live texts.
   const std::vector<Entry>& entries() const { return entries_; }
 
+  /// Just after a pass these are its victims, whose entries still show their keys.
+  const std::vector<Slot>& free_slots() const { return free_slots_; }
+
  private:
+  static constexpr std::uint64_t kGoldenRatioBits = 0x9e3779b97f4a7c15U;
+
   std::size_t home_of(std::uint64_t key) const {
-    return sim::scramble(key) & (buckets_.size() - 1);
+    return (key * kGoldenRatioBits) >> unused_hash_bits_;
   }
   std::size_t next(std::size_t bucket) const { return (bucket + 1) & (buckets_.size() - 1); }
-  double usage_at_rank(std::size_t rank, double guess);
-  void remove_lowest(std::ptrdiff_t victims);
+  Slot add(const Entry& entry);
+  double median_usage();
+  void remove_lowest(std::size_t victims, std::size_t candidates);
   void link(Slot slot);
   void remove(Slot slot);
 
@@ -81,14 +95,16 @@ class EntryTable {
   std::vector<Entry> entries_;
   std::vector<Slot> free_slots_;
   std::vector<Slot> buckets_ = std::vector<Slot>(16, kAbsent);  // Linear probing, at most 1/3 full.
+  unsigned unused_hash_bits_ = 60;
+  std::vector<double> usages_;  // As the last pass left them.
   // Scratch space of a pass.
-  std::vector<double> usages_;
   std::vector<double> candidates_;
   std::vector<Slot> lowest_;
   std::vector<std::pair<std::uint64_t, Slot>> tied_;
 
   double last_victim_usage_ = 2;
   double median_usage_ = 10;
+  bool is_median_due_ = false;
   double record_bytes_ = 0;
 };
 

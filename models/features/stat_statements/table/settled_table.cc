@@ -1,7 +1,8 @@
 #include "models/features/stat_statements/table/settled_table.h"
 
 #include <bit>
-#include <boost/random/poisson_distribution.hpp>
+#include <boost/random/normal_distribution.hpp>
+#include <cmath>
 #include <utility>
 
 #include "workloads/workload.h"
@@ -21,20 +22,29 @@ constexpr std::size_t kInsertionsBetweenInterruptChecks = 1U << 16U;
 constexpr int kPassesPerMeasuredPass = 3;
 constexpr int kFewestMeasuredPasses = 2;
 
-/// With so many calls in a pass, an entry is far from eviction, whatever the draw.
-constexpr double kMostDrawnCalls = 1000;
-
-/// Up to here, adding up gaps is quicker than setting up a distribution.
+/// From so many calls in a pass on, their number is as good as normal.
 constexpr double kMostCallsByGaps = 10;
 
-double draw_poisson(double mean, sim::Random& random) {
-  if (mean > kMostDrawnCalls) return mean;
-  if (mean > kMostCallsByGaps) return boost::random::poisson_distribution<int>(mean)(random);
-  // Most entries are rare, and their first gap already ends beyond the pass.
-  double calls = 0;
-  while ((mean -= random.exponential(1)) > 0) ++calls;
-  return calls;
-}
+/// An entry's hits, which come as a Poisson process.
+struct Hits {
+  double per_statement = 0;
+  double gap = 1;  ///< From the last pass to the next hit, in mean gaps.
+
+  /// Most entries are rare, and so take no draw.
+  double calls_in(double statements, sim::Random& random) {
+    gap -= per_statement * statements;
+    if (gap >= 0) return 0;
+    double calls = 0;
+    if (const double mean = -gap; mean > kMostCallsByGaps) {
+      calls = std::max(std::rint(boost::random::normal_distribution(mean, std::sqrt(mean))(random)),
+                       0.0);
+      gap = random.exponential(1);
+      return 1 + calls;
+    }
+    for (; gap < 0; gap += random.exponential(1)) ++calls;
+    return calls;
+  }
+};
 
 /// Weights that change, and draws in proportion to them: a binary tree of sums. O(log n).
 class WeightTree {
@@ -46,7 +56,16 @@ class WeightTree {
   void set(std::size_t index, double weight) {
     std::size_t node = leaves_ + index;
     sums_[node] = weight;
-    for (node /= 2; node > 0; node /= 2) sums_[node] = sums_[2 * node] + sums_[(2 * node) + 1];
+    for (; node > 1; node /= 2) sums_[node / 2] = weight += sums_[node ^ 1U];
+  }
+
+  /// O(n).
+  template <typename WeightOf>
+  void set_all(std::size_t count, WeightOf weight_of) {
+    for (std::size_t index = 0; index < count; ++index) sums_[leaves_ + index] = weight_of(index);
+    for (std::size_t node = leaves_ - 1; node > 0; --node) {
+      sums_[node] = sums_[2 * node] + sums_[(2 * node) + 1];
+    }
   }
 
   std::uint32_t draw(sim::Random& random) const {
@@ -54,7 +73,11 @@ class WeightTree {
     std::size_t node = 1;
     while (node < leaves_) {
       node *= 2;
-      if (point >= sums_[node] && sums_[node + 1] > 0) point -= sums_[node++];
+      // Without a branch, which would be mispredicted.
+      const auto goes_right = static_cast<std::size_t>(point >= sums_[node]) &
+                              static_cast<std::size_t>(sums_[node + 1] > 0);
+      point -= static_cast<double>(goes_right) * sums_[node];
+      node += goes_right;
     }
     return static_cast<std::uint32_t>(node - leaves_);
   }
@@ -74,7 +97,7 @@ class Settler {
         miss_rates_(groups_.size()),
         entries_(groups_.size()),
         insertions_(groups_.size()) {
-    recount();
+    reset_miss_rates();
   }
 
   SettledTable hold_everything() && {
@@ -104,7 +127,7 @@ class Settler {
         churn.entries[group] += entries_[group] / measured_passes;
       }
       churn.repeated_share = table_.evict().repeated_share;
-      recount();
+      forget_victims();
       check_interrupt_();
     }
     for (const double insertions : insertions_) {
@@ -130,39 +153,49 @@ class Settler {
 
   void insert(Statement statement) {
     const KeyTraffic& group = groups_[statement.group];
-    const auto slot = table_.insert(statement.key, static_cast<std::uint32_t>(group.text_bytes));
-    if (group.counts_per_call > 0) table_.count(slot, group.counts_per_call);
-    if (slot >= credited_until_.size()) credited_until_.resize(slot + 1);
-    credited_until_[slot] = now_statements_;
+    const auto bytes = static_cast<std::uint32_t>(group.text_bytes);
+    const auto slot = group.counts_per_call > 0
+                          ? table_.insert_counted(statement.key, bytes, group.counts_per_call)
+                          : table_.insert(statement.key, bytes);
+    if (slot >= hits_.size()) hits_.resize(slot + 1);
+    hits_[slot] = {};
+    if (group.counts_per_call > 0 && group.keys < kEndlessKeys) {
+      const double rate = group.calls_per_statement / group.keys;
+      hits_[slot] = {
+          .per_statement = rate,
+          .gap = (rate * (now_statements_ - last_pass_statements_)) + random_.exponential(1)};
+    }
     ++entries_[statement.group];
     ++insertions_[statement.group];
-    update_miss_rate(statement.group);
+    if (group.keys < kEndlessKeys) miss_rates_.set(statement.group, miss_rate(statement.group));
     if (table_.size() % kInsertionsBetweenInterruptChecks == 0) check_interrupt_();
   }
 
   void add_hits() {
-    for (EntryTable::Slot slot = 0; slot < table_.entries().size(); ++slot) {
-      const KeyTraffic& group = groups_[group_of(table_.entries()[slot].key)];
-      if (group.counts_per_call == 0 || group.keys >= kEndlessKeys) continue;
-      const double statements =
-          now_statements_ - std::exchange(credited_until_[slot], now_statements_);
-      const double calls =
-          draw_poisson(statements * group.calls_per_statement / group.keys, random_);
-      table_.count(slot, calls * group.counts_per_call);
+    const double statements =
+        now_statements_ - std::exchange(last_pass_statements_, now_statements_);
+    for (EntryTable::Slot slot = 0; Hits& hits : hits_) {
+      if (const double calls = hits.calls_in(statements, random_); calls > 0) {
+        table_.count(slot, calls * groups_[group_of(table_.entries()[slot].key)].counts_per_call);
+      }
+      ++slot;
     }
   }
 
-  void recount() {
-    std::ranges::fill(entries_, 0);
-    for (const EntryTable::Entry& entry : table_.entries()) {
-      entries_[group_of(entry.key)] += entry.is_live ? 1 : 0;
+  void forget_victims() {
+    for (const EntryTable::Slot slot : table_.free_slots()) {
+      --entries_[group_of(table_.entries()[slot].key)];
     }
-    for (std::size_t group = 0; group < groups_.size(); ++group) update_miss_rate(group);
+    reset_miss_rates();
   }
 
-  void update_miss_rate(std::size_t index) {
+  void reset_miss_rates() {
+    miss_rates_.set_all(groups_.size(), [this](std::size_t index) { return miss_rate(index); });
+  }
+
+  double miss_rate(std::size_t index) const {
     const KeyTraffic& group = groups_[index];
-    miss_rates_.set(index, group.calls_per_statement * (group.keys - entries_[index]) / group.keys);
+    return group.calls_per_statement * (group.keys - entries_[index]) / group.keys;
   }
 
   const std::vector<KeyTraffic>& groups_;
@@ -172,8 +205,9 @@ class Settler {
   WeightTree miss_rates_;
   std::vector<double> entries_;
   std::vector<double> insertions_;
-  std::vector<double> credited_until_;
+  std::vector<Hits> hits_;  // By slot.
   double now_statements_ = 0;
+  double last_pass_statements_ = 0;
 };
 
 }  // namespace

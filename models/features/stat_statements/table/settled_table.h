@@ -14,7 +14,7 @@ struct SettledTable {
   Churn churn;
   bool is_settled = true;  ///< False if the cap on the work ended the run early.
 
-  std::size_t size_bytes() const { return (64 * table.size()) + churn.size_bytes(); }
+  std::size_t size_bytes() const { return table.size_bytes() + churn.size_bytes(); }
 };
 
 /// Draws only the misses one by one, and gives each entry its hits in bulk before a pass. So a pass

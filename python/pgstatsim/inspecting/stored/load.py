@@ -10,7 +10,7 @@ from typing import Any
 from pgstatsim.base.arguments import File, path_of
 from pgstatsim.errors import InputError
 from pgstatsim.readers.text.file import TextFile, open_text_or_standard_input
-from pgstatsim.sweeping.saved_rows import looks_like_sweep, sweep_from_csv
+from pgstatsim.storage.formats import VERSION_COLUMN
 
 _MAX_FILE_BYTES = 256 << 20
 _FORMAT_KEY = re.compile(r'"format"\s*:\s*"pgstatsim-')
@@ -33,12 +33,17 @@ def load(path: File, /) -> Any:
 
 
 def looks_like_result(head: str) -> bool:
-    return looks_like_sweep(head) or (_is_json(head) and bool(_FORMAT_KEY.search(head)))
+    if VERSION_COLUMN in head.lower() and not _is_json(head):
+        from pgstatsim.sweeping.saved_rows import looks_like_sweep
+
+        return looks_like_sweep(head)
+    return _is_json(head) and bool(_FORMAT_KEY.search(head))
 
 
 def read_result(text: TextFile) -> Any:
-    # It imports the result of every command, which inspect needs for no other kind of file.
+    # These import the result of every command, which inspect needs for no other kind of file.
     from pgstatsim.inspecting.stored.documents import from_document
+    from pgstatsim.sweeping.saved_rows import looks_like_sweep, sweep_from_csv
 
     if looks_like_sweep(text.head):
         return sweep_from_csv(text.read(_MAX_FILE_BYTES), text.name)

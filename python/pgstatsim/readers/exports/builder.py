@@ -7,15 +7,21 @@ import re
 from array import array
 from collections.abc import Iterable, Sequence
 
+from pgstatsim._core import TableRows
 from pgstatsim.errors import InputError
-from pgstatsim.readers.exports import scrapes, statements
+from pgstatsim.readers.exports import scrapes
 from pgstatsim.readers.exports.counters import Counters
 from pgstatsim.readers.exports.entry_keys import EntryKeys
 from pgstatsim.readers.exports.record import Export
 from pgstatsim.readers.exports.signs import signs_of, starts_the_statistics
-from pgstatsim.readers.exports.statement_columns import StatementCollector
+from pgstatsim.readers.exports.statements import StatementReader
 from pgstatsim.readers.exports.time_column import find_time_column
-from pgstatsim.readers.tables.columns import WHOLE_QUERY_COLUMNS, find_column, find_query_column
+from pgstatsim.readers.tables.columns import (
+    WHOLE_QUERY_COLUMNS,
+    find_column,
+    find_query_column,
+    stripped_cells,
+)
 from pgstatsim.readers.tables.durations import DurationColumn
 from pgstatsim.readers.tables.numbers import NumberColumn
 from pgstatsim.readers.tables.table import Table
@@ -59,8 +65,6 @@ class ExportBuilder:
         self._length_index = find_column(columns, _LENGTH_COLUMNS)
         self._query_index = find_query_column(columns)
         self._toplevel_index = find_column(columns, ("toplevel", "top_level"))
-        # In later versions a ? can only be an operator.
-        self._question_marks = find_column(columns, _COLUMNS_SINCE_VERSION_13) is None
 
         decimal_marks: set[str] = set()
         self._numbers = {
@@ -73,13 +77,12 @@ class ExportBuilder:
         )
         self._counters = Counters(name, columns, decimal_marks)
         self._query_bytes = array("q")
-        self._is_utility: list[bool] = []
         self._is_toplevel: list[bool] = []
-        self._textless_positions = array("q")
         self._hidden_count = 0
-        self._guessed_count = 0
         self.keys = EntryKeys(columns)
-        self._collector = StatementCollector()
+        # In later versions a ? can only be an operator.
+        question_marks = find_column(columns, _COLUMNS_SINCE_VERSION_13) is None
+        self._texts = StatementReader(question_marks=question_marks)
         self._local_indexes = [
             at for at, name in enumerate(columns) if name in _LOCAL_BLOCK_COLUMNS
         ]
@@ -88,33 +91,14 @@ class ExportBuilder:
         self._shows_its_start = False
         self._text_starts: list[str] = []
 
-    def add(self, cells: list[str], line: int) -> None:
-        if self._time and self._times:
-            self._times.append(cells[self._time.index], line)
-        for index, column in self._numbers.items():
-            is_null_length = index == self._length_index and cells[index] in _NULL_TEXTS
-            column.append("0" if is_null_length else cells[index], line)
-        self._counters.add(cells, line)
-        query = self._add_query("" if self._query_index is None else cells[self._query_index])
-        if (with_texts := scrapes.reads_texts(query)) is not None:
-            self._view_readers[len(self._is_toplevel)] = with_texts
-        self._shows_its_start |= starts_the_statistics(query)
-        self._is_toplevel.append(self._parse_toplevel(cells, line))
-        query_id, owner = self.keys.add(cells, query, is_toplevel=self._is_toplevel[-1])
-        is_local = any(cells[at].strip("0 ").isdigit() for at in self._local_indexes)
-        statement = (
-            statements.describe(query, question_marks=self._question_marks)
-            if query
-            else statements.UNKNOWN
-        )
-        self._is_utility.append(statement.is_utility)
-        self._guessed_count += statement.is_guessed
-        self._collector.add(
-            statement, len(query), query_id=query_id, owner=owner, is_local=is_local
-        )
-        if len(self._text_starts) < self._kept_texts:
-            start = " ".join(query[:_KEPT_CHARS].split())
-            self._text_starts.append("".join(filter(str.isprintable, start)))
+    def add(self, batch: TableRows) -> None:
+        queries = self._queries_of(batch)
+        are_toplevel = self._are_toplevel(batch)
+        query_ids, owners = self.keys.add(batch, queries, are_toplevel)
+        self._texts.add(queries, query_ids, owners, self._rows_with_local_blocks(batch))
+        self._add_numbers(batch)
+        self._note_texts(queries)
+        self._is_toplevel += are_toplevel
 
     def finish(self, table: Table, *, joins_lists: bool) -> Export:
         calls = array("q", map(int, self._numbers[self._calls_index].finish()))
@@ -125,14 +109,14 @@ class ExportBuilder:
         total_time_ms = self._total_time_ms(calls)
         text_bytes = self._text_bytes()
         counters = self._counters.finish(calls, total_time_ms)
+        statements = self._texts.finish(text_bytes or self._query_bytes)
         return Export(
             calls=calls,
             total_time_ms=total_time_ms,
             counters=counters,
             text_bytes=text_bytes,
-            is_utility=self._is_utility,
             is_toplevel=self._is_toplevel,
-            statements=self._collector.finish(self._query_bytes, text_bytes or self._query_bytes),
+            statements=statements,
             identities=self.keys.identities(),
             pg_version=self._pg_version(),
             view_readers=self._view_readers,
@@ -146,7 +130,7 @@ class ExportBuilder:
             warnings=(
                 *table.warnings,
                 *self._counters.warnings,
-                *self._warnings(has_lengths=text_bytes is not None),
+                *self._warnings(statements.guessed_count, has_lengths=text_bytes is not None),
             ),
         )
 
@@ -156,30 +140,59 @@ class ExportBuilder:
         versions = (v for column, v in _VERSION_OF_COLUMN.items() if column in self._columns)
         return next(versions, "9.4" if "queryid" in self._columns else "9.3")
 
-    def _add_query(self, cell: str) -> str:
-        """Returns the text, or nothing if the cell holds none."""
-        query = cell.strip()
-        query = query[1:].lstrip() if _ESCAPED_START.match(query) else query
-        is_hidden = query == _HIDDEN_TEXT
-        has_text = not is_hidden and query not in _NULL_TEXTS
-        self._hidden_count += is_hidden
-        if not has_text:
-            self._textless_positions.append(len(self._query_bytes))
-        self._query_bytes.append(len(query.encode()) if has_text else 0)
-        return query if has_text else ""
+    def _queries_of(self, batch: TableRows) -> list[str]:
+        """Empty where a cell holds no text."""
+        cells = [
+            cell[1:].lstrip() if cell[:1] == "'" and _ESCAPED_START.match(cell) else cell
+            for cell in stripped_cells(batch, self._query_index)
+        ]
+        self._hidden_count += cells.count(_HIDDEN_TEXT)
+        return ["" if cell == _HIDDEN_TEXT or cell in _NULL_TEXTS else cell for cell in cells]
 
-    def _parse_toplevel(self, cells: list[str], line: int) -> bool:
+    def _are_toplevel(self, batch: TableRows) -> list[bool]:
         if self._toplevel_index is None:
-            return True
-        is_toplevel = _BOOLEANS.get(cells[self._toplevel_index].strip().lower())
-        if is_toplevel is None:
+            return [True] * len(batch)
+        words = list(map(str.lower, stripped_cells(batch, self._toplevel_index)))
+        try:
+            return [_BOOLEANS[word] for word in words]
+        except KeyError as error:
             raise InputError.at(
                 self._name,
                 "the value is neither t nor f; export the column unchanged",
-                line=line,
+                line=batch.lines()[words.index(error.args[0])],
                 column="toplevel",
-            )
-        return is_toplevel
+            ) from None
+
+    def _rows_with_local_blocks(self, batch: TableRows) -> list[int]:
+        return [
+            row
+            for column in map(batch.column, self._local_indexes)
+            if column.count("0") < len(column)
+            for row, cell in enumerate(column)
+            if cell.strip("0 ").isdigit()
+        ]
+
+    def _add_numbers(self, batch: TableRows) -> None:
+        if self._time and self._times:
+            self._times.extend(batch, self._time.index)
+        for index, column in self._numbers.items():
+            if index != self._length_index:
+                column.extend(batch, index)
+            elif not column.extend_if_plain(batch, index):
+                for cell, line in zip(batch.column(index), batch.lines(), strict=True):
+                    column.append("0" if cell in _NULL_TEXTS else cell, line)
+        self._counters.add(batch)
+
+    def _note_texts(self, queries: list[str]) -> None:
+        if "stat_statements" in "".join(queries).lower():
+            for row, query in enumerate(queries, start=len(self._query_bytes)):
+                if (with_texts := scrapes.reads_texts(query)) is not None:
+                    self._view_readers[row] = with_texts
+                self._shows_its_start |= starts_the_statistics(query)
+        self._query_bytes.extend(map(len, map(str.encode, queries)))
+        for query in queries[: self._kept_texts - len(self._text_starts)]:
+            start = " ".join(query[:_KEPT_CHARS].split())
+            self._text_starts.append("".join(filter(str.isprintable, start)))
 
     def _total_time_ms(self, calls: Sequence[int]) -> Sequence[float] | None:
         if not (self._time and self._times):
@@ -195,18 +208,18 @@ class ExportBuilder:
             lengths = self._query_bytes
         else:
             return None
-        if self._query_index is not None:
-            for position in self._textless_positions:
-                lengths[position] = 0
+        if self._query_index is not None and 0 in self._query_bytes:
+            pairs = zip(self._query_bytes, lengths, strict=True)
+            lengths = array("q", (seen and length for seen, length in pairs))
         known_count = len(lengths) - lengths.count(0)
         if not known_count:
             return None
         mean_bytes = round(sum(lengths) / known_count)
         return array("q", (length or mean_bytes for length in lengths))
 
-    def _warnings(self, *, has_lengths: bool) -> Iterable[str]:
+    def _warnings(self, guessed_count: int, *, has_lengths: bool) -> Iterable[str]:
         entries = len(self._is_toplevel)
-        absent_count = len(self._textless_positions) - self._hidden_count
+        absent_count = self._query_bytes.count(0) - self._hidden_count
         assumption = "their shapes are guessed"
         if self._time is None:
             yield (
@@ -218,9 +231,9 @@ class ExportBuilder:
                 f"{self._hidden_count:,} of {entries:,} rows of {self._name} show {_HIDDEN_TEXT}, "
                 f"so {assumption}; export as a superuser or a member of pg_read_all_stats"
             )
-        if self._guessed_count > _NOTABLE_SHARE * entries:
+        if guessed_count > _NOTABLE_SHARE * entries:
             yield (
-                f"{self._guessed_count:,} of {entries:,} texts of {self._name} are not SQL that "
+                f"{guessed_count:,} of {entries:,} texts of {self._name} are not SQL that "
                 "PostgreSQL can parse, so their shapes are guessed; export them unchanged"
             )
         if absent_count:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import operator
 from array import array
 from collections.abc import Sequence
 
+from pgstatsim._core import TableRows
 from pgstatsim.errors import InputError
 from pgstatsim.readers.tables.durations import DurationColumn
 from pgstatsim.readers.tables.numbers import NumberColumn
@@ -28,7 +30,7 @@ _COUNTER_OF_COLUMN = {column: name for name, columns in _COLUMNS.items() for col
 
 
 def _sum_of_squares(calls: int, total_ms: float, deviation_ms: float) -> float:
-    return min(total_ms * total_ms / max(calls, 1) + calls * deviation_ms * deviation_ms, 1e100)
+    return total_ms * total_ms / (calls or 1) + calls * deviation_ms * deviation_ms
 
 
 class Counters:
@@ -46,10 +48,10 @@ class Counters:
             if name in _COUNTER_OF_COLUMN and columns.index(name) == index
         }
 
-    def add(self, cells: Sequence[str], line: int) -> None:
+    def add(self, batch: TableRows) -> None:
         for index, column in list(self._numbers.items()):
             try:
-                column.append(cells[index], line)
+                column.extend(batch, index)
             except InputError:
                 self._leave_out(index)
 
@@ -65,9 +67,10 @@ class Counters:
                 self._leave_out(index)
                 continue
             name = _COUNTER_OF_COLUMN[self._names[index]]
-            if name in counters:
-                values = array("d", map(sum, zip(counters[name], values, strict=True)))
-            counters[name] = values
+            if name not in counters:
+                counters[name] = values
+            elif any(values):
+                counters[name] = array("d", map(operator.add, counters[name], values))
         # Squares can be added and subtracted, and deviations cannot.
         if (deviations_ms := counters.pop("deviation_ms", None)) and total_time_ms:
             counters["squared_time_ms2"] = array(

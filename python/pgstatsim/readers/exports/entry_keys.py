@@ -5,13 +5,24 @@ from __future__ import annotations
 import re
 from array import array
 from collections.abc import Sequence
+from functools import lru_cache
 from hashlib import blake2b
-from zlib import crc32
 
-from pgstatsim.readers.tables.columns import find_column
+from pgstatsim._core import TableRows
+from pgstatsim.readers.tables.columns import find_column, stripped_cells
 
 _QUERY_ID = re.compile(r"-?[0-9]{1,20}")
 _OWNER_COLUMNS = (("userid", "rolname", "usename"), ("dbid", "datname"))
+_ALL_BITS = (1 << 64) - 1
+
+
+def _hash(text: str) -> int:
+    return int.from_bytes(blake2b(text.encode(), digest_size=8).digest())
+
+
+@lru_cache(4096)
+def _hash_of_rest(is_toplevel: bool, *role_and_database: str) -> int:
+    return _hash(",".join((*role_and_database, str(is_toplevel))))
 
 
 class EntryKeys:
@@ -24,18 +35,28 @@ class EntryKeys:
         self.keys = array("Q")
         self._are_exact = self._id_index is not None
 
-    def add(self, cells: Sequence[str], query: str, *, is_toplevel: bool) -> tuple[str, int]:
-        """Returns the query id, which is empty if unknown, and a hash of the key's rest."""
-        query_id = "" if self._id_index is None else cells[self._id_index].strip()
-        name = query_id
+    def add(
+        self, batch: TableRows, queries: list[str], are_toplevel: list[bool]
+    ) -> tuple[list[str], list[int]]:
+        """Returns the query ids, which are empty where unknown, and a hash of each key's rest."""
+        columns = (stripped_cells(batch, index) for index in self._owner_indexes)
+        rests = list(map(_hash_of_rest, are_toplevel, *columns))
+        query_ids = stripped_cells(batch, self._id_index)
         # A spreadsheet turns ids into floats, and a role sees only its own.
-        if not _QUERY_ID.fullmatch(query_id):
-            self._are_exact, query_id, name = False, "", query and f"{query_id},{query}"
-        owner = ",".join(cells[index].strip() for index in self._owner_indexes)
-        rest = f"{owner},{is_toplevel}".encode()
-        digest = blake2b(name.encode() + b"," + rest, digest_size=8).digest()
-        self.keys.append(int.from_bytes(digest) if name else 0)
-        return query_id, crc32(rest)
+        are_ids = list(map(_QUERY_ID.fullmatch, query_ids))
+        if all(are_ids):
+            self.keys.fromlist(
+                [(int(one) & _ALL_BITS) ^ rest for one, rest in zip(query_ids, rests, strict=True)]
+            )
+        else:
+            self._are_exact = False
+            for row, (query, rest) in enumerate(zip(queries, rests, strict=True)):
+                if are_ids[row]:
+                    self.keys.append((int(query_ids[row]) & _ALL_BITS) ^ rest)
+                else:
+                    self.keys.append(_hash(f"{query_ids[row]},{query}") ^ rest if query else 0)
+                    query_ids[row] = ""
+        return query_ids, [rest >> 32 for rest in rests]
 
     def identities(self) -> Sequence[int] | None:
         return self.keys if self._are_exact else None

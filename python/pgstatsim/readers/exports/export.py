@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
+from itertools import compress
 
+from pgstatsim._core import TableRows
 from pgstatsim.errors import InputError
 from pgstatsim.readers.exports.builder import ExportBuilder
 from pgstatsim.readers.exports.record import Export
 from pgstatsim.readers.exports.stacked import Pick, RowMoments, Stack
 from pgstatsim.readers.tables.columns import find_query_column
-from pgstatsim.readers.tables.cursor import Row
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import Source, TextFile, open_text
 
@@ -28,9 +29,9 @@ def read_export(source: Source, *, keeps_texts: bool = False, wants_first: bool 
         table = _find_table(text)
         builder = ExportBuilder(text.name, table.columns, keeps_texts=keeps_texts)
         moments = RowMoments(table.columns)
-        for line, cells in _entries(table, text.name):
-            builder.add(cells, line)
-            moments.add(cells)
+        for batch in _batches(table, text.name):
+            builder.add(batch)
+            moments.add(batch.column)
     export = builder.finish(table, joins_lists=bool(table.later_tables))
     if table.later_tables and not any(builder.keys.keys):
         raise InputError.at(
@@ -60,9 +61,8 @@ def _read_again(name: str, pick: Pick, *, keeps_texts: bool) -> Export:
     with open_text(name) as text:
         table = _find_table(text)
         builder = ExportBuilder(name, table.columns, keeps_texts=keeps_texts)
-        for row, (line, cells) in enumerate(_entries(table, name)):
-            if row in pick.rows:
-                builder.add(cells, line)
+        for batch in _batches(table, name, pick.rows):
+            builder.add(batch)
     export = builder.finish(table, joins_lists=bool(table.later_tables) and pick.snapshots == 1)
     warnings = (f"{name} {pick.remark}", *export.warnings)
     return replace(export, snapshots=pick.snapshots, warnings=warnings)
@@ -82,18 +82,28 @@ def _find_table(text: TextFile) -> Table:
     return table
 
 
-def _entries(table: Table, name: str) -> Iterator[Row]:
-    text_index = find_query_column(table.columns)
-    for count, row in enumerate(table):
-        if count == MAX_ENTRIES:
+def _batches(table: Table, name: str, wanted: Container[int] | None = None) -> Iterator[TableRows]:
+    """`wanted` counts the entries from 0."""
+    entries = 0
+    for batch in (_without_sums(rows, table, name) for rows in table.batches()):
+        first, entries = entries, entries + len(batch)
+        if entries > MAX_ENTRIES:
             raise InputError.at(
                 name,
                 f"there are more than {MAX_ENTRIES:,} rows; export one snapshot of one server",
-                line=row[0],
+                line=batch.lines()[MAX_ENTRIES - first],
             )
-        if text_index is not None and _SUM.fullmatch(row[1][text_index]):
-            table.warnings.append(
-                f"{name}, line {row[0]}: this row sums up others, and is no entry"
-            )
+        if wanted is None:
+            yield batch
         else:
-            yield row
+            yield batch.only([row for row in range(len(batch)) if first + row in wanted])
+
+
+def _without_sums(batch: TableRows, table: Table, name: str) -> TableRows:
+    text_index = find_query_column(table.columns)
+    are_sums = [] if text_index is None else list(map(_SUM.fullmatch, batch.column(text_index)))
+    if not any(are_sums):
+        return batch
+    for line in compress(batch.lines(), are_sums):
+        table.warnings.append(f"{name}, line {line}: this row sums up others, and is no entry")
+    return batch.only([row for row, is_sum in enumerate(are_sums) if not is_sum])

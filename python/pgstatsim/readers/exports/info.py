@@ -49,8 +49,7 @@ def read_info(source: Source, *, wants_first: bool = False) -> Info:
             f"export it with {_HOW_TO_EXPORT}",
         )
     moments = RowMoments(table.columns)
-    for _, cells in rows:
-        moments.add(cells)
+    moments.add(lambda index: (cells[index] for _, cells in rows))
     in_order = [row for group in moments.in_order() for row in group] or range(len(rows))
     line, cells = rows[in_order[0 if wants_first else -1]]
     deallocs = NumberColumn(text.name, "dealloc", set(), is_whole=True)

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from pgstatsim.readers.exports.signs import Signs
-from pgstatsim.readers.exports.statement_columns import StatementColumns
+from pgstatsim.readers.exports.statements import Statements
 
 
 @dataclass(frozen=True)
@@ -24,9 +24,8 @@ class Export:
     counters: Mapping[str, Sequence[float]]
     #: Length of the stored text in UTF-8; None if the export shows no text and no length.
     text_bytes: Sequence[int] | None
-    is_utility: Sequence[bool]
     is_toplevel: Sequence[bool]
-    statements: StatementColumns
+    statements: Statements
     #: Equal for the same entry in another snapshot; None without exact query ids.
     identities: Sequence[int] | None
     #: A version with just these columns, if the export has all of the view's.

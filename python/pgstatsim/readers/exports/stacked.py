@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -37,9 +37,10 @@ class RowMoments:
         self._numbers: dict[str, int] = {}
         self._of_row = array("I")
 
-    def add(self, cells: Sequence[str]) -> None:
-        if self._index is not None:
-            moment = cells[self._index].strip()
+    def add(self, cells_of_column: Callable[[int], Iterable[str]]) -> None:
+        if self._index is None:
+            return
+        for moment in map(str.strip, cells_of_column(self._index)):
             self._of_row.append(self._numbers.setdefault(moment, len(self._numbers)))
 
     def in_order(self) -> list[Sequence[int]]:

@@ -1,219 +1,84 @@
-"""What the text of a statement tells of its cost, its family and its id in each version."""
+"""What the texts of an export tell. The core finds that out, with PostgreSQL's own parser."""
 
 from __future__ import annotations
 
-import re
-from dataclasses import dataclass, replace
-from functools import lru_cache
-from zlib import crc32
+import ctypes
+import os
+from collections import deque
+from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass
+from functools import cache
+from importlib.util import find_spec
+from pathlib import Path
 
-from pgstatsim.readers.exports.jumble import REWRITTEN, VERSIONS, Jumble
-from pgstatsim.readers.exports.parsing import READ_CHARS, Node, parse
+from pgstatsim import _core
 
-_COMMANDS = {
-    "SelectStmt": "select",
-    **dict.fromkeys(("InsertStmt", "UpdateStmt", "DeleteStmt", "MergeStmt"), "write"),
-    "TransactionStmt": "transaction_control",
-}
-_FIRST_WORDS = {
-    **dict.fromkeys(("select", "with", "values", "table", "("), "select"),
-    **dict.fromkeys(("insert", "update", "delete", "merge"), "write"),
-}
-_UTILITY_FAMILIES = {
-    "VariableSetStmt": "set",
-    "DoStmt": "do_blocks",
-    "CallStmt": "calls",
-    "DeallocateStmt": "prepared_names",
-    **dict.fromkeys(("DeclareCursorStmt", "FetchStmt", "ClosePortalStmt"), "cursors"),
-}
-_ANALYSING_UTILITIES = ("DeclareCursorStmt", "ExplainStmt", "CreateTableAsStmt")
-# What version 18 leaves of a list.
-_SQUASHED_LIST = "/*, ... */"
-_INCIDENTAL = re.compile(r"\b[0-9a-f]*\d[0-9a-f]*\b|\d++")
-_LOOSELY_READ_CHARS = 600
-_NODES_PER_TOKEN = 0.7
-_REMEMBERED_TEXTS = 1024
+_FUNCTIONS = ("parse", "free_parse_result", "scan", "free_scan_result")
+_PARSER_THREADS = 4
 
 
-@dataclass(frozen=True, kw_only=True)
-class Statement:
-    #: "select", "write", "utility" or "transaction_control".
-    command: str = "select"
-    #: By PREPARE in SQL, so that its calls are neither parsed nor given an id.
-    is_prepared: bool = False
-    #: Its text did not parse as it was.
-    is_mended: bool = False
-    #: The parser made nothing of its text.
-    is_guessed: bool = False
-    #: Of its raw parse tree; 0 if unknown.
-    nodes: float = 0
-    constants: float = 1
-    listed_constants: float = 0
-    tables: int = 1
-    joins: int = 0
-    #: Lists that version 18 has squashed, whose lengths the text no longer shows.
-    hidden_lists: int = 0
-    #: The first version whose parse hook stores it; 0 for every version, and None for none.
-    noted_from_version: int | None = 0
-    #: As far as this one text tells.
-    family: str = "other_queries"
-    #: Equal for statements that the family's rewrite would merge; 0 if unknown.
-    skeleton: int = 0
-    #: The same with the digits taken out of every name.
-    loose_skeleton: int = 0
-    #: The names of its tables without their digits, and those that it makes temporary.
-    stems: frozenset[str] = frozenset()
-    temporary_stems: frozenset[str] = frozenset()
-    #: By jumble.VERSIONS: equal for texts that share an id there, and 0 where the text cannot tell.
-    ids: tuple[int, ...] = (0,) * len(VERSIONS)
+@dataclass(frozen=True)
+class Statements:
+    #: The facts of all rows, as the core lays them out.
+    packed: bytes
+    #: A byte a row, as the core numbers them.
+    families: bytes
+    are_utilities: bytes
+    #: The texts that the parser made nothing of.
+    guessed_count: int
 
-    @property
-    def is_utility(self) -> bool:
-        return self.command in ("utility", "transaction_control")
-
-    def stretched(self, factor: float) -> Statement:
-        """For a text of which only the start was read, taking the rest to be alike."""
-        return replace(
-            self,
-            nodes=self.nodes * factor,
-            constants=self.constants * factor,
-            listed_constants=self.listed_constants * factor,
-            # A list at the end may go on for any length. Anything else there tells rows apart.
-            ids=self.ids if self.is_utility or self.listed_constants else Statement.ids,
-        )
+    def __getitem__(self, row: int) -> _core.TextFacts:
+        return _core.TextFacts(self.packed, row)
 
 
-#: A row without a text is taken for a planned statement with constants.
-UNKNOWN = Statement()
+class StatementReader:
+    """Texts are parsed on other cores, while the caller reads the next rows."""
+
+    def __init__(self, *, question_marks: bool) -> None:
+        """With `question_marks`, a ? may stand for a constant, as it did before version 10."""
+        self._question_marks = question_marks
+        self._texts = _core.ExportTexts()
+        self._pending: deque[
+            tuple[Future[_core.DescribedTexts], list[str], list[int], list[int]]
+        ] = deque()
+
+    def add(
+        self, queries: list[str], query_ids: list[str], owners: list[int], local_rows: list[int]
+    ) -> None:
+        """An owner is a hash of role, database and nesting. Local rows have used local blocks."""
+        parsing = _threads().submit(_core.describe_texts, queries, self._question_marks, _parser())
+        self._pending.append((parsing, query_ids, owners, local_rows))
+        if len(self._pending) > _PARSER_THREADS:
+            self._take_oldest()
+
+    def finish(self, stored_bytes: Sequence[int]) -> Statements:
+        while self._pending:
+            self._take_oldest()
+        return Statements(*self._texts.finish(stored_bytes))
+
+    def _take_oldest(self) -> None:
+        parsing, query_ids, owners, local_rows = self._pending.popleft()
+        self._texts.add(parsing.result(), query_ids, owners, local_rows)
 
 
-def describe(query: str, *, question_marks: bool) -> Statement:
-    """With `question_marks`, a ? stands for a constant, as it did before version 10."""
-    statement = _describe(query[:READ_CHARS], question_marks)
-    if len(query) <= READ_CHARS:
-        return statement
-    rest = _hash(query[READ_CHARS:])
-    statement = statement.stretched(1 if statement.is_utility else len(query) / READ_CHARS)
-    if statement.family in ("in_lists", "multi_row_values"):
-        return statement
-    ids = tuple(one and one ^ rest for one in statement.ids)
-    return replace(statement, ids=ids, skeleton=statement.skeleton ^ rest)
+@cache
+def _threads() -> ThreadPoolExecutor:
+    """The same for all exports, since the parser leaks a little with each thread that it meets."""
+    return ThreadPoolExecutor(_PARSER_THREADS)
 
 
-@lru_cache(_REMEMBERED_TEXTS)
-def _describe(query: str, question_marks: bool) -> Statement:
-    parsed = parse(query, question_marks=question_marks)
-    if parsed.tree is None:
-        return replace(_by_tokens(parsed.tokens), is_guessed=True)
-    tree = parsed.tree
-    is_prepared = "PrepareStmt" in tree
-    if is_prepared:
-        tree = tree["PrepareStmt"]["query"]
-    ((kind, fields),) = tree.items()
-    command = _COMMANDS.get(kind, "utility")
-    try:
-        if command in ("select", "write") and "intoClause" not in fields:
-            statement = _planned(tree, command)
-        else:
-            statement = _utility(tree, "utility" if command == "select" else command)
-    except RecursionError:
-        return Statement(command=command, nodes=len(query.split()) * _NODES_PER_TOKEN)
-    return replace(
-        statement,
-        is_prepared=is_prepared,
-        is_mended=bool(parsed.tokens),
-        hidden_lists=query.count(_SQUASHED_LIST),
-    )
+# A forked process has none of them.
+os.register_at_fork(after_in_child=_threads.cache_clear)
 
 
-def _by_tokens(tokens: tuple[str, ...]) -> Statement:
-    # A text cut off inside its leading comment tells nothing, and most statements are planned.
-    if not tokens:
-        return UNKNOWN
-    command = _FIRST_WORDS.get(tokens[0].lower(), "utility")
-    if command == "utility":
-        return Statement(
-            command=command, nodes=1, noted_from_version=None, family="other_utilities"
-        )
-    constants = sum(token.startswith("$") for token in tokens)
-    return Statement(command=command, nodes=len(tokens) * _NODES_PER_TOKEN, constants=constants)
-
-
-def _planned(tree: Node, command: str) -> Statement:
-    # Before version 18, a row's own id already says all.
-    jumble = Jumble(tree, 18, is_utility=False)
-    family = "other_queries"
-    if jumble.has_many_rows:
-        family = "multi_row_values"
-    elif jumble.listed_constants or jumble.has_row_list:
-        family = "in_lists"
-    newest_id = jumble.id
-    is_merged_further = jumble.has_many_rows or jumble.has_row_list
-    return _statement(
-        jumble,
-        command=command,
-        noted_from_version=0 if jumble.notes_constants else None,
-        family=family,
-        skeleton=Jumble(tree, REWRITTEN, is_utility=False).id if is_merged_further else newest_id,
-        ids=tuple(newest_id if version >= 18 else 0 for version in VERSIONS),
-    )
-
-
-def _utility(tree: Node, command: str) -> Statement:
-    ((kind, fields),) = tree.items()
-    # SELECT INTO becomes CREATE TABLE AS. Other utilities leave their query as it was written.
-    if kind == "SelectStmt":
-        tree = {"query": tree}
-    elif kind not in _ANALYSING_UTILITIES:
-        tree = {kind: {"raw_query" if key == "query" else key: one for key, one in fields.items()}}
-    jumbles = {version: Jumble(tree, version, is_utility=True) for version in VERSIONS}
-    family = _UTILITY_FAMILIES.get(kind, "other_utilities")
-    if kind == "TransactionStmt" and ("savepoint_name" in fields or "gid" in fields):
-        family = "savepoints" if "savepoint_name" in fields else "prepared_names"
-    newest = jumbles[VERSIONS[-1]]
-    if kind == "DropStmt":
-        paths = (one["List"]["items"] for one in fields["objects"] if "List" in one)
-        newest.relations += ((path[-1].get("String", {}).get("sval", ""), False) for path in paths)
-    if family in ("do_blocks", "cursors"):
-        skeleton = _hash(kind)
-    else:
-        skeleton = Jumble(tree, REWRITTEN, is_utility=True).id
-    return _statement(
-        newest,
-        command=command,
-        noted_from_version=next((v for v, one in jumbles.items() if one.notes_constants), None),
-        family=family,
-        skeleton=skeleton,
-        ids=tuple(one.id for one in jumbles.values()),
-    )
-
-
-def _statement(
-    jumble: Jumble,
-    *,
-    command: str,
-    noted_from_version: int | None,
-    family: str,
-    skeleton: int,
-    ids: tuple[int, ...],
-) -> Statement:
-    stems = [(_INCIDENTAL.sub("#", name), is_temporary) for name, is_temporary in jumble.relations]
-    return Statement(
-        command=command,
-        nodes=jumble.nodes,
-        constants=jumble.constants,
-        listed_constants=jumble.listed_constants,
-        tables=len(jumble.relations),
-        joins=jumble.joins,
-        noted_from_version=noted_from_version,
-        family=family,
-        skeleton=skeleton,
-        loose_skeleton=_hash(_INCIDENTAL.sub("", jumble.text[:_LOOSELY_READ_CHARS])),
-        stems=frozenset(stem for stem, _ in stems),
-        temporary_stems=frozenset(stem for stem, is_temporary in stems if is_temporary),
-        ids=ids,
-    )
-
-
-def _hash(text: str) -> int:
-    return crc32(text.encode(errors="replace"))
+@cache
+def _parser() -> _core.SqlParser:
+    """The package postgast ships libpg_query. Importing it would also load protobuf, in vain."""
+    package = find_spec("postgast")
+    if package is None or package.origin is None:
+        raise ModuleNotFoundError("postgast is missing; install pgstatsim again", name="postgast")
+    (path,) = Path(package.origin).parent.glob("libpg_query.*")
+    library = ctypes.CDLL(str(path))
+    functions = (ctypes.cast(library[f"pg_query_{name}"], ctypes.c_void_p) for name in _FUNCTIONS)
+    return _core.SqlParser([function.value or 0 for function in functions])

@@ -5,6 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Sequence
 
+from pgstatsim._core import TableRows
+
 WHOLE_QUERY_COLUMNS = ("query", "query_text", "sql", "sql_text", "statement")
 #: The usual names of `left(query, 60)` and its kin.
 SHORTENED_QUERY_COLUMNS = ("short_query", "query_preview", "left", "substring", "substr")
@@ -26,6 +28,11 @@ def column_name(heading: str) -> str:
 def find_column(columns: Sequence[str], names: Iterable[str]) -> int | None:
     """The position of the first of `names` that is among `columns`."""
     return next((columns.index(name) for name in names if name in columns), None)
+
+
+def stripped_cells(rows: TableRows, index: int | None) -> list[str]:
+    """A column that the table lacks has empty cells."""
+    return [""] * len(rows) if index is None else list(map(str.strip, rows.column(index)))
 
 
 def find_query_column(columns: Sequence[str]) -> int | None:

@@ -18,25 +18,32 @@ class Cursor:
     def __init__(self, text: TextFile) -> None:
         self.name = text.name
         self.line_number = 0
-        self._lines = text.lines()
-        self._ahead: deque[str] = deque()
+        self._batches = text.batches_of_lines()
+        #: Lines that have been read from the file, and are still to come.
+        self.ahead: deque[str] = deque()
 
     def __iter__(self) -> Cursor:
         return self
 
     def __next__(self) -> str:
-        line = self._ahead.popleft() if self._ahead else next(self._lines)
+        if not self.ahead:
+            self.ahead.extend(next(self._batches))
         self.line_number += 1
-        return line
+        return self.ahead.popleft()
 
     def peek(self, skip: int = 0) -> str:
         """Return a line that is still to come, or "" beyond the end of the file."""
-        while len(self._ahead) <= skip:
-            line = next(self._lines, "")
-            if not line:
+        while len(self.ahead) <= skip:
+            if not (batch := next(self._batches, None)):
                 return ""
-            self._ahead.append(line)
-        return self._ahead[skip]
+            self.ahead.extend(batch)
+        return self.ahead[skip]
+
+    def skip(self, count: int) -> None:
+        """Pass over so many of the lines ahead."""
+        for _ in range(count):
+            self.ahead.popleft()
+        self.line_number += count
 
     def skip_blank_lines(self) -> bool:
         """Move to the next line with text, and say whether any was passed over."""

@@ -6,6 +6,7 @@ import csv
 import re
 from collections.abc import Iterator
 
+from pgstatsim._core import TableRows
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.columns import column_name, find_query_column, split_around_text
 from pgstatsim.readers.tables.cursor import Cursor, Row
@@ -81,6 +82,16 @@ class DelimitedTable:
                 yield line_number, self._take_csv_row(line_number)
             else:
                 yield line_number, self._take_unquoted_row(line_number, text_index)
+
+    def take_plain_rows(self, rows: TableRows) -> bool:
+        """Takes the rows ahead that need no care, many times as fast. Says if there were any."""
+        cursor = self._cursor
+        if self._unquoted_text_index is not None or len(self.columns) == 1 or not cursor.peek():
+            return False
+        first_line = cursor.line_number + 1
+        taken = rows.append_plain(cursor.ahead, first_line, self._separator, self._key_index)
+        cursor.skip(taken)
+        return taken > 0
 
     def _is_filler(self, line: str) -> bool:
         is_comment = line.startswith("# ") and line.count(self._separator) != len(self.columns) - 1

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from array import array
 
+from pgstatsim._core import TableRows
 from pgstatsim.readers.tables.numbers import NumberColumn
 
 MS_OF_UNIT = {
@@ -40,6 +41,13 @@ class DurationColumn:
             cell = self._amount_of(cell.strip())
         self._amounts.append(cell, line)
         self._rows += 1
+
+    def extend(self, rows: TableRows, index: int) -> None:
+        if self._amounts.extend_if_plain(rows, index):
+            self._rows += len(rows)
+            return
+        for cell, line in zip(rows.column(index), rows.lines(), strict=True):
+            self.append(cell, line)
 
     def finish(self) -> array[float]:
         amounts = self._amounts.finish()

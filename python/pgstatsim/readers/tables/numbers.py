@@ -10,6 +10,7 @@ import math
 import re
 from array import array
 
+from pgstatsim._core import TableRows
 from pgstatsim.errors import InputError
 
 _MAX_COUNT = 2**63 - 1
@@ -58,6 +59,21 @@ class NumberColumn:
         if not value < _MAX_COUNT or (self._is_whole and not value.is_integer()):
             raise self._refusal(cell, line)
         self._values.append(value)
+
+    def extend(self, rows: TableRows, index: int) -> None:
+        if not self.extend_if_plain(rows, index):
+            for cell, line in zip(rows.column(index), rows.lines(), strict=True):
+                self.append(cell, line)
+
+    def extend_if_plain(self, rows: TableRows, index: int) -> bool:
+        """Takes a column at once, if it is all as PostgreSQL prints numbers."""
+        if (numbers := rows.plain_numbers(index, self._is_whole)) is None:
+            return False
+        packed, has_decimal_point = numbers
+        self._values.frombytes(packed)
+        if has_decimal_point:
+            self._decimal_marks.add(".")
+        return True
 
     def finish(self) -> array[float]:
         """The values. Call this once, after the last cell of every column has been appended."""

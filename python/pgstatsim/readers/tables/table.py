@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import TypeAlias
 
+from pgstatsim._core import TableRows
 from pgstatsim.errors import InputError
 from pgstatsim.readers.tables import psql
 from pgstatsim.readers.tables.aligned import AlignedTable, is_rule
@@ -21,6 +22,7 @@ _Form: TypeAlias = AlignedTable | DelimitedTable | ExpandedTable | JsonRows
 _MAX_LINES_BEFORE_TABLE = 1_000_000
 # PostgreSQL returns no more.
 _MAX_COLUMNS = 1664
+_BYTES_OF_A_BATCH = 1 << 20
 _KEPT_LINES_ABOVE = 60
 _KEPT_CHARS_OF_A_LINE = 4000
 
@@ -42,6 +44,7 @@ class Table:
         self._lines_above: deque[str] = deque(maxlen=_KEPT_LINES_ABOVE)
         self._cursor = Cursor(text)
         self._key_column = key_column
+        self._row_count = 0
         self._keeps_broken_rows = keeps_broken_rows
         self._saved_error: InputError | None = None
         is_json = looks_like_json(text.head)
@@ -59,16 +62,42 @@ class Table:
         self.text_above = "".join(self._lines_above)
 
     def __iter__(self) -> Iterator[Row]:
-        form: _Form | None = self._form
-        row_count = 0
-        while form is not None:
-            rows_before = row_count
+        for form in self._forms():
             for row in self._in_first_order(form):
-                row_count += 1
+                self._row_count += 1
                 yield row
-            self._check_footer(row_count - rows_before)
+
+    def batches(self) -> Iterator[TableRows]:
+        """The same rows, for a reader that takes a column at a time."""
+        for form in self._forms():
+            rows = self._in_first_order(form)
+            goes_on = True
+            while goes_on:
+                batch = TableRows(len(self.columns))
+                goes_on = self._fill(batch, form, rows)
+                self._row_count += len(batch)
+                if batch:
+                    yield batch
+
+    def _fill(self, batch: TableRows, form: _Form, rows: Iterator[Row]) -> bool:
+        """Says whether the table may go on."""
+        plain = form if isinstance(form, DelimitedTable) and form.columns == self.columns else None
+        while batch.size_bytes() < _BYTES_OF_A_BATCH:
+            if plain and plain.take_plain_rows(batch):
+                continue
+            if (row := next(rows, None)) is None:
+                return False
+            batch.append(*row)
+        return True
+
+    def _forms(self) -> Iterator[_Form]:
+        form: _Form | None = self._form
+        while form is not None:
+            rows_before = self._row_count
+            yield form
+            self._check_footer(self._row_count - rows_before)
             if form := self._find_next():
-                self.later_tables.append((row_count, self._cursor.line_number))
+                self.later_tables.append((self._row_count, self._cursor.line_number))
 
     def _in_first_order(self, form: _Form) -> Iterator[Row]:
         if form.columns == self.columns:

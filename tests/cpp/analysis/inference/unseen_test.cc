@@ -67,7 +67,7 @@ pgss::Traffic traffic_at(const Workload& workload, int max) {
 }
 
 double settled_miss_ratio(const Workload& workload, int max) {
-  const pgss::Churn churn = pgss::settle_table(traffic_at(workload, max), 1, never_interrupt).churn;
+  const pgss::Churn churn = pgss::settle_table(traffic_at(workload, max), 1, {}).churn;
   return std::reduce(churn.insertions_per_statement.begin(), churn.insertions_per_statement.end());
 }
 
@@ -115,7 +115,7 @@ TEST(OneOffLife, IsWhatLittlesLawGivesForTheRealTable) {
   for (const Mix& mix :
        {Mix{"", 500, 0, 0.1, kEndlessKeys, 0}, Mix{"", 100'000, 1, 0.1, kEndlessKeys, 0}}) {
     const pgss::Traffic traffic = traffic_at(workload_of(mix), kExportMax);
-    const pgss::Churn real = pgss::settle_table(traffic, 1, never_interrupt).churn;
+    const pgss::Churn real = pgss::settle_table(traffic, 1, {}).churn;
     const auto& insertions = real.insertions_per_statement;
     const double one_offs_per_pass = pgss::victims_per_pass(kExportMax) * insertions.back() /
                                      std::reduce(insertions.begin(), insertions.end());

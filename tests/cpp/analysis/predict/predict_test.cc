@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "base/parallel.h"
 namespace pgstatsim {
 namespace {
 
@@ -151,9 +152,10 @@ TEST(Predict, ARunPastTheEndOfTheClockIsRefused) {
 
 /// Each look for an interrupt stands for some thousand events.
 int looks_during(const Scenario& scenario) {
+  const OnOneCore so_that_it_looks;
   int looks = 0;
   Context context;
-  context.check_interrupt = [&looks] { ++looks; };
+  context.check_interrupt = InterruptCheck([&looks] { ++looks; });
   try {
     predict_scenario(scenario, context);
   } catch (const InputError& error) {
@@ -182,9 +184,9 @@ TEST(Predict, AVanishingShareOfDistinctQueriesIsNone) {
 
 TEST(Predict, AnInterruptEndsTheRun) {
   Context context;
-  context.check_interrupt = [calls = 0]() mutable {
+  context.check_interrupt = InterruptCheck([calls = 0]() mutable {
     if (++calls > 20) throw std::runtime_error("interrupted");
-  };
+  });
   EXPECT_THROW(predict_scenario(scenario_of({{"statements", "1e9"}, {"clients", "1"}}), context),
                std::runtime_error);
 }

@@ -11,6 +11,7 @@
 
 #include "analysis/predict/predict.h"
 #include "analysis/predict/workload_choice.h"
+#include "base/parallel.h"
 
 namespace pgstatsim {
 namespace {
@@ -92,10 +93,11 @@ std::string as_flags(const Parameters& parameters) {
 
 Prediction predict_briefly(const Parameters& parameters) {
   const Scenario scenario = scenario_of({parameters.begin(), parameters.end()});
+  const OnOneCore so_that_it_checks;
   Context context;
-  context.check_interrupt = [checks = 0]() mutable {
+  context.check_interrupt = InterruptCheck([checks = 0]() mutable {
     if (++checks > kMostInterruptChecks) throw std::runtime_error("the run does not end");
-  };
+  });
   return predict_scenario(scenario, context, {.max_statements = 0});
 }
 

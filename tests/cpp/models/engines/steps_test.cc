@@ -35,7 +35,7 @@ class EitherEngine : public testing::TestWithParam<bool> {
     const pgstatsim::Setup setup = make_setup(scenario_of(server), {});
     Features features;
     for (const Step& step : steps) features.push_back(std::make_unique<Scripted>(hook, step));
-    if (GetParam()) return simulate(setup, features, {}, {}, never_interrupt);
+    if (GetParam()) return simulate(setup, features, {}, {}, {});
     return AnalyticModel(setup, features).solve({});
   }
 };

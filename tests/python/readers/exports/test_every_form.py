@@ -40,8 +40,8 @@ def workload_of(path):
     statements = export.statements
     return (
         [*export.calls, *export.text_bytes, *export.identities, *export.counters["rows"]],
-        [*export.is_utility, *export.is_toplevel, *statements.families],
-        [*statements.commands, *statements.nodes, *statements.constants, *statements.skeletons],
+        [*statements.are_utilities, *export.is_toplevel, *statements.families],
+        [(one.command, one.nodes, one.constants, one.skeleton) for one in statements],
         pytest.approx(list(export.total_time_ms), rel=1e-12),
     )
 

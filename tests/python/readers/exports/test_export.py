@@ -54,8 +54,8 @@ def assert_is_the_sample(export):
     assert list(export.calls) == [5_000_000_000, 7]
     assert list(export.total_time_ms) == [1.5, 0.25]
     assert list(export.text_bytes) == [len(QUERY), 5]
-    assert list(export.is_utility) == [False, True]
-    assert list(export.statements.constants) == [1, 0]
+    assert list(export.statements.are_utilities) == [False, True]
+    assert [one.constants for one in export.statements] == [1, 0]
     assert (export.entries, export.total_calls, export.warnings) == (2, 5_000_000_007, ())
 
 
@@ -98,7 +98,10 @@ def test_a_very_long_text_is_measured_in_bytes(tmp_path):
 def test_calls_alone_are_enough():
     export = read("calls\n3\n0\n")
     assert (export.total_time_ms, export.text_bytes) == (None, None)
-    assert (list(export.is_utility), list(export.is_toplevel)) == ([False] * 2, [True] * 2)
+    assert (list(export.statements.are_utilities), list(export.is_toplevel)) == (
+        [False] * 2,
+        [True] * 2,
+    )
     assert "no time column" in export.warnings[0]
     assert "no query text" in export.warnings[1]
 
@@ -107,7 +110,10 @@ def test_mean_time_length_and_toplevel_columns():
     export = read("toplevel,calls,mean_time,left,length\nt,4,0.5,VACUUM,90\nf,2,1e-3,SELECT,70\n")
     assert list(export.total_time_ms) == [2.0, 0.002]
     assert list(export.text_bytes) == [90, 70]
-    assert (list(export.is_utility), list(export.is_toplevel)) == ([True, False], [True, False])
+    assert (list(export.statements.are_utilities), list(export.is_toplevel)) == (
+        [True, False],
+        [True, False],
+    )
 
 
 def test_shortened_texts_give_no_lengths():
@@ -120,14 +126,14 @@ def test_hidden_texts_take_the_mean_length_of_the_visible():
     hidden = "query,calls,total_time\n<insufficient privilege>,1,1\n"
     assert read(hidden).text_bytes is None
     export = read(hidden + "BEGIN,1,1\nANALYZE,1,1\n")
-    assert (list(export.text_bytes), export.is_utility[0]) == ([6, 5, 7], False)
+    assert (list(export.text_bytes), export.statements.are_utilities[0]) == ([6, 5, 7], False)
     assert export.warnings[0].startswith("1 of 3 rows of export show <insufficient privilege>")
 
 
 @pytest.mark.parametrize(("column", "expected"), [("total_time", True), ("total_exec_time", False)])
 def test_a_question_mark_is_a_placeholder_only_in_old_versions(column, expected):
     assert (
-        read(f"query,calls,{column}\nSELECT a FROM t WHERE b = ?,1,1\n").statements.constants[0]
+        read(f"query,calls,{column}\nSELECT a FROM t WHERE b = ?,1,1\n").statements[0].constants
         == expected
     )
 
@@ -230,4 +236,4 @@ def test_any_csv_reads_back_as_written(rows, separator, quoting):
 def test_damaged_files_are_read_or_refused_but_never_crash(form, start, removed, inserted):
     with suppress(InputError):
         export = read(form[:start] + inserted + form[start + removed :])
-        assert len(export.is_utility) == len(export.is_toplevel) == export.entries
+        assert len(export.statements.are_utilities) == len(export.is_toplevel) == export.entries

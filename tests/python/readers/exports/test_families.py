@@ -51,7 +51,7 @@ def export_of(queries, users=None):
 def test_a_family_is_found_and_its_rewrite_leaves_one_query(family, queries):
     export = export_of(queries)
     assert {_core.FAMILIES[code].name for code in export.statements.families} == {family}
-    assert len(set(export.statements.skeletons)) == 1
+    assert len({one.skeleton for one in export.statements}) == 1
 
 
 def test_families_that_only_other_rows_reveal():

@@ -71,7 +71,8 @@ def test_the_view_reads_as_the_server_has_it(server, save, columns):
         )
     ]
     numbers = (export.calls, export.total_time_ms, export.text_bytes)
-    kinds = (export.is_utility, map(bool, export.statements.constants), export.is_toplevel)
+    have_constants = (one.constants > 0 for one in export.statements)
+    kinds = (map(bool, export.statements.are_utilities), have_constants, export.is_toplevel)
     assert list(zip(*numbers, *kinds, strict=True)) == expected
     assert (export.entries, export.total_calls, export.warnings) == (5, 11, ())
 

@@ -2,8 +2,7 @@
 
 import pytest
 
-from pgstatsim.readers.exports.jumble import VERSIONS
-from pgstatsim.readers.exports.statements import describe
+from exports import VERSIONS, described
 from real_postgres import find_bindir, find_bindir_of_18, throwaway_server
 
 SETUP = """
@@ -64,17 +63,17 @@ def test_two_statements(server, template, one, other):
         "WHERE query !~* '^(BEGIN|ROLLBACK|SELECT pg_stat)'"
     )
     version = int(server.major_version)
-    first, second = (describe(query, question_marks=False) for query in queries)
+    first, second = (described(query)[0] for query in queries)
     ids = [
         dict(zip(VERSIONS, statement.ids, strict=True)).get(version)
         for statement in (first, second)
     ]
     shares_an_entry = bool(ids[0]) and ids[0] == ids[1]
-    is_normalized = first.noted_from_version is not None and first.noted_from_version <= version
+    is_normalized = first.noted_from_version <= version
     assert [shares_an_entry, is_normalized] == [cell == "t" for cell in real.split("|")]
 
 
 def test_version_19_merges_the_counts_of_fetch():
     """By its development code; there is no server to ask."""
-    one, other = (describe(f"FETCH {count} c", question_marks=False).ids for count in (5, 6))
+    one, other = (described(f"FETCH {count} c")[0].ids for count in (5, 6))
     assert [a == b for a, b in zip(one, other, strict=True)] == [False, False, False, True]

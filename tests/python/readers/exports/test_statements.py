@@ -1,14 +1,18 @@
 """What PostgreSQL's parser makes of an export's texts, whole or not."""
 
+import ctypes
+import multiprocessing
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pgstatsim.readers.exports import statements
+from exports import described
+from pgstatsim import _core
 
 
 def describe(query):
-    return statements.describe(query, question_marks=False)
+    return described(query)[0]
 
 
 @pytest.mark.parametrize(
@@ -58,17 +62,17 @@ def test_the_shape(query, nodes, constants, tables, joins):
 def test_a_question_mark_is_a_constant_only_in_old_versions():
     query = "SELECT a FROM t WHERE b ? c"
     assert describe(query).constants == 0
-    assert statements.describe("SELECT a FROM t LIMIT ?", question_marks=True).constants == 1
+    assert described("SELECT a FROM t LIMIT ?", question_marks=True)[0].constants == 1
 
 
 def test_a_statement_prepared_in_sql_is_planned_and_not_parsed_again():
     statement = describe("PREPARE p AS SELECT a FROM t")
-    assert (statement.is_utility, statement.is_prepared) == (False, True)
+    assert (statement.command, statement.is_prepared) == ("select", True)
 
 
 def test_a_cut_list_is_still_a_list():
-    statement = describe("SELECT a FROM t WHERE (b > 0 AND id IN ($1, $2, $3, $")
-    assert (statement.family, statement.listed_constants) == ("in_lists", 3)
+    rows = described("SELECT a FROM t WHERE (b > 0 AND id IN ($1, $2, $3, $")
+    assert (_core.FAMILIES[rows.families[0]].name, rows[0].listed_constants) == ("in_lists", 3)
 
 
 def test_a_long_list_is_counted_from_its_start():
@@ -88,6 +92,23 @@ def test_the_deepest_nesting_gives_an_answer(step):
     assert describe("SELECT " + step * 100_000 + "1").command == "select"
 
 
+def test_thousands_of_exports_leave_the_process_its_thread_keys():
+    """The parser takes one for each thread that it runs on, and a process has 1,024."""
+    assert {describe(f"SELECT c{count} FROM t").nodes for count in range(1500)} == {4}
+    assert ctypes.CDLL(None).pthread_key_create(ctypes.byref(ctypes.c_uint()), None) == 0
+
+
+def count_tables(query):
+    return describe(query).tables
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_forked_process_parses_too():
+    assert count_tables("TABLE t") == 1
+    with multiprocessing.get_context("fork").Pool(1) as pool:
+        assert pool.apply_async(count_tables, ["SELECT FROM t, u"]).get(timeout=60) == 2
+
+
 @settings(max_examples=300, derandomize=True, deadline=None)
 @given(st.data())
 def test_any_start_of_a_statement_is_described(data):
@@ -100,5 +121,5 @@ def test_any_start_of_a_statement_is_described(data):
         )
     )
     statement = describe(query[: data.draw(st.integers(6, len(query)))])
-    assert not statement.is_utility
+    assert statement.command in {"select", "write"}
     assert 0 < statement.nodes < 40

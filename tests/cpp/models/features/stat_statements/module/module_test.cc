@@ -64,7 +64,7 @@ TEST(Simulate, StagedEpisodesCostWhatNaturalOnesDo) {
   const Context context;
   const auto run = [&](const Drive& drive) {
     const pgstatsim::Setup setup = make_setup(scenario, context);
-    return simulate(setup, make_features(scenario, setup, context), drive, {}, never_interrupt);
+    return simulate(setup, make_features(scenario, setup, context), drive, {}, {});
   };
   const Outcome staged = run({});
   // The difference of two runs leaves out the filling of the table.

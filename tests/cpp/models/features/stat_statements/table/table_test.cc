@@ -138,9 +138,7 @@ TEST(SteadyState, BulkHitsAndTheFormulaAgreeWithAReplay) {
                          seed % 4 < 2 ? kEndlessKeys : std::uint64_t{2} * max, {});
     const double replayed = replayed_miss_ratio(workload, max);
     const Traffic traffic = traffic_of(workload, max);
-    EXPECT_NEAR(miss_ratio_of(settle_table(traffic, seed, never_interrupt).churn) / replayed, 1,
-                0.03)
-        << seed;
+    EXPECT_NEAR(miss_ratio_of(settle_table(traffic, seed, {}).churn) / replayed, 1, 0.03) << seed;
     EXPECT_NEAR(miss_ratio_of(expected_churn(traffic)) / replayed, 1, 0.06) << seed;
   }
 }
@@ -150,14 +148,13 @@ TEST(SteadyState, OneKeyTooManyMakesACouponCollector) {
   double statements_per_pass = 0;
   for (int absent = 51; absent > 1; --absent) statements_per_pass += 1001.0 / absent;
   const Traffic traffic = traffic_of(recurring_shapes(1001, 0, {}), 1000);
-  EXPECT_NEAR(miss_ratio_of(settle_table(traffic, 1, never_interrupt).churn),
-              50 / statements_per_pass, 1e-9);
+  EXPECT_NEAR(miss_ratio_of(settle_table(traffic, 1, {}).churn), 50 / statements_per_pass, 1e-9);
   EXPECT_NEAR(miss_ratio_of(expected_churn(traffic)) * statements_per_pass / 50, 1, 0.15);
 }
 
 TEST(SteadyState, KeysThatFitNeverMiss) {
   const Traffic traffic = traffic_of(recurring_shapes(1000, 1.2, {}), 1000);
-  const SettledTable settled = settle_table(traffic, 1, never_interrupt);
+  const SettledTable settled = settle_table(traffic, 1, {});
   EXPECT_EQ(settled.table.size(), 1000U);
   EXPECT_EQ(miss_ratio_of(settled.churn), 0);
   EXPECT_EQ(miss_ratio_of(expected_churn(traffic)), 0);
