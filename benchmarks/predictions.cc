@@ -22,6 +22,19 @@ void simulated_statements(benchmark::State& state, const Scenario& scenario) {
   state.SetItemsProcessed(state.iterations() * static_cast<std::int64_t>(kStatements));
 }
 
+/// The same as a prediction runs it, with replicas on all cores. Their warm-up does not count.
+void whole_run(benchmark::State& state, const Scenario& scenario) {
+  const Context context;
+  const Setup setup = make_setup(scenario, context);
+  const Features features = make_features(scenario, setup, context);
+  simulate(setup, features, {}, {.max_statements = 0}, {});  // Settles the table.
+  double statements = 0;
+  for ([[maybe_unused]] auto turn : state) {
+    statements += simulate(setup, features, {}, {.target_error = 1e-9}, {}).simulated_statements;
+  }
+  state.SetItemsProcessed(static_cast<std::int64_t>(statements));
+}
+
 Scenario churn(const char* model) {
   return scenario_of({{"machine", "c7i.24xlarge"},
                       {"clients", "256"},
@@ -51,6 +64,10 @@ BENCHMARK_CAPTURE(whole_prediction, zipf_sim, zipf("sim"))->Unit(benchmark::kMil
 BENCHMARK_CAPTURE(whole_prediction, churn_analytic, churn("analytic"))
     ->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(whole_prediction, zipf_analytic, zipf("analytic"))->Unit(benchmark::kMillisecond);
+BENCHMARK_CAPTURE(whole_run, churn, churn("sim"))->Unit(benchmark::kMillisecond)->UseRealTime();
+BENCHMARK_CAPTURE(whole_run, middling, sized("max", "5000"))
+    ->Unit(benchmark::kMillisecond)
+    ->UseRealTime();
 BENCHMARK_CAPTURE(simulated_statements, churn, churn("sim"))->Unit(benchmark::kMillisecond);
 BENCHMARK_CAPTURE(simulated_statements, middling, sized("max", "5000"))
     ->Unit(benchmark::kMillisecond);

@@ -89,7 +89,8 @@ Family family_of_utility(const Node& statement) {
   if (is_among(type, {"DeclareCursorStmt", "FetchStmt", "ClosePortalStmt"}))
     return Family::kCursors;
   if (type == "TransactionStmt" && statement.has("savepoint_name")) return Family::kSavepoints;
-  if (type == "TransactionStmt" && statement.has("gid")) return Family::kPreparedNames;
+  if (type == "TransactionStmt" && statement["kind"].text.find("PREPARE") != std::string_view::npos)
+    return Family::kPreparedNames;
   return Family::kOtherUtilities;
 }
 

@@ -71,8 +71,10 @@ SteadyRun::Measured SteadyRun::measure(const Effort& effort) {
       take(run_batch(replicas_.front(), stratum), stratum);
     }
   }
-  const std::size_t most_replicas =
-      server().routines().size_bytes() > kLargestReplicaBytes ? 1 : kMostReplicas;
+  // A collapse starves the writers, who then pile up for far longer than a replica warms up.
+  const bool stays_single = steering_.towards == Steering::Towards::kCollapse ||
+                            server().routines().size_bytes() > kLargestReplicaBytes;
+  const std::size_t most_replicas = stays_single ? 1 : kMostReplicas;
   for (weigh(); missing_batches(effort) > 0; weigh()) {
     const double missing = missing_batches(effort);
     while (replicas_.size() < most_replicas &&

@@ -70,6 +70,13 @@ def test_a_statement_prepared_in_sql_is_planned_and_not_parsed_again():
     assert (statement.command, statement.is_prepared) == ("select", True)
 
 
+@pytest.mark.parametrize(
+    "query", ["COMMIT PREPARED $1", "PREPARE TRANSACTION 'cut", "DEALLOCATE $1"]
+)
+def test_a_name_that_is_hidden_or_cut_leaves_the_family(query):
+    assert _core.FAMILIES[described(query).families[0]].name == "prepared_names"
+
+
 def test_a_cut_list_is_still_a_list():
     rows = described("SELECT a FROM t WHERE (b > 0 AND id IN ($1, $2, $3, $")
     assert (_core.FAMILIES[rows.families[0]].name, rows[0].listed_constants) == ("in_lists", 3)
