@@ -26,6 +26,10 @@ set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 add_compile_options(-Wall -Wextra -Wshadow $<$<BOOL:${PGSTATSIM_WERROR}>:-Werror>)
 # GCC takes a coroutine's placement new and its sized delete for a mismatch.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-mismatched-new-delete>)
+# With its default of 128 MB, GCC spends a fifth of such large files on collecting its garbage.
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=ggc-min-heapsize=600000>)
+# The matrices are tiny, and doubles are exact enough. Either library would compile code for more.
+add_compile_definitions(EIGEN_DONT_VECTORIZE BOOST_MATH_PROMOTE_DOUBLE_POLICY=false)
 
 if(PGSTATSIM_SANITIZE)
   add_compile_options(-fsanitize=${PGSTATSIM_SANITIZE} -fno-sanitize-recover=all)

@@ -11,27 +11,32 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 
+# What wait4 says of a child includes the memory of its parent.
+WITH_PEAK_MEMORY = """
+from pgstatsim.cli.main import main
+assert main() == 0
+print(*(line for line in open("/proc/self/status") if line.startswith("VmHWM")))
+"""
+
 
 def output_of(*command):
-    return subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    if run.returncode:
+        sys.exit(f"{' '.join(map(str, command))} failed:\n{run.stderr}")
+    return run.stdout
 
 
 @dataclass(frozen=True)
 class Run:
     #: From start to exit.
     seconds: float
-    peak_mb: float
     output: str
 
 
 def timed(*command):
     started_s = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"this failed: {' '.join(map(str, command))}")
-    return Run(time.perf_counter() - started_s, usage.ru_maxrss / 1024, output)
+    output = output_of(*command)
+    return Run(time.perf_counter() - started_s, output)
 
 
 class Build:
@@ -51,6 +56,10 @@ class Build:
 
     def run(self, *arguments):
         return timed(self.folder / "venv/bin/pgstatsim", *arguments)
+
+    def peak_mb(self, *arguments):
+        output = output_of(self.folder / "venv/bin/python", "-c", WITH_PEAK_MEMORY, *arguments)
+        return int(output.split()[-2]) / 1024
 
     def benchmark(self, name):
         program = self.folder / "cpp/benchmarks/pgstatsim_benchmarks"

@@ -17,6 +17,8 @@ from statistics import fmean, median, variance
 
 from builds import ROOT, Build, output_of
 
+from pgstatsim.validation.measurements import load_sources
+
 RELEASE = "f5a0fe7"
 PEERS = ROOT / "benchmarks" / "peers"
 DATA = ROOT / "benchmarks" / "data"
@@ -62,9 +64,6 @@ def statements(release, now):
 
 
 def c7i_flags():
-    # A child's peak memory counts ours too, so this is imported late.
-    from pgstatsim.validation.measurements import load_sources
-
     (source,) = (source for source in load_sources() if source.name == "c7i_throughput")
     return [
         [f"--{name.replace('_', '-')}={value}" for name, value in row.scenarios[0].items()]
@@ -174,12 +173,12 @@ def show_growth(what, time_factor, memory_factor):
 
 def tenfold(_release, now):
     usual = {"clients": 256, "cores": 8, "max": 5000, "shapes": 10_000}
-    python_mb = now.run("--version").peak_mb
+    python_mb = now.peak_mb("machines")
 
     def own_mb(sizes):
         flags = [f"--{name}={value}" for name, value in sizes.items()]
         flags += ("--machine=c7i.24xlarge", "--distinct-ratio=0.1", "--zipf=1")
-        return now.run("predict", *flags).peak_mb - python_mb
+        return now.peak_mb("predict", *flags) - python_mb
 
     for name, value in usual.items():
         cases = ("simulated_statements/middling", f"simulated_statements/tenfold_{name}")
@@ -187,10 +186,10 @@ def tenfold(_release, now):
         show_growth(
             name, tenfold_ns / usual_ns, own_mb({**usual, name: 10 * value}) / own_mb(usual)
         )
-    exports = (write_export(now.folder / "export.csv", rows) for rows in (50_000, 500_000))
-    few, many = (now.run("inspect", export) for export in exports)
-    memory_factor = (many.peak_mb - python_mb) / (few.peak_mb - python_mb)
-    show_growth("rows", many.seconds / few.seconds / 10, memory_factor)
+    exports = [write_export(now.folder / f"{rows}.csv", rows) for rows in (50_000, 500_000)]
+    few_s, many_s = in_turns(exports, lambda export: now.run("inspect", export).seconds, 2)
+    few_mb, many_mb = (now.peak_mb("inspect", export) - python_mb for export in exports)
+    show_growth("rows", many_s / few_s / 10, many_mb / few_mb)
 
 
 def commands(_release, now):
@@ -209,7 +208,7 @@ def commands(_release, now):
     one, two = (seconds(*flags, "--threads", count) for count in (1, 2))
     print(f"16 simulated points: {two:.2f} s on two threads, and {one:.2f} s on one")
     big = ("--max=100000", "--clients=5000", "--distinct-ratio=0.1", "--shapes=50000")
-    print(f"max 100,000 with 5,000 clients: {now.run('predict', *big).peak_mb:.0f} MB")
+    print(f"max 100,000 with 5,000 clients: {now.peak_mb('predict', *big):.0f} MB")
 
 
 def peers(_release, now):

@@ -34,11 +34,10 @@ class EventQueue {
   bool empty() const { return size_ == (root_vacant_ ? 1U : 0U); }
 
   /// The time of the earliest event, or Time::max().
-  PGSTATSIM_INLINE Time next_time() const {
-    return root_vacant_ ? std::min(heap_[2].time(), heap_[3].time()) : heap_[1].time();
-  }
+  Time next_time() const { return next_time_; }
 
   PGSTATSIM_INLINE void push(Event event) {
+    next_time_ = std::min(next_time_, event.time());
     if (root_vacant_) {
       sink_from_root(event);
     } else {
@@ -54,6 +53,7 @@ class EventQueue {
       sink_from_root(last);
     }
     root_vacant_ = true;
+    next_time_ = std::min(heap_[2].time(), heap_[3].time());
     return heap_[1];
   }
 
@@ -82,6 +82,7 @@ class EventQueue {
   }
 
   std::vector<Event> heap_ = std::vector<Event>(8, kNever);  // From index 1, padded with kNever.
+  Time next_time_ = Time::max();
   std::size_t size_ = 0;
   bool root_vacant_ = false;
 };

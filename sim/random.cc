@@ -22,10 +22,10 @@ const std::array<double, Random::kLayers + 1> Random::kLayerWidths = []() noexce
 
 // NOLINTNEXTLINE(misc-no-recursion): one draw in fifty comes here.
 double Random::exponential_at_edge(std::size_t layer, double x) {
-  if (layer == 0) return kStartOfTail + exponential(1);
+  if (layer == 0) return kStartOfTail + draw_exponential();
   const double height =
       std::lerp(std::exp(-kLayerWidths[layer]), std::exp(-kLayerWidths[layer + 1]), uniform());
-  return height < std::exp(-x) ? x : exponential(1);
+  return height < std::exp(-x) ? x : draw_exponential();
 }
 
 }  // namespace pgstatsim::sim

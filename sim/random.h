@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <utility>
 
 #include "sim/inline.h"
 
@@ -40,13 +41,12 @@ class Random {
 
   bool chance(double probability) { return uniform() < probability; }
 
-  /// By Marsaglia and Tsang's ziggurat, as Boost's is, but with its usual case in a few
-  /// instructions.
+  /// Each is drawn one call ahead, since the processor would otherwise stand still for it.
   PGSTATSIM_INLINE double exponential(double mean) {
-    const std::uint64_t bits = (*this)();
-    const std::size_t layer = bits % kLayers;
-    const double x = static_cast<double>(bits >> 11U) * 0x1p-53 * kLayerWidths[layer];
-    return mean * (x < kLayerWidths[layer + 1] ? x : exponential_at_edge(layer, x));
+    if (next_exponential_ < 0) [[unlikely]] {
+      next_exponential_ = draw_exponential();
+    }
+    return mean * std::exchange(next_exponential_, draw_exponential());
   }
 
  private:
@@ -55,9 +55,19 @@ class Random {
   /// Of boxes of equal area that cover the density, from the bottom up, and then a zero.
   static const std::array<double, kLayers + 1> kLayerWidths;
 
+  /// By Marsaglia and Tsang's ziggurat, as Boost's is, but with its usual case in a few
+  /// instructions.
+  PGSTATSIM_INLINE double draw_exponential() {
+    const std::uint64_t bits = (*this)();
+    const std::size_t layer = bits % kLayers;
+    const double x = static_cast<double>(bits >> 11U) * 0x1p-53 * kLayerWidths[layer];
+    return x < kLayerWidths[layer + 1] ? x : exponential_at_edge(layer, x);
+  }
+
   double exponential_at_edge(std::size_t layer, double x);
 
   std::uint64_t state_;
+  double next_exponential_ = -1;
 };
 
 }  // namespace pgstatsim::sim

@@ -1,6 +1,6 @@
 #include "analysis/fit/cost_fit.h"
 
-#include <Eigen/Dense>
+#include <Eigen/Cholesky>
 #include <algorithm>
 #include <cmath>
 #include <map>

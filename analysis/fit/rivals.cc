@@ -1,6 +1,6 @@
 #include "analysis/fit/rivals.h"
 
-#include <Eigen/Dense>
+#include <Eigen/Cholesky>
 
 namespace pgstatsim {
 namespace {

@@ -1,6 +1,6 @@
 #include "analysis/inference/rate_mixture.h"
 
-#include <Eigen/Dense>
+#include <Eigen/Core>
 #include <algorithm>
 #include <array>
 #include <cmath>

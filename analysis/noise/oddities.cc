@@ -1,6 +1,6 @@
 #include "analysis/noise/oddities.h"
 
-#include <Eigen/Dense>
+#include <Eigen/Core>
 #include <algorithm>
 #include <cmath>
 

@@ -8,8 +8,8 @@ namespace pgstatsim {
 
 /// When a run in the steady state stops.
 struct Effort {
-  double target_error = 0.003;  ///< The standard error of TPS, as a share of it.
-  std::uint64_t max_statements = 1'000'000;
+  double target_error = 0.0025;  ///< The standard error of TPS, as a share of it.
+  std::uint64_t max_statements = 1'200'000;
 
   /// At a fixed rate it is the time of a statement that is measured, in a run within these limits.
   std::uint64_t statements_for_tails = 100'000;
