@@ -20,9 +20,10 @@ print(*(line for line in open("/proc/self/status") if line.startswith("VmHWM")))
 
 
 def output_of(*command):
-    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    words = list(map(str, command))
+    run = subprocess.run(words, capture_output=True, text=True, check=False)
     if run.returncode:
-        sys.exit(f"{' '.join(map(str, command))} failed:\n{run.stderr}")
+        sys.exit(f"{' '.join(words)} failed:\n{run.stderr}")
     return run.stdout
 
 
@@ -46,13 +47,18 @@ class Build:
         stamp = folder / "install_s"
         if not stamp.exists():
             source = self._copy_source(commit)
-            output_of(sys.executable, "-m", "venv", folder / "venv")
-            install_s = timed(folder / "venv/bin/pip", "install", "--quiet", source).seconds
+            install_s = self.install()
             options = ("-DPGSTATSIM_BENCHMARKS=ON", "-DPGSTATSIM_TESTS=OFF")
             output_of("cmake", "-S", source, "-B", folder / "cpp", *options)
             output_of("cmake", "--build", folder / "cpp", "--parallel", str(os.cpu_count()))
             stamp.write_text(str(install_s))
         self.install_s = float(stamp.read_text())
+
+    def install(self):
+        """Into a new virtual environment. Returns the seconds that pip took."""
+        venv = self.folder / "venv"
+        output_of(sys.executable, "-m", "venv", "--clear", venv)
+        return timed(venv / "bin/pip", "install", self.folder / "source").seconds
 
     def run(self, *arguments):
         return timed(self.folder / "venv/bin/pgstatsim", *arguments)

@@ -1,8 +1,8 @@
 """Measures every figure of docs/speed.md in one run. Nothing else should run meanwhile.
 
 It installs this checkout and the first release, each in a virtual environment of its own, and
-builds their benchmarks. That needs git, CMake and Google Benchmark, and takes ten minutes. The part
-`peers` also needs SimPy and Debian's libsystemc-dev.
+builds their benchmarks. That needs git, CMake and Google Benchmark. The part `peers` also needs
+SimPy and Debian's libsystemc-dev. All parts together take half an hour.
 """
 
 import argparse
@@ -43,13 +43,14 @@ def in_turns(builds, measure, tries=TRIES):
 
 
 def install(release, now):
-    show("pip install .", release.install_s, now.install_s, "s", 1)
+    best_s = (min(build.install_s, build.install()) for build in (release, now))
+    show("pip install .", *best_s, "s", 1)
 
 
 def kernel(release, now):
     for model, target in (("mm1", 1.15), ("lock", None)):
         times_ms = in_turns(
-            (release, now), lambda build, one=model: build.benchmark(one)["cpu_time"]
+            (release, now), lambda build, one=model: build.benchmark(one)["cpu_time"], 3 * TRIES
         )
         show(model, *times_ms, "ms", target)
 

@@ -17,7 +17,8 @@ struct Options {
   /// The JSON of machine profiles, by the names under which the parameter `machine` finds them.
   std::map<std::string, std::string> machine_profiles = {};
 
-  /// Called many times a second on the calling thread. It stops a prediction by throwing.
+  /// Called many times a second, and only on the calling thread, though a prediction uses all
+  /// cores. It stops a prediction by throwing.
   std::function<void()> check_interrupt = {};
 };
 
