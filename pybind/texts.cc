@@ -52,7 +52,7 @@ void bind_texts(py::module_& module) {
       .def_readonly("skeleton", &TextFacts::skeleton)
       .def_readonly("noted_from_version", &TextFacts::noted_from_version)
       .def_readonly("is_prepared", &TextFacts::is_prepared);
-  py::class_<texts::DescribedTexts>(module, "DescribedTexts");
+  const py::class_<texts::DescribedTexts> opaque(module, "DescribedTexts");
   module.def(
       "describe_texts",
       [](const std::vector<std::string>& queries, bool question_marks, const SqlParser& parser) {
