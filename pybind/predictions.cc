@@ -42,7 +42,8 @@ void bind_accounts(py::module_& module) {
   py::class_<FeatureRecord>(module, "Feature")
       .def_readonly("title", &FeatureRecord::title)
       .def_readonly("parameters", &FeatureRecord::parameters)
-      .def_readonly("figures", &FeatureRecord::figures);
+      .def_readonly("figures", &FeatureRecord::figures)
+      .def_readonly("is_advisable", &FeatureRecord::is_advisable);
   module.def("all_features", &feature_records, py::return_value_policy::reference);
 }
 
