@@ -1,10 +1,14 @@
 """Write docs/reference.md, and the types of the figures, from the declarations."""
 
+import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 from pgstatsim import _core
-from pgstatsim.cli.main import COMMANDS, parser_of
+from pgstatsim.cli.commands import COMMANDS, parser_of
+from pgstatsim.cli.help_page import usage_of
 from pgstatsim.cli.scenario_flags import flag_of, placeholder_of
+from pgstatsim.cli.topics import parameters_by_topic, refused_by_advice
 from pgstatsim.predicting.figures import DECLARED, type_of
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -17,23 +21,44 @@ def _row(*cells: str) -> str:
 def _values(parameter: _core.Parameter) -> str:
     if parameter.kind in ("integer", "number"):
         return f"{parameter.min:,.16g} to {parameter.max:,.16g} {parameter.unit}".strip()
-    return ", ".join(parameter.choices) or placeholder_of(parameter).replace("|", " or ")
+    words = ", ".join(parameter.choices) or placeholder_of(parameter).replace("|", " or ")
+    return f"{words}; or several, joined by +" if parameter.kind == "words" else words
 
 
 def _command(name: str) -> list[str]:
     parameters = {flag_of(one): one for one in _core.all_parameters()}
     rows, taken = [], []
     for action in parser_of(name).actions():
-        flags, meaning = ", ".join(action.option_strings), str(action.help)
-        if flags in parameters and meaning.startswith(parameters[flags].help):
+        flags = ", ".join(action.option_strings)
+        if action.help == argparse.SUPPRESS or action.dest == "json":
+            continue
+        if flags in parameters and usage_of(action)[1].startswith(parameters[flags].help):
             taken.append(f"`{flags}`")
-        elif action.dest not in ("help", "json"):
-            value = action.metavar or "|".join(action.choices or ())
-            rows.append(_row(f"`{f'{flags} {value}'.strip()}`", meaning))
-    listed = "[the parameters](#parameters)" if len(taken) == len(parameters) else ", ".join(taken)
-    summary = COMMANDS[name] + (f" It takes {listed}." if taken else "")
+        else:
+            usage, meaning = usage_of(action)
+            rows.append(_row(f"`{usage}`", meaning))
+    summary = f"{COMMANDS[name]} {_parameters_taken(taken)}".strip()
     table = [_row("Argument", "Meaning"), "|---|---|", *rows, ""] if rows else []
     return [f"### {name}", "", summary, "", *table]
+
+
+def _parameters_taken(flags: list[str]) -> str:
+    count = len(_core.all_parameters())
+    if len(flags) == count:
+        return "It takes all [the parameters](#parameters)."
+    if len(flags) == count - len(refused_by_advice()):
+        return "It takes [the parameters](#parameters) that `--help all` lists."
+    return f"It takes the parameters {', '.join(flags)}." if flags else ""
+
+
+def _parameters() -> Iterator[str]:
+    for topic, parameters in parameters_by_topic().items():
+        yield from (f"### {topic.title}", "", _row("Flag", "Values", "Default", "Meaning"))
+        yield "|---|---|---|---|"
+        for one in parameters:
+            default = one.default_value or one.default_rule
+            yield _row(f"`{flag_of(one)}`", _values(one), default, one.help)
+        yield ""
 
 
 def _figures(title: str, figures: list[_core.Figure]) -> list[str]:
@@ -80,26 +105,36 @@ def _page() -> list[str]:
     return [
         "# Commands, parameters, figures and costs",
         "",
-        "`scripts/write_reference.py` writes this page from their declarations.",
+        "[The glossary](glossary.md) explains the terms. `scripts/write_reference.py` writes this",
+        "page from the declarations in the code.",
         "",
         "## Commands",
         "",
-        "Each takes `--help` and `--json`. The exit status is 1 for `compare --fail-on`, 2 for",
+        "Each command takes `--json`. `--help` shows its examples and main flags, and `--help all`",
+        "explains every flag.",
+        "",
+        "Bad input gets a message of one line. The exit status is 1 for `compare --fail-on`, 2 for",
         "bad input or a file that cannot be written, and 3 if a throw-away server has failed.",
+        "",
+        "In a terminal, the verdict is bold and tables fit the width. `NO_COLOR=1` turns the",
+        "emphasis off. In a pipe or a file, each row of a table is one line.",
+        "",
+        "To make Tab complete commands, flags and machines, add one line to your shell's start-up",
+        "file. `pgstatsim` must be on the PATH by then.",
+        "",
+        _row("Shell", "Line"),
+        "|---|---|",
+        _row("bash", '`eval "$(pgstatsim --completion bash)"`'),
+        _row("zsh, after `compinit`", '`eval "$(pgstatsim --completion zsh)"`'),
+        _row("fish", "`pgstatsim --completion fish | source`"),
         "",
         *(line for name in COMMANDS for line in _command(name)),
         "## Parameters",
         "",
-        "In Python and TOML, drop the leading dashes and write `_` for the others. The ranges are",
-        "the limits: a value outside them is refused.",
+        "In Python and TOML, `--distinct-ratio` is written `distinct_ratio`, and so on. A value",
+        "outside its range is refused.",
         "",
-        _row("Flag", "Values", "Default", "Meaning"),
-        "|---|---|---|---|",
-        *(
-            _row(f"`{flag_of(one)}`", _values(one), one.default_value or one.default_rule, one.help)
-            for one in _core.all_parameters()
-        ),
-        "",
+        *_parameters(),
         *_answer(),
         "## Costs of a machine profile",
         "",

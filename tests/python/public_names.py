@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pgstatsim
 from pgstatsim import _core
-from pgstatsim.cli.main import COMMANDS, parser_of
+from pgstatsim.cli.commands import COMMANDS, parser_of
 from pgstatsim.cli.scenario_flags import flag_of
 from pgstatsim.measuring.written_scripts import WrittenScripts
 from pgstatsim.predicting.result import column_of

@@ -7,7 +7,7 @@ import pytest
 
 import pgstatsim
 from capped import run_python
-from pgstatsim.cli.main import COMMANDS
+from pgstatsim.cli.commands import COMMANDS
 
 PACKAGE = Path(pgstatsim.__file__).parent
 HEAVY = {

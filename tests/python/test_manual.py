@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import pgstatsim
-from pgstatsim.cli.main import parser_of
+from pgstatsim.cli.commands import parser_of
 
 ROOT = Path(__file__).parents[2]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -216,7 +216,7 @@ def what_was_read(advice: AdviceFields) -> str | None:
     seen = advice.inference
     if seen is None:
         return None
-    text = f"Read: {seen.entries:,} entries with {seen.calls:,} top-level calls."
+    text = f"The export has {seen.entries:,} entries with {seen.calls:,} top-level calls."
     if advice.grounds.lacks_texts:
         text += (
             " Without the texts the families are unknown; an entry that touches no row and no "
@@ -225,7 +225,7 @@ def what_was_read(advice: AdviceFields) -> str | None:
     if seen.statements <= seen.calls:
         return text
     unseen = _rounded(seen.statements - seen.calls)
-    text += f" Inferred: {count(round(unseen), 'more call')} went to entries that are not shown"
+    text += f" By inference, {count(round(unseen), 'more call')} went to entries that it lacks"
     if not seen.endless_pct_high:
         return f"{text}."
     low, high = number(seen.endless_pct_low, 2), number(seen.endless_pct_high, 2)
@@ -233,7 +233,7 @@ def what_was_read(advice: AdviceFields) -> str | None:
     return f"{text}, and {endless}{_range('range', low, high)}."
 
 
-FAMILY_HEADING = ("Who fills the table", "queries", "entries", "texts", "of misses")
+FAMILY_HEADING = ("Who fills the table", "different queries", "entries", "texts", "share of misses")
 
 
 def family_row(family: Family) -> tuple[str, ...]:

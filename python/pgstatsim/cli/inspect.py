@@ -1,14 +1,21 @@
-"""Show what is read from a file."""
+"""The flags of `pgstatsim inspect`, and its run."""
 
 from __future__ import annotations
 
 import argparse
 
-from pgstatsim.cli.parser import print_answer
+from pgstatsim.cli.parser import Parser, print_answer
 from pgstatsim.inspecting.run import read
 
+EXAMPLES = {
+    "Check what was found in a file of benchmark runs:": ("pgstatsim inspect master.txt"),
+    "Check an export of the view:": ("pgstatsim inspect view.csv"),
+}
+MAIN_FLAGS = ("--column",)
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "FILE [flags]"
     parser.add_argument(
         "file",
         metavar="FILE",

@@ -9,29 +9,14 @@ import signal
 import sys
 from collections.abc import Sequence
 from contextlib import suppress
-from importlib import import_module
 
 from pgstatsim import _core
 from pgstatsim.base.credentials import without_credentials
 from pgstatsim.base.signals import handling_signals, raise_for_signal
-from pgstatsim.cli.parser import Parser
+from pgstatsim.cli.commands import COMMANDS, parser_of
+from pgstatsim.cli.overview import top_parser
 from pgstatsim.errors import InputError, ServerError
 
-# Each is a module of this package, which is imported only if it is the one to run.
-COMMANDS = {
-    "predict": "What statistics cost on a server with a workload, and why.",
-    "sweep": "How that changes with some parameters.",
-    "timeline": "A picture of what the simulated backends do.",
-    "capture": "Save a live server's statistics for advise.",
-    "advise": "Whether pg_stat_statements hurts a server, and what to change.",
-    "fleet": "Which of many servers it hurts, and when to alert.",
-    "compare": "Whether a difference between runs is real.",
-    "measure": "What real servers say, with little noise.",
-    "calibrate": "The costs of this machine.",
-    "validate": "How far the predictions can be trusted.",
-    "inspect": "What is read from a file.",
-    "machines": "The shipped machine profiles.",
-}
 _OBJECTS_BETWEEN_COLLECTIONS = 100_000
 _BAD_INPUT = 2
 _SERVER_FAILED = 3
@@ -39,8 +24,13 @@ _SIGNALLED = 128
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    # Looking for garbage among the modules that a command imports would take a tenth of its start.
-    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if arguments is None:
+        # The process is ours. The modules that a command imports hold no garbage to look for.
+        gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    if "_ARGCOMPLETE" in os.environ:
+        from pgstatsim.cli.completion import complete
+
+        complete()
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A file's name need not fit the terminal's encoding.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -82,17 +72,13 @@ def _complain(message: str, error: BaseException) -> None:
 def _run(arguments: Sequence[str]) -> int:
     if arguments and not arguments[0].startswith("-"):
         return _run_command(arguments[0], arguments[1:])
-    parser = Parser(
-        prog="pgstatsim",
-        description="Predicts what PostgreSQL's statistics cost.",
-        epilog="Try: pgstatsim predict --machine c7i.24xlarge --distinct-ratio 0.1",
-    )
-    parser.add_argument("--version", action="version", version=f"pgstatsim {_core.VERSION}")
-    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND")
-    for name, summary in COMMANDS.items():
-        subparsers.add_parser(name, help=summary)
-    parser.parse_options(arguments)
-    parser.print_help()
+    parser = top_parser()
+    if shell := parser.parse_options(arguments).completion:
+        from pgstatsim.cli.completion import script_for
+
+        print(script_for(shell))
+    else:
+        parser.print_help()
     return 0
 
 
@@ -102,12 +88,3 @@ def _run_command(name: str, arguments: Sequence[str]) -> int:
         raise InputError(f"unknown command {name!r}; did you mean {nearest}?")
     options = parser_of(name).parse_options(arguments)
     return int(options.run(options))
-
-
-def parser_of(name: str) -> Parser:
-    command = import_module(f"pgstatsim.cli.{name}")
-    parser = Parser(prog=f"pgstatsim {name}", description=command.__doc__)
-    command.add_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="Print the answer as JSON.")
-    parser.set_defaults(run=command.run)
-    return parser

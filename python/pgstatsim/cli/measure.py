@@ -1,56 +1,79 @@
-"""Compare throw-away PostgreSQL servers under pgbench, with little noise."""
+"""The flags of `pgstatsim measure`, and its run."""
 
 from __future__ import annotations
 
 import argparse
 
+from pgstatsim.cli.help_page import Topic
 from pgstatsim.cli.mail_flag import add_mail_flag, check_mail_flag, print_comparison
-from pgstatsim.cli.parser import add_margin_flag, print_answer
+from pgstatsim.cli.parser import BINDIR_HELP, Parser, add_margin_flag, print_answer
 from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
 from pgstatsim.errors import InputError
 from pgstatsim.live.measurable import MEASURABLE
 
 _CHANGES = "SETTING=VALUE"
 _OF_A_RUN = ("base", "candidate", "shared", "seconds", "script", "init", "bindir", "output", "mail")
+EXAMPLES = {
+    "Measure what pg_stat_statements costs on this machine:": (
+        "pgstatsim measure --workload select-only --seconds 60"
+    ),
+    "Compare two builds of PostgreSQL:": (
+        "pgstatsim measure --base bindir=/opt/master/bin --candidate bindir=/opt/patched/bin "
+        "--workload select-only"
+    ),
+    "Compare two settings while a fifth of the statements are new queries:": (
+        "pgstatsim measure --base max=1000 --candidate max=20000 --distinct-ratio 0.2"
+    ),
+}
+MAIN_FLAGS = (
+    *("--base", "--candidate", "--workload", "--cores"),
+    *("--clients", "--seconds", "--output", "--mail"),
+)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [--base SETTING=VALUE] [--candidate SETTING=VALUE] [flags]"
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "[SCENARIO.toml] [--base SETTING=VALUE] [--candidate SETTING=VALUE] [flags]"
     add = parser.add_argument
     add("scenario", nargs="?", metavar="SCENARIO.toml", help="The workload, as for predict.")
     add(
         "--base",
         action="append",
         metavar=_CHANGES,
-        help="Settings of the base, with commas between; also preload=off, or bindir=FOLDER for "
-        "another build. Default: preload=off.",
+        help="The settings of the base server, with commas between them. bindir=FOLDER names "
+        "another build. Default: preload=off, which leaves pg_stat_statements out.",
     )
     add(
         "--candidate",
         action="append",
         metavar=_CHANGES,
-        help="The same for a candidate. Repeat it for more arms. Default: the module as it comes.",
+        help="The settings of a server to compare with the base. Repeat the flag for more "
+        "servers. Default: pg_stat_statements with its default settings.",
     )
-    add("--shared", action="append", default=[], metavar=_CHANGES, help="Settings of all arms.")
     add(
         "--seconds",
         type=float,
         metavar="N",
-        help="A fixed measuring time. Default: until the verdict is in.",
+        help="How long to measure. Default: until there is a verdict.",
     )
-    add_margin_flag(parser)
+    add("--output", metavar="FOLDER", help="Where to save the rounds. Default: a new folder.")
+    add_mail_flag(parser)
+
+    add = parser.topic(Topic("experiment", "How the experiment runs"))
+    add("--shared", action="append", default=[], metavar=_CHANGES, help="Settings of all servers.")
+    add_margin_flag(add)
     add(
         "--method",
         default="auto",
         metavar="auto|slices|runs",
-        help="Short slices, or whole alternating runs. Default: slices unless they would mislead.",
+        help="Take turns in short slices, or in whole runs. Default: slices, unless they would "
+        "mislead.",
     )
-    add("--script", metavar="FILE", help="A pgbench script of your own as the workload.")
-    add("--init", metavar="FILE", help="SQL that makes its tables.")
-    add("--bindir", metavar="FOLDER", help="PostgreSQL's programs. Default: those that are found.")
-    add("--output", metavar="FOLDER", help="For the rounds. Default: a new one, which is named.")
+    add("--bindir", metavar="FOLDER", help=BINDIR_HELP)
+
+    add = parser.topic(Topic("scripts", "Scripts for pgbench"))
+    add("--script", metavar="FILE", help="Run this pgbench script as the workload.")
+    add("--init", metavar="FILE", help="The SQL that makes the tables of that script.")
     add("--write-scripts", metavar="FOLDER", help="Only write the workload out for pgbench.")
-    add_mail_flag(parser)
     add_scenario_flags(parser, only=MEASURABLE)
 
 

@@ -6,15 +6,17 @@ import argparse
 from collections.abc import Container, Iterable
 
 from pgstatsim import _core
+from pgstatsim.cli.parser import Parser
+from pgstatsim.cli.topics import parameters_by_topic
 from pgstatsim.scenarios.question import as_question
 from pgstatsim.scenarios.scenario import Scenario, named_things
 
+SCENARIO_HELP = "A scenario file, such as capture writes. A flag replaces what the file says."
 _PLACEHOLDERS = {
     "integer": "N",
     "number": "X",
     "switch": "on|off",
     "name": "NAME|FILE",
-    "words": "NAME+NAME",
     "overrides": "KEY=VALUE",
 }
 
@@ -31,22 +33,29 @@ def placeholder_of(parameter: _core.Parameter) -> str:
     return _PLACEHOLDERS.get(parameter.kind, "|".join(parameter.choices))
 
 
-def add_scenario_flags(parser: argparse.ArgumentParser, only: Container[str] | None = None) -> None:
-    group = parser.add_argument_group("scenario")
-    for parameter in _core.all_parameters():
-        if only is not None and parameter.name not in only:
-            continue
-        default = parameter.default_value or parameter.default_rule
-        help_text = parameter.help.replace("%", "%%")
-        if parameter.kind == "flag":
-            group.add_argument(flag_of(parameter), action="store_const", const=True, help=help_text)
-            continue
-        group.add_argument(
-            flag_of(parameter),
-            action="append" if parameter.kind == "overrides" else "store",
-            metavar=placeholder_of(parameter),
-            help=f"{help_text} Default: {default}." if default else help_text,
-        )
+def add_scenario_flags(
+    parser: Parser, *, only: Container[str] | None = None, hidden: Container[str] = ()
+) -> None:
+    """The `hidden` ones are taken only so that the command can say why it refuses them."""
+    for topic, parameters in parameters_by_topic().items():
+        for parameter in parameters:
+            if only is not None and parameter.name not in only:
+                continue
+            words = argparse.SUPPRESS if parameter.name in hidden else _help_of(parameter)
+            parser.topic(topic)(flag_of(parameter), help=words, **_form_of(parameter))
+
+
+def _help_of(parameter: _core.Parameter) -> str:
+    default = parameter.kind != "flag" and (parameter.default_value or parameter.default_rule)
+    words = f"{parameter.help} Default: {default}." if default else parameter.help
+    return words.replace("%", "%%")
+
+
+def _form_of(parameter: _core.Parameter) -> dict[str, object]:
+    if parameter.kind == "flag":
+        return {"action": "store_const", "const": True}
+    action = "append" if parameter.kind == "overrides" else "store"
+    return {"action": action, "metavar": placeholder_of(parameter)}
 
 
 def given_flags(options: argparse.Namespace) -> dict[str, object]:

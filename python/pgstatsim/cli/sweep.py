@@ -1,4 +1,4 @@
-"""Predict every combination of some parameters, such as --max 1000,5000,20000."""
+"""The flags of `pgstatsim sweep`, and its run."""
 
 from __future__ import annotations
 
@@ -6,25 +6,58 @@ import argparse
 import os
 
 from pgstatsim import _core
-from pgstatsim.cli.parser import print_json
+from pgstatsim.cli.help_page import Topic
+from pgstatsim.cli.parser import Parser, print_json
 from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
-from pgstatsim.cli.scenario_flags import add_scenario_flags, given_flags, input_files
+from pgstatsim.cli.scenario_flags import SCENARIO_HELP, add_scenario_flags, given_flags, input_files
 from pgstatsim.cli.workers import add_worker_flags
-from pgstatsim.display.terminal import as_text
+from pgstatsim.display.terminal import show
 from pgstatsim.errors import InputError
 
 _MOST_PRINTED_POINTS = 100_000
+EXAMPLES = {
+    "Try three values of pg_stat_statements.max, and draw them:": (
+        "pgstatsim sweep --max 1000,5000,20000 --shapes 50000 --zipf 1 --plot max.png"
+    ),
+    "Find a machine for three times the load. Today's machine comes first:": (
+        "pgstatsim sweep --machine db.r6g.4xlarge,db.r7g.8xlarge --rate 12000 "
+        "--observed-cpu-pct 35 --load-factor 3"
+    ),
+}
+MAIN_FLAGS = (
+    "--machine",
+    "--cores",
+    "--max",
+    "--distinct-ratio",
+    "--load-factor",
+    "--output",
+    "--plot",
+)
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [SCENARIO.toml] [flags, each with a value or a list]"
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "[SCENARIO.toml] [flags, each with a value or a list such as 1,2,3]"
     add = parser.add_argument
-    add("scenario", nargs="?", metavar="SCENARIO.toml", help="A scenario file. Flags win over it.")
-    add("--output", metavar="FILE.csv", help="Write a row a point. An interrupted sweep resumes.")
-    add_plot_flag(parser, "it")
-    add("--plot-kind", default="lines", metavar="lines|heat", help="Default: lines.")
-    add("--plot-value", metavar="COLUMN", help="Default: loss_pct; with a rate, capacity_loss_pct.")
+    add("scenario", nargs="?", metavar="SCENARIO.toml", help=SCENARIO_HELP)
+    add(
+        "--output",
+        metavar="FILE.csv",
+        help="Write all figures to this file. An interrupted sweep then resumes where it stopped.",
+    )
+    add_plot_flag(parser, "the sweep")
+    add = parser.topic(Topic("output", "The form of the answer"))
     add("--rank", action="store_true", help="Print the rows by capacity, the highest first.")
+    add(
+        "--plot-kind",
+        default="lines",
+        metavar="lines|heat",
+        help="Draw lines, or a heat map of two lists. Default: lines.",
+    )
+    add(
+        "--plot-value",
+        metavar="COLUMN",
+        help="The figure to draw. Default: loss_pct, or capacity_loss_pct at a fixed load.",
+    )
     add_worker_flags(parser)
     add_scenario_flags(parser)
 
@@ -58,7 +91,7 @@ def run(options: argparse.Namespace) -> int:
     if options.json:
         print_json(as_dict(sweep, options.output))
     else:
-        print(as_text(describe(sweep, options.output)))
+        show(describe(sweep, options.output))
     return 0
 
 

@@ -1,22 +1,47 @@
-"""Draw a stretch of simulated time, with a lane for each backend."""
+"""The flags of `pgstatsim timeline`, and its run."""
 
 from __future__ import annotations
 
 import argparse
 
-from pgstatsim.cli.parser import print_answer
+from pgstatsim.cli.parser import Parser, print_answer
 from pgstatsim.cli.plot_flag import add_plot_flag, check_plot_flag, save_plot
-from pgstatsim.cli.scenario_flags import add_scenario_flags, input_files, read_scenario
+from pgstatsim.cli.scenario_flags import (
+    SCENARIO_HELP,
+    add_scenario_flags,
+    input_files,
+    read_scenario,
+)
 from pgstatsim.timelines.run import timeline
 
+EXAMPLES = {
+    "Watch the backends queue behind one eviction:": (
+        "pgstatsim timeline --machine c7i.8xlarge --distinct-ratio 0.1 --plot timeline.png"
+    ),
+    "Watch a captured server compact its file of query texts:": (
+        "pgstatsim timeline today/scenario.toml --around compaction --plot timeline.png"
+    ),
+}
+MAIN_FLAGS = ("--plot", "--machine", "--distinct-ratio", "--around", "--duration-ms", "--backends")
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.usage = "%(prog)s [SCENARIO.toml] --plot FILE [flags]"
+
+def add_arguments(parser: Parser) -> None:
+    parser.usage = "[SCENARIO.toml] --plot FILE [flags]"
     add = parser.add_argument
-    add("scenario", nargs="?", metavar="SCENARIO.toml", help="A scenario file. Flags win over it.")
-    add_plot_flag(parser, "the lanes")
-    add("--around", default="eviction", metavar="eviction|compaction", help="Default: eviction.")
-    add("--duration-ms", type=float, metavar="MS", help="Default: a few times that pause.")
+    add("scenario", nargs="?", metavar="SCENARIO.toml", help=SCENARIO_HELP)
+    add_plot_flag(parser, "a lane for each backend")
+    add(
+        "--around",
+        default="eviction",
+        metavar="eviction|compaction",
+        help="The kind of pause to watch. Default: eviction.",
+    )
+    add(
+        "--duration-ms",
+        type=float,
+        metavar="MS",
+        help="How long to watch. Default: a few times as long as the pause.",
+    )
     add("--backends", type=int, default=32, metavar="N", help="How many to show. Default: 32.")
     add_scenario_flags(parser)
 

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-import argparse
+from pgstatsim.cli.help_page import Topic
+from pgstatsim.cli.parser import Parser
 
 
-def add_worker_flags(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("--threads", type=int, metavar="N", help="Default: one for each core.")
-    add("--scheduler", metavar="ADDRESS", help="Run it on the Dask cluster with this scheduler.")
+def add_worker_flags(parser: Parser) -> None:
+    add = parser.topic(Topic("workers", "Where the work runs"))
+    add("--threads", type=int, metavar="N", help="How many threads to use. Default: one a core.")
+    add("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster that has this scheduler.")

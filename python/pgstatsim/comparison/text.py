@@ -36,7 +36,7 @@ def _headline(comparison: ComparisonFields) -> list[str]:
     if len(deciding) == 1:
         (delta,) = deciding
         words = sentence(delta, comparison)
-        return [words[0].upper() + words[1:], f"{title(delta)} against {comparison.base}."]
+        return [words[0].upper() + words[1:], f"This is {title(delta)} against {comparison.base}."]
     verdicts = Counter(delta.verdict for delta in deciding)
     tally = ", ".join(f"{amount} {verdict}" for verdict, amount in verdicts.items())
     return [f"Of {len(deciding)} comparisons against {comparison.base}: {tally}."]
@@ -91,12 +91,12 @@ def _table(deltas: Sequence[Delta]) -> Table:
             "runs",
             "base",
             "candidate",
-            "delta %",
+            "change, %",
             "95% interval",
             "p",
             "rank p",
-            "detects %",
-            "needs",
+            "detectable, %",
+            "runs needed",
         )
     ]
     for delta in deltas:
@@ -129,11 +129,11 @@ def holm_clause(comparison: ComparisonFields) -> str:
 
 def _key(comparison: ComparisonFields) -> str:
     deltas = (*comparison.comparisons, *comparison.pooled)
-    key = f"Negative is slower{holm_clause(comparison)}."
+    key = f"A negative change is slower{holm_clause(comparison)}."
     if any(delta.detectable_pct is not None for delta in deltas):
         key += (
-            " With 80% chance, these runs would detect a change of 'detects %', and 'needs' runs a "
-            "side would give a verdict."
+            " These runs had an 80% chance to find a change of the detectable size. The runs "
+            "needed on each side would give a verdict with the same chance."
         )
     return f"{key} {direction(comparison)}".strip()
 

@@ -13,8 +13,8 @@ class Table:
     #: So many columns are flush left, and the others flush right.
     text_columns: int = 1
     has_heading: bool = True
-    #: Whether the first column holds sentences, which may take several lines.
-    wraps: bool = False
+    #: So many columns name a row, and are repeated if the table must be split to fit.
+    key_columns: int = 1
 
 
 @dataclass(frozen=True)

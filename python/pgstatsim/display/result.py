@@ -66,6 +66,11 @@ class Result(Shown):
         return as_text(self._document())
 
 
+def document_of(shown: Shown) -> Document:
+    """It is no method, since the methods of results are public."""
+    return shown._document()  # noqa: SLF001
+
+
 def as_json(content: object) -> str:
     return json.dumps(content, indent=2, allow_nan=False)
 

@@ -1,11 +1,13 @@
-"""A document as plain text."""
+"""A document as text, for a terminal or for a file."""
 
 from __future__ import annotations
 
+import shutil
+import sys
 import textwrap
-from collections.abc import Iterator, Sequence
-from itertools import zip_longest
+from collections.abc import Iterator
 
+from pgstatsim.display.columns import lay_out
 from pgstatsim.display.document import (
     Block,
     Code,
@@ -17,18 +19,44 @@ from pgstatsim.display.document import (
     warning_sentences,
 )
 
-_WIDTH = 100
-_GAP = 2
+#: Longer lines of prose are hard to read, however wide the terminal is.
+PROSE_WIDTH = 100
+_NARROWEST_TERMINAL = 30
 
 
-def as_text(document: Document) -> str:
-    sections = (*_unfolded(document), warning_sentences(document.warnings))
-    return "\n\n".join("\n".join(map(_block, section)) for section in sections if section)
+def show(document: Document) -> None:
+    """Print it. A terminal gets its own width and emphasis, and a pipe a line for each row."""
+    width = terminal_width()
+    print(as_text(document, width, emphasizes=width is not None))
 
 
-def paragraph(text: str) -> str:
+def terminal_width() -> int | None:
+    if not sys.stdout.isatty():
+        return None
+    return max(shutil.get_terminal_size().columns, _NARROWEST_TERMINAL)
+
+
+def as_text(document: Document, width: int | None = None, *, emphasizes: bool = False) -> str:
+    sections = [[_block(block, width) for block in section] for section in _unfolded(document)]
+    warnings = [_paragraph(one, width) for one in warning_sentences(document.warnings)]
+    if emphasizes and sections:
+        from termcolor import colored
+
+        # An answer that starts with a table has no verdict.
+        if not isinstance(next(_unfolded(document))[0], Table):
+            verdict = sections[0][0].splitlines()
+            sections[0][0] = "\n".join(colored(line, attrs=["bold"]) for line in verdict)
+        warnings = [one.replace("Warning:", colored("Warning:", "yellow"), 1) for one in warnings]
+    return "\n\n".join("\n".join(section) for section in (*sections, warnings) if section)
+
+
+def _paragraph(text: str, width: int | None) -> str:
     return textwrap.fill(
-        text, _WIDTH, subsequent_indent="  ", break_long_words=False, break_on_hyphens=False
+        text,
+        min(width or PROSE_WIDTH, PROSE_WIDTH),
+        subsequent_indent="  ",
+        break_long_words=False,
+        break_on_hyphens=False,
     )
 
 
@@ -36,44 +64,16 @@ def _unfolded(document: Document) -> Iterator[Section]:
     for section in document.sections:
         if isinstance(section, Details):
             yield [f"== {section.title}"]
-            yield from section.sections
-        else:
+            yield from filter(None, section.sections)
+        elif section:
             yield section
 
 
-def _block(block: Block) -> str:
+def _block(block: Block, width: int | None) -> str:
     if isinstance(block, Line):
         return block.text
     if isinstance(block, Code):
         return textwrap.indent("\n".join(block.lines), "    ")
     if isinstance(block, Table):
-        return _columns(_wrapped(block) if block.wraps else block.rows, block.text_columns)
-    return paragraph(block)
-
-
-def _columns(rows: Sequence[Sequence[str]], text_columns: int) -> str:
-    """A library for this would take longer to import than most answers take to compute."""
-    lines = [
-        line
-        for row in rows
-        for line in zip_longest(*(cell.split("\n") for cell in row), fillvalue="")
-    ]
-    widths = [max(map(len, column)) for column in zip_longest(*lines, fillvalue="")]
-    return "\n".join(
-        (" " * _GAP)
-        .join(
-            cell.ljust(widths[index]) if index < text_columns else cell.rjust(widths[index])
-            for index, cell in enumerate(line)
-        )
-        .rstrip()
-        for line in lines
-    )
-
-
-def _wrapped(table: Table) -> list[list[str]]:
-    """The first column gets the room that the others leave."""
-    _, *others = zip(*table.rows, strict=True)
-    width = _WIDTH - sum(max(map(len, column)) + _GAP for column in others)
-    return [
-        [textwrap.fill(first, width, subsequent_indent="   "), *rest] for first, *rest in table.rows
-    ]
+        return "\n\n".join(map("\n".join, lay_out(block, width)))
+    return _paragraph(block, width)

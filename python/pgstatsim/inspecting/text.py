@@ -7,6 +7,7 @@ from typing import Any
 
 from pgstatsim.display.document import Document, Line, Section, Table
 from pgstatsim.display.numbers import count
+from pgstatsim.display.result import document_of
 from pgstatsim.scenarios.scenario import as_words
 
 _KINDS = {
@@ -43,7 +44,7 @@ def describe(
 ) -> Document:
     heading = f"{name}: {_KINDS[kind]}"
     if kind == "result":
-        shown: Document = contents["result"].result._document()  # noqa: SLF001
+        shown = document_of(contents["result"].result)
         return Document([[Line(heading)], *shown.sections], shown.warnings)
     body: Section
     if runs := contents.get("runs"):

@@ -27,10 +27,11 @@ _EVIDENCE = {
 
 def describe(p: PredictionFields) -> Document:
     against = " against no statistics" if "against" in p.scenario else ""
+    server = server_words(p.machine, p.cores, p.clients)
     summary = [
         verdict(p),
         f"Bottleneck{against}: {p.bottleneck}",
-        f"{server_words(p.machine, p.cores, p.clients)}; costs {_EVIDENCE[p.evidence]}.",
+        f"This is for {server}. Its costs are {_EVIDENCE[p.evidence]}.",
         *filter(None, [growth_words(p)]),
     ]
     bill = [Table(rows)] if (rows := bill_rows(p)) else []
@@ -39,7 +40,7 @@ def describe(p: PredictionFields) -> Document:
 
 
 def server_words(machine: str, cores: int, clients: int) -> str:
-    return f"{machine}, {count(cores, 'vCPU')}, {count(clients, 'client')}"
+    return f"{machine} with {count(cores, 'vCPU')} and {count(clients, 'client')}"
 
 
 def growth_words(p: PredictionFields) -> str | None:
@@ -127,7 +128,7 @@ def _comparison(p: PredictionFields) -> Table:
     if _load_tps(p):
         pairs += [
             (
-                "At most" if _is_of_export(p) else "Capacity, TPS",
+                "Capacity, statements a second" if _is_of_export(p) else "Capacity, TPS",
                 p.baseline_capacity_tps,
                 p.capacity_tps,
             ),
@@ -138,7 +139,7 @@ def _comparison(p: PredictionFields) -> Table:
         ("Latency p99, ms", p.baseline_latency_p99_ms, p.latency_p99_ms),
         ("Latency p99.9, ms", p.baseline_latency_p999_ms, p.latency_p999_ms),
     ]
-    heading = ("", "base", "scenario") if "against" in p.scenario else ("", "without", "with")
+    heading = ("", "base", "scenario") if "against" in p.scenario else ("Statistics", "off", "on")
     rows = [
         (label, number(base), number(own))
         for label, base, own in pairs
@@ -164,7 +165,7 @@ def _time_by_cause(p: PredictionFields) -> Table:
                 )
                 for wait in waits
             ]
-    each = "us a statement" if _is_of_export(p) else "us a transaction"
+    each = "microseconds a statement" if _is_of_export(p) else "microseconds a transaction"
     return Table([("Where the time goes", each, "points of loss"), *rows])
 
 

@@ -18,6 +18,29 @@ _SHOWN_AT_A_RATE = (
     *_SHOWN[4:],
 )
 _SHOWN_IF_ANY = ("lost_calls_pct", "lost_text_pct", "stats_delay_ms", "elapsed_s", "wal_extra_pct")
+_HEADINGS = {
+    "tps": "TPS",
+    "loss_pct": "loss, %",
+    "loss_pct_low": "at least",
+    "loss_pct_high": "at most",
+    "miss_ratio": "miss ratio",
+    "deallocs_per_s": "deallocs/s",
+    "capacity_tps": "capacity, TPS",
+    "capacity_loss_pct": "capacity lost, %",
+    "cpu_pct": "CPU, %",
+    "latency_p99_ms": "p99 latency, ms",
+    "load_factor_limit": "runs out at",
+    "lost_calls_pct": "calls lost, %",
+    "lost_text_pct": "text lost, %",
+    "stats_delay_ms": "delay, ms",
+    "elapsed_s": "elapsed, s",
+    "wal_extra_pct": "extra WAL, %",
+}
+_KEYS = {
+    "loss_pct_low": "The loss is that of TPS, and 'at least' and 'at most' are its 90% interval.",
+    "capacity_loss_pct": "The lost capacity is what the statistics take.",
+    "load_factor_limit": "A server runs out at that multiple of the observed load.",
+}
 _MOST_WARNINGS = 10
 
 
@@ -52,14 +75,17 @@ def describe(sweep: SweepRun, output: str | None) -> Document:
     ]
     own = (warning for record in records for warning in record["warnings"])
     warnings = list(dict.fromkeys((*sweep.warnings, *own)))[:_MOST_WARNINGS]
-    return Document(
-        [_choice(records, list(axes)), [Table([(*axes, *shown), *rows], text_columns=0)]], warnings
-    )
+    heading = (*axes, *map(_HEADINGS.__getitem__, shown))
+    table = Table([heading, *rows], text_columns=len(axes), key_columns=len(axes))
+    key = " ".join(_KEYS[name] for name in shown if name in _KEYS)
+    return Document([_choice(records, list(axes)), [table], [key]], warnings)
 
 
 def _cell(record: dict[str, Any], name: str) -> str:
     if record[name] is None:
         return "-"
+    if name == "load_factor_limit":
+        return f"{number(record[name], 2)}x"
     # The figure is that of full load, without the queue that grows.
     falls_behind = record["tps"] < (record["load_tps"] or 0)
     return "backlog" if falls_behind and name.startswith("latency") else number(record[name])
@@ -77,8 +103,7 @@ def _choice(records: list[dict[str, Any]], axes: list[str]) -> list[str]:
     return [
         (
             f"{len(carrying)} of these {len(records)} machines can carry {load}. The weakest "
-            f"of those is {least['machine']}, with its CPU {least['cpu_pct']:.0f}% busy. "
-            "Each runs out at load_factor_limit times the observed load."
+            f"of those is {least['machine']}, with its CPU {least['cpu_pct']:.0f}% busy."
         )
     ]
 

@@ -59,5 +59,6 @@ def describe(timeline: TimelineFields) -> Document:
     heading = (f"{backends} over {number(timeline.duration_ms, 2)} ms", "% of the time")
     server = server_words(timeline.machine, timeline.cores, timeline.clients)
     return Document(
-        [[f"{headline(timeline)}.", f"{server}."], [Table([heading, *rows])]], timeline.warnings
+        [[f"{headline(timeline)}.", f"This is for {server}."], [Table([heading, *rows])]],
+        timeline.warnings,
     )

@@ -14,17 +14,18 @@ from pgstatsim.validation.verdicts import Verdict
 
 _RIVALS = {"no_overhead": "no overhead", "constant": "constant", "scalability_law": "USL"}
 _KEY = (
-    "Errors are absolute, in the quantity's unit or in % of the measurement. Cross-validated rows "
-    "were left out of the fit that predicts them; fitted rows prove nothing. The rivals assume no "
-    "overhead, a constant cost a statement, or the Universal Scalability Law. 'Held' is how many "
-    "measurements the 90% interval holds, and 'width' its median, in points."
+    "An error with % is relative to the measurement, and the others are in the quantity's unit. "
+    "Cross-validated rows were left out of the fit that predicts them, and fitted rows prove "
+    "nothing. The next three columns are the mean errors of simpler formulas: no overhead, a "
+    "constant cost for each statement, and the Universal Scalability Law. 'Held' is the share of "
+    "the measurements that lie in the 90% interval, and 'width' is its median width in points."
 )
 
 
 def describe(validation: ValidationFields) -> Document:
     sections: list[Section | Details] = []
     if validation.scores:
-        sections += [[_score_table(validation.scores)], [_KEY]]
+        sections += [_headline(validation.cases), [_score_table(validation.scores)], [_KEY]]
     for source, cases in groupby(validation.cases, key=lambda case: case.source):
         tables = [[_case_table(list(alike))] for _, alike in groupby(cases, lambda c: c.quantity)]
         sections.append(Details(f"{source}: {validation.credits.get(source, '')}", tables))
@@ -33,6 +34,22 @@ def describe(validation: ValidationFields) -> Document:
         title = f"{source}, as compare judges it. Measured by {own[0].credit}."
         sections.append(Details(title, [list(map(_verdict_line, own))]))
     return Document(sections, validation.warnings)
+
+
+def _headline(cases: Sequence[Case]) -> Section:
+    tested = [
+        case.is_in_interval
+        for case in cases
+        if case.is_scored and case.role != "fitted" and case.is_in_interval is not None
+    ]
+    if not tested:
+        return []
+    return [
+        (
+            f"The 90% interval holds {sum(tested)} of the {len(tested)} measured losses and "
+            "throughputs that their predictions were not fitted to."
+        )
+    ]
 
 
 def _verdict_line(verdict: Verdict) -> str:
@@ -70,7 +87,7 @@ def _score_table(scores: Sequence[Score]) -> Table:
         )
         for score in scores
     ]
-    return Table([(*heading, "held", "width"), *rows], text_columns=3)
+    return Table([(*heading, "held", "width"), *rows], text_columns=3, key_columns=2)
 
 
 def _case_table(cases: list[Case]) -> Table:
@@ -86,7 +103,7 @@ def _case_table(cases: list[Case]) -> Table:
             *(number(case.rivals[rival]) if rival in case.rivals else "" for rival in rivals),
             "not scored"
             if not case.is_scored
-            else "missed"
+            else "outside the interval"
             if case.is_in_interval is False
             else "",
         )
