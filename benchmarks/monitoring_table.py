@@ -48,7 +48,7 @@ def losses_pct(feature):
 
 
 def main():
-    headings = [f"{statement}, {cores}" for statement in STATEMENTS for cores in CORES]
+    headings = [f"{statement}, {cores} vCPUs" for statement in STATEMENTS for cores in CORES]
     print(f"| Feature | {' | '.join(headings)} |\n|{'---|' * (1 + len(headings))}")
     for label, feature in FEATURES.items():
         cells = (" / ".join(f"{max(loss, 0):.0f}" for loss in pair) for pair in losses_pct(feature))

@@ -29,8 +29,8 @@ _HEADING = """\
 _STORED = Path(__file__).parents[1] / "stored" / "0.1"
 
 
-def promised():
-    entries = LIST.read_text().removeprefix(_HEADING).replace("\n    ", " ").splitlines()
+def promised(path=LIST):
+    entries = path.read_text().removeprefix(_HEADING).replace("\n    ", " ").splitlines()
     pairs = (entry.split(": ", 1) for entry in entries)
     return {(owner, name) for owner, names in pairs for name in names.split()}
 

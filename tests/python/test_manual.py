@@ -1,4 +1,4 @@
-"""The manual's examples run, and what is generated is up to date."""
+"""The examples of the pages for look-up run, and what is generated is up to date."""
 
 import doctest
 import importlib
@@ -62,12 +62,6 @@ def test_commands_that_need_a_server_or_minutes_are_well_formed(line):
     assert parser_of(command).parse_options(arguments).run
 
 
-def test_the_answer_in_the_readme():
-    shown = re.search(r"Loss of TPS: ([\d.]+)%", PAGES[0].read_text())
-    answer = pgstatsim.predict(machine="c7i.8xlarge", distinct_ratio=0.1)
-    assert float(shown[1]) == pytest.approx(answer.loss_pct, abs=0.5)
-
-
 @pytest.mark.parametrize("code", blocks("python"))
 @pytest.mark.usefixtures("in_a_checkout")
 def test_python_examples(code, capsys):
@@ -112,7 +106,8 @@ def test_every_public_function_and_method_has_a_docstring():
 
 
 def test_links_lead_somewhere():
-    for page in (*PAGES, ROOT / "validation" / "README.md", *ROOT.glob("notebooks/*.ipynb")):
+    others = (ROOT / "validation" / "README.md", *ROOT.glob("docs/guides/*.md"))
+    for page in (*PAGES, *others, *ROOT.glob("notebooks/*.ipynb")):
         for target, anchor in re.findall(r"\]\(([\w./-]*)(?:#([\w-]+))?\)", page.read_text()):
             path = page.parent / target if target else page
             assert path.exists(), (page, target)
@@ -120,6 +115,11 @@ def test_links_lead_somewhere():
                 titles = re.findall(r"^#+ (.*)", path.read_text().lower(), re.MULTILINE)
                 slugs = [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
                 assert anchor in slugs, (page, target, anchor)
+
+
+def test_the_readme_leads_to_every_page():
+    linked = set(re.findall(r"\]\((docs/[\w/-]+\.md)", PAGES[0].read_text()))
+    assert linked == {str(page.relative_to(ROOT)) for page in ROOT.glob("docs/**/*.md")}
 
 
 def test_the_generated_files_are_up_to_date():

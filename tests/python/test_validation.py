@@ -14,6 +14,7 @@ from statistics import fmean, median
 import pytest
 
 import pgstatsim
+import stated_figures
 from pgstatsim.validation.cases import predict_cases
 from pgstatsim.validation.measurements import load_sources
 
@@ -67,6 +68,38 @@ def predicted_again(case, seed):
 
 def missed(reason):
     return pytest.mark.xfail(strict=True, raises=AssertionError, reason=reason)
+
+
+@pytest.fixture(scope="module")
+def figures(validation):
+    return stated_figures.Figures(validation)
+
+
+def test_every_figure_of_the_accuracy_page_is_that_of_validate(figures):
+    page = (ROOT / "docs" / "accuracy.md").read_text()
+    phrases = stated_figures.of_the_accuracy_page(figures)
+    assert stated_figures.check(page, phrases) == ([], [])
+
+
+def test_every_figure_of_the_readme_is_that_of_validate(figures, validation):
+    page = (ROOT / "README.md").read_text()
+    assert stated_figures.check(page, stated_figures.of_the_readme(figures)) == ([], [])
+    assert f"holds {figures.held()} measured" in str(validation)
+
+
+def test_a_wrong_or_a_stray_figure_would_be_found(figures):
+    page = (ROOT / "README.md").read_text()
+    phrases = stated_figures.of_the_readme(figures)
+    wrong, _ = stated_figures.check(page.replace("% too many", "1% too many"), phrases)
+    _, stray = stated_figures.check(f"{page}\nDeallocs are within 4%.", phrases)
+    assert (len(wrong), stray) == (1, [" Deallocs are within 4%"])
+
+
+def test_the_accuracy_page_leaves_out_only_fitted_rows(figures):
+    tables = (stated_figures.LOSSES, stated_figures.THROUGHPUTS, stated_figures.OTHERS)
+    assert {key for table in tables for key in table.values()} == {
+        key for key, score in figures.scores.items() if score.role != "fitted"
+    }
 
 
 def test_dealloc_counts_need_no_fit(cases_of):
