@@ -1,5 +1,6 @@
 """A commit of this project, installed as a user would, with its C++ benchmarks."""
 
+import hashlib
 import json
 import os
 import shutil
@@ -40,19 +41,37 @@ def timed(*command):
     return Run(time.perf_counter() - started_s, output)
 
 
+def checkout_files():
+    listed = output_of(
+        "git", "-C", ROOT, "ls-files", "-z", "--cached", "--others", "--exclude-standard"
+    )
+    return sorted(name for name in listed.split("\0") if (ROOT / name).is_file())
+
+
+def checkout_digest():
+    """The manual is left out, since the figures of a run are copied into it."""
+    digest = hashlib.sha256()
+    for name in checkout_files():
+        if not name.endswith(".md"):
+            digest.update(name.encode() + hashlib.sha256((ROOT / name).read_bytes()).digest())
+    return digest.hexdigest()
+
+
 class Build:
     def __init__(self, folder, commit):
-        """Without a commit, it takes the files of the checkout as they are."""
+        """Without a commit, it takes the files of the checkout as they are.
+
+        A build that `folder` holds is reused only if it is whole and has the same sources.
+        """
         self.folder = folder
-        stamp = folder / "install_s"
-        if not stamp.exists():
-            source = self._copy_source(commit)
-            install_s = self.install()
-            options = ("-DPGSTATSIM_BENCHMARKS=ON", "-DPGSTATSIM_TESTS=OFF")
-            output_of("cmake", "-S", source, "-B", folder / "cpp", *options)
-            output_of("cmake", "--build", folder / "cpp", "--parallel", str(os.cpu_count()))
-            stamp.write_text(str(install_s))
-        self.install_s = float(stamp.read_text())
+        stamp = folder / "built.json"
+        sources = commit or checkout_digest()
+        built = json.loads(stamp.read_text()) if stamp.exists() else {}
+        if built.get("sources") != sources:
+            stamp.unlink(missing_ok=True)
+            built = {"sources": sources, "install_s": self._build_afresh(commit)}
+            stamp.write_text(json.dumps(built))
+        self.install_s = built["install_s"]
 
     def install(self):
         """Into a new virtual environment. Returns the seconds that pip took."""
@@ -76,19 +95,25 @@ class Build:
     def ns_per_statement(self, name):
         return 1e9 / self.benchmark(name)["items_per_second"]
 
-    def _copy_source(self, commit):
-        source = self.folder / "source"
+    def _build_afresh(self, commit):
+        """Returns the seconds that pip took."""
+        source, cpp = self.folder / "source", self.folder / "cpp"
+        for stale in (source, cpp):
+            shutil.rmtree(stale, ignore_errors=True)
+        self._copy_source(commit, source)
+        install_s = self.install()
+        options = ("-DPGSTATSIM_BENCHMARKS=ON", "-DPGSTATSIM_TESTS=OFF")
+        output_of("cmake", "-S", source, "-B", cpp, *options)
+        output_of("cmake", "--build", cpp, "--parallel", os.cpu_count())
+        return install_s
+
+    def _copy_source(self, commit, source):
         source.mkdir(parents=True)
         if commit:
             archive = self.folder / "source.tar"
             output_of("git", "-C", ROOT, "archive", "--output", archive, commit)
             shutil.unpack_archive(archive, source)
-            return source
-        listed = output_of(
-            "git", "-C", ROOT, "ls-files", "--cached", "--others", "--exclude-standard"
-        )
-        for name in listed.splitlines():
-            if (ROOT / name).exists():
-                (source / name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copy(ROOT / name, source / name)
-        return source
+            return
+        for name in checkout_files():
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy(ROOT / name, source / name)

@@ -249,7 +249,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"Default: {', '.join(parts)}.")
     parser.add_argument(
-        "--folder", type=Path, help="Keeps the builds there, and reuses any it has."
+        "--folder", type=Path, help="Keeps the builds there, and reuses those still current."
     )
     options = parser.parse_args()
     if unknown := set(options.parts) - set(parts):
