@@ -73,41 +73,41 @@ def c7i_flags():
     ]
 
 
+def run_predict(build, *flags):
+    return build.run("predict", "--json", *flags)
+
+
+def spread_over_seeds_points(build, rows):
+    def loss_pct(flags, seed):
+        return json.loads(run_predict(build, *flags, f"--seed={seed}").output)["loss_pct"]
+
+    return math.sqrt(fmean(variance(loss_pct(flags, seed) for seed in SEEDS) for flags in rows))
+
+
 def predict(release, now):
     builds = release, now
     rows = c7i_flags()
 
-    def seconds(flags, tries):
-        return in_turns(builds, lambda build: build.run("predict", *flags).seconds, tries)
+    def best_seconds(flags):
+        return in_turns(builds, lambda build: run_predict(build, *flags).seconds, 3)
 
-    def answer(build, *flags):
-        return json.loads(build.run("predict", "--json", *flags).output)
-
-    times_s = [seconds(flags, 1) for flags in rows]
+    runs = [[run_predict(build, *flags) for build in builds] for flags in rows]
+    times_s = [[run.seconds for run in pair] for pair in runs]
     by_side = [sorted(range(len(rows)), key=lambda row, s=side: times_s[row][s]) for side in (0, 1)]
     for row in {*by_side[0][-SLOWEST_ROWS:], *by_side[1][-SLOWEST_ROWS:]}:
-        times_s[row] = seconds(rows[row], 3)
+        times_s[row] = best_seconds(rows[row])
     sides_s = list(zip(*times_s, strict=True))
     show(f"predict, slowest of {len(rows)} c7i rows", *map(max, sides_s), "s", 4)
     show("predict, median", *map(median, sides_s), "s", 1)
 
     errors = [
-        [answer(build, *flags)["sampling_error_points"] for flags in rows] for build in builds
+        [json.loads(run.output)["sampling_error_points"] for run in side]
+        for side in zip(*runs, strict=True)
     ]
     show("its stated sampling error, mean", *map(fmean, errors), "points", 1)
     show("its stated sampling error, largest", *map(max, errors), "points", 1)
     for title, some in (("slowest", by_side[0][-SLOWEST_ROWS:]), ("other", by_side[0][5:100:12])):
-        spreads = [
-            math.sqrt(
-                fmean(
-                    variance(
-                        answer(build, *rows[row], f"--seed={seed}")["loss_pct"] for seed in SEEDS
-                    )
-                    for row in some
-                )
-            )
-            for build in builds
-        ]
+        spreads = (spread_over_seeds_points(build, [rows[row] for row in some]) for build in builds)
         show(f"its spread over seeds, {len(some)} {title} rows", *spreads, "points", 1)
 
 
@@ -181,12 +181,11 @@ def tenfold(_release, now):
         flags += ("--machine=c7i.24xlarge", "--distinct-ratio=0.1", "--zipf=1")
         return now.peak_mb("predict", *flags) - python_mb
 
+    usual_mb = own_mb(usual)
     for name, value in usual.items():
         cases = ("simulated_statements/middling", f"simulated_statements/tenfold_{name}")
         usual_ns, tenfold_ns = in_turns(cases, now.ns_per_statement)
-        show_growth(
-            name, tenfold_ns / usual_ns, own_mb({**usual, name: 10 * value}) / own_mb(usual)
-        )
+        show_growth(name, tenfold_ns / usual_ns, own_mb({**usual, name: 10 * value}) / usual_mb)
     exports = [write_export(now.folder / f"{rows}.csv", rows) for rows in (50_000, 500_000)]
     few_s, many_s = in_turns(exports, lambda export: now.run("inspect", export).seconds, 2)
     few_mb, many_mb = (now.peak_mb("inspect", export) - python_mb for export in exports)
