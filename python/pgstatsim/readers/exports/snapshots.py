@@ -26,8 +26,9 @@ class Difference:
 
 def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> Difference:
     """`names` are those of the later file and of the earlier one."""
-    identities = _identities(later, names[0])
-    row_before = {identity: row for row, identity in enumerate(_identities(earlier, names[1]))}
+    pairs = _paired_rows(later, earlier, names)
+    if not pairs:
+        raise InputError(f"{names[0]} and {names[1]} share no entry; export one server twice")
     calls = array("q", later.calls)
     times_ms = array("d", later.total_time_ms or ())
     counters = {name: array("d", values) for name, values in later.counters.items()}
@@ -35,11 +36,8 @@ def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> D
         (times_ms, earlier.total_time_ms),
         *((values, earlier.counters.get(name)) for name, values in counters.items()),
     ]
-    matched = fallen = kept = 0
-    for row, identity in enumerate(identities):
-        if (before := row_before.get(identity)) is None:
-            continue
-        matched += 1
+    fallen = kept = 0
+    for row, before in pairs:
         # An entry that was evicted and came back counts from zero.
         if calls[row] < earlier.calls[before]:
             fallen += earlier.calls[before]
@@ -49,20 +47,36 @@ def subtract_export(later: Export, earlier: Export, names: tuple[str, str]) -> D
         for values, earlier_values in sums:
             if values and earlier_values:
                 values[row] = max(values[row] - earlier_values[before], 0)
-            elif values and calls[row]:
-                values[row] *= calls[row] / later.calls[row]
-    if not matched:
-        raise InputError(f"{names[0]} and {names[1]} share no entry; export one server twice")
+            elif values:
+                values[row] *= calls[row] / (later.calls[row] or 1)
     if 2 * fallen > earlier.total_calls:
         raise InputError(f"{names[0]} has fewer calls than {names[1]}; {_SWAPPED}")
     if not any(calls):
         raise InputError(f"nothing was called between {names[1]} and {names[0]}; wait longer")
-    gone = len(row_before) - matched
+    gone = earlier.entries - len(pairs)
     return Difference(
         replace(later, calls=calls, total_time_ms=times_ms or None, counters=counters),
         kept,
         gone / earlier.entries * _PASSES_IN_A_TABLE,
     )
+
+
+def _paired_rows(later: Export, earlier: Export, names: tuple[str, str]) -> list[tuple[int, int]]:
+    """Each entry that both have, as its row in the later one and its row in the earlier one.
+
+    Without role and database, entries may share an identity. The busiest of those then goes with
+    the busiest, and so on, which keeps the sum of their new calls right.
+    """
+    identities = _identities(later, names[0])
+    earlier_identities = _identities(earlier, names[1])
+    unpaired: dict[int, list[int]] = {}
+    for row in sorted(range(earlier.entries), key=earlier.calls.__getitem__):
+        unpaired.setdefault(earlier_identities[row], []).append(row)
+    return [
+        (row, rows_before.pop())
+        for row in sorted(range(later.entries), key=later.calls.__getitem__, reverse=True)
+        if (rows_before := unpaired.get(identities[row]))
+    ]
 
 
 def _identities(export: Export, name: str) -> Sequence[int]:
