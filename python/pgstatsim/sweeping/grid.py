@@ -26,6 +26,7 @@ FIGURES = (
     "baseline_elapsed_s",
     "observed_tps",
     "observed_cpu_pct",
+    "observed_cpu_ms",
     "observed_waiting_pct",
     "observed_lwlock_pct",
     "observed_spin_delay_pct",
@@ -94,6 +95,9 @@ def make_grid(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Grid:
         name = _core.find_parameter(spelling).name
         if not items or any(item is None for item in items):
             raise InputError(f"the list for {name} must have values, and none may be None")
+        if name == "snapshot_interval_s" and len(items) > 1:
+            # It is applied when the files are read, which is once for all points.
+            raise InputError(f"{name} belongs to the snapshots and cannot be swept; give one value")
         axes[name] = tuple(dict.fromkeys(Scenario(**{name: item})[name] for item in items))
     firsts = {spelling: items[0] for spelling, items in lists.items()}
     return Grid(as_question(scenario, {**parameters, **firsts}), axes)

@@ -39,6 +39,25 @@ def test_the_anchor_is_found_once_at_the_first_values():
     assert frame.attrs["warnings"] == []
 
 
+@pytest.mark.parametrize(
+    ("figure", "values", "others"),
+    [
+        ("baseline_tps", [1000, 4000], {}),
+        ("baseline_elapsed_s", [100, 400], {"workload": "bulk-copy"}),
+        ("observed_tps", [1000, 4000], {}),
+        ("observed_cpu_pct", [10, 40], {"rate": 1000}),
+        ("observed_cpu_ms", [0.5, 2], {}),
+        ("observed_waiting_pct", [50, 90], {"clients": 8}),
+        ("observed_deallocs_per_s", [1, 20], {"rate": 10_000}),
+    ],
+)
+def test_each_value_of_a_measured_figure_gives_what_predict_does(figure, values, others):
+    scenario = pgstatsim.Scenario(model="analytic", **others)
+    alone = [pgstatsim.predict(scenario, **{figure: value}).capacity_tps for value in values]
+    assert alone[0] != pytest.approx(alone[1])
+    assert pgstatsim.sweep(scenario, **{figure: values})["capacity_tps"].tolist() == alone
+
+
 def test_the_same_rows_wherever_they_run(tmp_path):
     grid = {**GRID, "shapes": None, "clients": [2, 4], **flooded(tmp_path)}
     alone = pgstatsim.sweep(**grid, threads=1)
@@ -133,6 +152,7 @@ def test_refusals(cli):
         "two lists" in cli("sweep", "--max", "100,200", "--plot=a.png", "--plot-kind=heat").refusal
     )
     assert "out of reach" in cli("sweep", "--max", "100,200", "--baseline-tps", 1e9).refusal
+    assert "cannot be swept" in cli("sweep", "--snapshot-interval-s", "10,60").refusal
     with pytest.raises(pgstatsim.InputError, match="limit is 10,000,000"):
         pgstatsim.sweep(max=range(100, 5000), clients=range(1, 5000))
 
