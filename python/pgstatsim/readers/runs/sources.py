@@ -154,10 +154,11 @@ class _Collection:
                 self._skipped.append(f"{path}: it is not a file; name it too if it holds runs")
 
     def add_file(self, path: str, *, may_skip: bool) -> None:
-        if path in self._files:
-            self._skipped.append(f"{path}: it was named before")
+        real_path = os.path.realpath(path)
+        if real_path in self._files:
+            self._skipped.append(f"{path}: it was named before, perhaps by another path or a link")
             return
-        self._files.add(path)
+        self._files.add(real_path)
         is_log = False
         try:
             with open_text_or_standard_input(path) as text:

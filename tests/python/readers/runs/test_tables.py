@@ -147,6 +147,15 @@ def test_folders_are_read_in_natural_order(tmp_path):
         read_runs(sorted(tmp_path.iterdir()))
 
 
+def test_a_file_counts_once_by_whatever_path_it_is_reached(tmp_path):
+    for number in (1, 2):
+        (tmp_path / f"run{number}.txt").write_text(summary(f"200{number}.5", processed="200000"))
+    (tmp_path / "the_latest.txt").symlink_to("run2.txt")
+    runs = read_runs([tmp_path, f"{tmp_path}/./run1.txt"])
+    assert [run.tps for run in runs.runs] == [2001.5, 2002.5]
+    assert ["named before" in warning for warning in runs.warnings] == [True, True]
+
+
 def test_an_empty_folder_is_refused(tmp_path):
     with pytest.raises(InputError, match="no file in the folder holds runs"):
         read_runs(tmp_path)
