@@ -80,15 +80,15 @@ class Column:
 
 
 def find_parameters(
-    names: Sequence[str], file_name: str
+    headings: Sequence[str], file_name: str
 ) -> tuple[dict[int, _core.Parameter], list[str]]:
     """By their columns. Also returns a warning about the columns that are no parameters."""
     declared = {parameter.name: parameter for parameter in _core.all_parameters()}
     found: dict[int, _core.Parameter] = {}
     others = []
-    for index, heading in enumerate(names):
-        name = heading.removeprefix("pg_stat_statements_")
-        if name and names.index(heading) < index:
+    names = [heading.removeprefix("pg_stat_statements_") for heading in headings]
+    for index, name in enumerate(names):
+        if name and names.index(name) < index:
             raise InputError.at(file_name, "two columns have this name; keep one", column=name[:63])
         if name in declared:
             found[index] = declared[name]
