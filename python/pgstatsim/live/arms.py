@@ -29,6 +29,8 @@ from pgstatsim.scenarios.scenario import Scenario
 Changes: TypeAlias = str | Mapping[str, object]
 
 _NAME = r"[A-Za-z_][A-Za-z0-9_.-]*"
+# It ends before the next NAME=, unless that stands in a quoted value, as in a log_line_prefix.
+_CHANGE = re.compile(rf"(?:=\s*'(?:[^']|'')*'|(?![,\s]+{_NAME}\s*=).)+", re.DOTALL)
 # These could lead a server, or us, out of the private folder.
 _OUR_SETTINGS = frozenset(
     {"data_directory", "config_file", "hba_file", "ident_file", "external_pid_file", "port"}
@@ -81,7 +83,7 @@ class Arm:
 def parse_changes(changes: Changes) -> dict[str, str]:
     """Read `a=1,b=2`, where a value may hold commas of its own, or take a mapping."""
     if isinstance(changes, str):
-        items = re.split(rf"[,\s]+(?={_NAME}\s*=)", changes.strip()) if changes.strip() else []
+        items = _CHANGE.findall(changes.strip())
         for item in items:
             if "=" not in item:
                 raise InputError(f"{item!r} must be SETTING=VALUE, such as track=none")
