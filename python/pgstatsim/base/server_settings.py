@@ -1,5 +1,7 @@
 """PostgreSQL's names for what a scenario has as parameters."""
 
+from collections.abc import Mapping
+
 from pgstatsim import _core
 
 MODULE = "pg_stat_statements"
@@ -25,6 +27,10 @@ def is_of_the_module(setting: str) -> bool:
     return setting.startswith(f"{MODULE}.") or setting == "compute_query_id"
 
 
-def shown_setting(name: str, value: str) -> str:
+def without_secrets(settings: Mapping[str, str]) -> dict[str, str]:
     """A connection string or a command may hold a password."""
+    return {name: shown_setting(name, value) for name, value in settings.items()}
+
+
+def shown_setting(name: str, value: str) -> str:
     return "(not shown)" if name.endswith(("conninfo", "_command")) else value

@@ -25,13 +25,14 @@ _STYLE = (
     "aggregated_rows",
     "pipeline",
 )
+#: All that shapes a synthetic workload.
+SYNTHETIC_PARAMETERS = (*_RECURRING_SET, "distinct_ratio", "distinct_pool", *_STYLE)
 _MOST_SCRIPT_BYTES = 64 << 20
 
 
 def choose_load(scenario: Scenario, script: File | None, init: File | None) -> Load:
     if script is not None:
-        others = ("workload", "distinct_ratio", "distinct_pool", *_RECURRING_SET, *_STYLE)
-        _refuse(scenario, others, "script")
+        _refuse(scenario, ("workload", *SYNTHETIC_PARAMETERS), "script")
         load = _users_script(scenario, script)
     elif "workload" in scenario:
         _refuse(scenario, (*_RECURRING_SET, *_STYLE), f"pgbench's {scenario['workload']}")

@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterator, Sequence
 
 from pgstatsim.base.arguments import File, check_paths, check_switches, items_of, one_of, percentage
+from pgstatsim.base.server_settings import without_secrets
 from pgstatsim.display.progress import Progress
 from pgstatsim.errors import InputError, ServerError
 from pgstatsim.live.arms import Changes, make_arms, parse_changes, shared_changes
@@ -103,7 +104,7 @@ def measure(
         rounds=len(saved.rounds),
         cores=cores,
         clients=clients,
-        arms=changes,
+        arms={name: without_secrets(own) for name, own in changes.items()},
         output=os.fspath(saved.folder),
         setup=setup_of(arms, [experiment.settings_of(arm) for arm in arms], scenario, load),
     )

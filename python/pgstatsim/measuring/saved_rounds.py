@@ -10,6 +10,7 @@ from contextlib import ExitStack
 from dataclasses import asdict
 
 from pgstatsim.base.arguments import File
+from pgstatsim.base.server_settings import without_secrets
 from pgstatsim.display.result import plain
 from pgstatsim.live.arms import Arm
 from pgstatsim.live.driver import Tally
@@ -40,7 +41,7 @@ class SavedRounds:
             {
                 "name": arm.name,
                 "pg_version": arm.installation.version_name,
-                "settings": dict(arm.settings),
+                "settings": without_secrets(arm.settings),
                 "rounds": [asdict(tallies[index]) for tallies in self.rounds],
             }
             for index, arm in enumerate(self._arms)

@@ -11,14 +11,10 @@ from pgstatsim.base.server_settings import shown_setting
 from pgstatsim.comparison.fields import Setup
 from pgstatsim.display.numbers import count
 from pgstatsim.live.arms import Arm
+from pgstatsim.live.choose_load import SYNTHETIC_PARAMETERS
 from pgstatsim.live.host import processor_name, usable_cpus
 from pgstatsim.live.load import Load
 from pgstatsim.scenarios.scenario import Scenario, as_words
-
-_OF_THE_WORKLOAD = (
-    *("shapes", "zipf", "own_statements", "distinct_ratio", "distinct_pool", "nested_statements"),
-    *("text_bytes", "no_constants", "columns", "joins", "list_length", "pipeline"),
-)
 
 
 def setup_of(
@@ -69,7 +65,7 @@ def _workload(scenario: Scenario, load: Load) -> str:
             else "a pgbench script of my own"
         )
     details = [
-        f"{name} = {as_words(scenario[name])}" for name in _OF_THE_WORKLOAD if name in scenario
+        f"{name} = {as_words(scenario[name])}" for name in SYNTHETIC_PARAMETERS if name in scenario
     ]
     scale = [f"scale {load.scale}"] if load.scale else []
     clients = count(int(scenario["clients"]), "client")

@@ -58,6 +58,21 @@ def test_settings_reach_their_own_arm_and_a_clear_verdict_ends_the_run(tmp_path)
     assert str(find_bindir()) not in mail
 
 
+def test_the_reports_have_the_whole_workload_and_no_password(tmp_path):
+    measurement = pgstatsim.measure(
+        candidate="primary_conninfo='host=db password=hunter2'",
+        aggregated_rows=5,
+        bindir=find_bindir(),
+        cores=1,
+        clients=1,
+        seconds=1,
+        output=tmp_path,
+    )
+    assert "aggregated_rows = 5" in measurement.setup.workload
+    assert measurement.arms["candidate"] == {"primary_conninfo": "(not shown)"}
+    assert "hunter2" not in measurement.to_mail() + (tmp_path / "rounds.json").read_text()
+
+
 def test_slow_selects_are_not_taken_for_writes(measure):
     answer = measure("--joins", 6, "--seconds", 1, "--json").json
     assert not any("writes" in warning for warning in answer["warnings"])
