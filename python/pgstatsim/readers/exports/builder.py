@@ -56,6 +56,10 @@ _BOOLEANS = {
 }
 
 
+def _null_as_zero(cell: str) -> str:
+    return "0" if cell in _NULL_TEXTS else cell
+
+
 class ExportBuilder:
     def __init__(self, name: str, columns: Sequence[str], *, keeps_texts: bool) -> None:
         self._name = name
@@ -91,8 +95,8 @@ class ExportBuilder:
         self._shows_its_start = False
         self._text_starts: list[str] = []
 
-    def add(self, batch: TableRows) -> None:
-        queries = self._queries_of(batch)
+    def add(self, batch: TableRows, query_cells: list[str]) -> None:
+        queries = self._queries_in(query_cells)
         are_toplevel = self._are_toplevel(batch)
         query_ids, owners = self.keys.add(batch, queries, are_toplevel)
         self._texts.add(queries, query_ids, owners, self._rows_with_local_blocks(batch))
@@ -140,11 +144,11 @@ class ExportBuilder:
         versions = (v for column, v in _VERSION_OF_COLUMN.items() if column in self._columns)
         return next(versions, "9.4" if "queryid" in self._columns else "9.3")
 
-    def _queries_of(self, batch: TableRows) -> list[str]:
+    def _queries_in(self, query_cells: list[str]) -> list[str]:
         """Empty where a cell holds no text."""
         cells = [
             cell[1:].lstrip() if cell[:1] == "'" and _ESCAPED_START.match(cell) else cell
-            for cell in stripped_cells(batch, self._query_index)
+            for cell in query_cells
         ]
         self._hidden_count += cells.count(_HIDDEN_TEXT)
         return ["" if cell == _HIDDEN_TEXT or cell in _NULL_TEXTS else cell for cell in cells]
@@ -176,11 +180,7 @@ class ExportBuilder:
         if self._time and self._times:
             self._times.extend(batch, self._time.index)
         for index, column in self._numbers.items():
-            if index != self._length_index:
-                column.extend(batch, index)
-            elif not column.extend_if_plain(batch, index):
-                for cell, line in zip(batch.column(index), batch.lines(), strict=True):
-                    column.append("0" if cell in _NULL_TEXTS else cell, line)
+            column.extend(batch, index, _null_as_zero if index == self._length_index else str)
         self._counters.add(batch)
 
     def _note_texts(self, queries: list[str]) -> None:

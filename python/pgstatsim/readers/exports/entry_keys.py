@@ -41,21 +41,17 @@ class EntryKeys:
         """Returns the query ids, which are empty where unknown, and a hash of each key's rest."""
         columns = (stripped_cells(batch, index) for index in self._owner_indexes)
         rests = list(map(_hash_of_rest, are_toplevel, *columns))
-        query_ids = stripped_cells(batch, self._id_index)
+        id_cells = stripped_cells(batch, self._id_index)
         # A spreadsheet turns ids into floats, and a role sees only its own.
-        are_ids = list(map(_QUERY_ID.fullmatch, query_ids))
-        if all(are_ids):
-            self.keys.fromlist(
-                [(int(one) & _ALL_BITS) ^ rest for one, rest in zip(query_ids, rests, strict=True)]
-            )
-        else:
-            self._are_exact = False
-            for row, (query, rest) in enumerate(zip(queries, rests, strict=True)):
-                if are_ids[row]:
-                    self.keys.append((int(query_ids[row]) & _ALL_BITS) ^ rest)
-                else:
-                    self.keys.append(_hash(f"{query_ids[row]},{query}") ^ rest if query else 0)
-                    query_ids[row] = ""
+        query_ids = [cell if _QUERY_ID.fullmatch(cell) else "" for cell in id_cells]
+        self._are_exact &= all(query_ids)
+        names = [
+            int(query_id) & _ALL_BITS if query_id else _hash(f"{cell},{query}") if query else None
+            for query_id, cell, query in zip(query_ids, id_cells, queries, strict=True)
+        ]
+        self.keys.fromlist(
+            [0 if name is None else name ^ rest for name, rest in zip(names, rests, strict=True)]
+        )
         return query_ids, [rest >> 32 for rest in rests]
 
     def identities(self) -> Sequence[int] | None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
 
@@ -13,13 +13,13 @@ from pgstatsim.errors import InputError
 from pgstatsim.readers.exports.builder import ExportBuilder
 from pgstatsim.readers.exports.record import Export
 from pgstatsim.readers.exports.stacked import Pick, RowMoments, Stack
-from pgstatsim.readers.tables.columns import find_query_column
+from pgstatsim.readers.tables.columns import find_query_column, stripped_cells
 from pgstatsim.readers.tables.table import Table
 from pgstatsim.readers.text.file import Source, TextFile, open_text
 
 MAX_ENTRIES = 5_000_000
 
-_SUM = re.compile(r"\s*(?:(?:grand )?totals?|sum):?\s*", re.IGNORECASE)
+_SUM = re.compile(r"(?:(?:grand )?totals?|sum):?", re.IGNORECASE)
 _HOW_TO_EXPORT = 'psql --csv -c "SELECT * FROM pg_stat_statements"'
 
 
@@ -29,8 +29,8 @@ def read_export(source: Source, *, keeps_texts: bool = False, wants_first: bool 
         table = _find_table(text)
         builder = ExportBuilder(text.name, table.columns, keeps_texts=keeps_texts)
         moments = RowMoments(table.columns)
-        for batch in _batches(table, text.name):
-            builder.add(batch)
+        for batch, query_cells in _batches(table, text.name):
+            builder.add(batch, query_cells)
             moments.add(batch.column)
     export = builder.finish(table, joins_lists=bool(table.later_tables))
     if table.later_tables and not any(builder.keys.keys):
@@ -61,8 +61,8 @@ def _read_again(name: str, pick: Pick, *, keeps_texts: bool) -> Export:
     with open_text(name) as text:
         table = _find_table(text)
         builder = ExportBuilder(name, table.columns, keeps_texts=keeps_texts)
-        for batch in _batches(table, name, pick.rows):
-            builder.add(batch)
+        for batch, query_cells in _batches(table, name, pick.rows):
+            builder.add(batch, query_cells)
     export = builder.finish(table, joins_lists=bool(table.later_tables) and pick.snapshots == 1)
     warnings = (f"{name} {pick.remark}", *export.warnings)
     return replace(export, snapshots=pick.snapshots, warnings=warnings)
@@ -82,28 +82,37 @@ def _find_table(text: TextFile) -> Table:
     return table
 
 
-def _batches(table: Table, name: str, wanted: Container[int] | None = None) -> Iterator[TableRows]:
-    """`wanted` counts the entries from 0."""
+def _batches(
+    table: Table, name: str, wanted: Container[int] | None = None
+) -> Iterator[tuple[TableRows, list[str]]]:
+    """Each comes with the cells of its query column. `wanted` counts the entries from 0."""
+    query_index = find_query_column(table.columns)
     entries = 0
-    for batch in (_without_sums(rows, table, name) for rows in table.batches()):
-        first, entries = entries, entries + len(batch)
+    for batch in table.batches():
+        query_cells = stripped_cells(batch, query_index)
+        rows = _rows_of_entries(batch, query_cells, table, name)
+        first, entries = entries, entries + len(rows)
         if entries > MAX_ENTRIES:
             raise InputError.at(
                 name,
                 f"there are more than {MAX_ENTRIES:,} rows; export one snapshot of one server",
-                line=batch.lines()[MAX_ENTRIES - first],
+                line=batch.lines()[rows[MAX_ENTRIES - first]],
             )
-        if wanted is None:
-            yield batch
+        if wanted is not None:
+            rows = [row for entry, row in enumerate(rows, first) if entry in wanted]
+        if len(rows) == len(batch):
+            yield batch, query_cells
         else:
-            yield batch.only([row for row in range(len(batch)) if first + row in wanted])
+            yield batch.only(rows), [query_cells[row] for row in rows]
 
 
-def _without_sums(batch: TableRows, table: Table, name: str) -> TableRows:
-    text_index = find_query_column(table.columns)
-    are_sums = [] if text_index is None else list(map(_SUM.fullmatch, batch.column(text_index)))
+def _rows_of_entries(
+    batch: TableRows, query_cells: list[str], table: Table, name: str
+) -> Sequence[int]:
+    """A row of totals is left out, with a warning."""
+    are_sums = list(map(_SUM.fullmatch, query_cells))
     if not any(are_sums):
-        return batch
+        return range(len(batch))
     for line in compress(batch.lines(), are_sums):
         table.warnings.append(f"{name}, line {line}: this row sums up others, and is no entry")
-    return batch.only([row for row, is_sum in enumerate(are_sums) if not is_sum])
+    return [row for row, is_sum in enumerate(are_sums) if not is_sum]

@@ -33,33 +33,27 @@ class DurationColumn:
     ) -> None:
         self._amounts = NumberColumn(file_name, column, decimal_marks, is_whole=False)
         self._bare_ms = bare_ms
-        self._rows = 0
         self._units_ms: dict[int, float] = {}
 
-    def append(self, cell: str, line: int) -> None:
-        if ":" in cell or cell[-1:].isalpha():
-            cell = self._amount_of(cell.strip())
-        self._amounts.append(cell, line)
-        self._rows += 1
-
     def extend(self, rows: TableRows, index: int) -> None:
-        if self._amounts.extend_if_plain(rows, index):
-            self._rows += len(rows)
-            return
-        for cell, line in zip(rows.column(index), rows.lines(), strict=True):
-            self.append(cell, line)
+        self._amounts.extend(rows, index, self._amount_of)
 
     def finish(self) -> array[float]:
         amounts = self._amounts.finish()
         if not self._units_ms and self._bare_ms == 1:
             return amounts
-        units_ms = (self._units_ms.get(row, self._bare_ms) for row in range(self._rows))
-        return array("d", (one * ms for one, ms in zip(amounts, units_ms, strict=True)))
+        return array(
+            "d", (one * self._units_ms.get(row, self._bare_ms) for row, one in enumerate(amounts))
+        )
 
     def _amount_of(self, cell: str) -> str:
         """Notes the cell's unit. A cell that is no time is returned as it is, to be refused."""
+        cell = cell.strip()
+        if ":" not in cell and not cell[-1:].isalpha():
+            return cell
+        row = self._amounts.row_count
         if amount := _AMOUNT.fullmatch(cell):
-            self._units_ms[self._rows] = MS_OF_UNIT[amount[2]]
+            self._units_ms[row] = MS_OF_UNIT[amount[2]]
             return amount[1]
         if interval := _INTERVAL.fullmatch(cell):
             parts = list(zip(interval.groups("0"), "dhms", strict=True))
@@ -67,5 +61,5 @@ class DurationColumn:
             parts = _PART.findall(cell)
         else:
             return cell
-        self._units_ms[self._rows] = sum(float(one) * MS_OF_UNIT[unit] for one, unit in parts)
+        self._units_ms[row] = sum(float(one) * MS_OF_UNIT[unit] for one, unit in parts)
         return "1"

@@ -9,6 +9,7 @@ from __future__ import annotations
 import math
 import re
 from array import array
+from collections.abc import Callable
 
 from pgstatsim._core import TableRows
 from pgstatsim.errors import InputError
@@ -45,6 +46,10 @@ class NumberColumn:
         # By mark: the first ambiguous cell with its line, and the positions of all of them.
         self._ambiguous: dict[str, tuple[str, int, array[int]]] = {}
 
+    @property
+    def row_count(self) -> int:
+        return len(self._values)
+
     def append(self, cell: str, line: int) -> None:
         cell = cell.strip()
         if cell.isascii() and cell.isdigit():
@@ -60,20 +65,19 @@ class NumberColumn:
             raise self._refusal(cell, line)
         self._values.append(value)
 
-    def extend(self, rows: TableRows, index: int) -> None:
-        if not self.extend_if_plain(rows, index):
-            for cell, line in zip(rows.column(index), rows.lines(), strict=True):
-                self.append(cell, line)
+    def extend(self, rows: TableRows, index: int, as_number: Callable[[str], str] = str) -> None:
+        """A column that is all as PostgreSQL prints numbers is taken at once.
 
-    def extend_if_plain(self, rows: TableRows, index: int) -> bool:
-        """Takes a column at once, if it is all as PostgreSQL prints numbers."""
+        In any other, `as_number` may first rewrite each cell.
+        """
         if (numbers := rows.plain_numbers(index, self._is_whole)) is None:
-            return False
+            for cell, line in zip(rows.column(index), rows.lines(), strict=True):
+                self.append(as_number(cell), line)
+            return
         packed, has_decimal_point = numbers
         self._values.frombytes(packed)
         if has_decimal_point:
             self._decimal_marks.add(".")
-        return True
 
     def finish(self) -> array[float]:
         """The values. Call this once, after the last cell of every column has been appended."""
