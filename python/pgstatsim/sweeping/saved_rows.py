@@ -11,28 +11,18 @@ from typing import TYPE_CHECKING, Any
 
 from pgstatsim.errors import InputError
 from pgstatsim.scenarios.scenario import Scenario
-from pgstatsim.storage.formats import VERSION_COLUMN
 from pgstatsim.sweeping.csv_file import columns_and_records, figure_of
+from pgstatsim.sweeping.csv_heading import find_heading
 from pgstatsim.sweeping.rows import FIGURE_COLUMNS, WARNING_SEPARATOR, as_frame, axes_among
 
 if TYPE_CHECKING:
     import pandas as pd
 
-_HEADING = re.compile(
-    rf"^(?=.*\btps\b)(?=.*\bloss_pct\b)(?=.*\b{VERSION_COLUMN}\b).*?([,;\t])",
-    re.MULTILINE | re.IGNORECASE,
-)
-_LONGEST_HEADING = 4000
-
-
-def looks_like_sweep(head: str) -> bool:
-    return not head.lstrip().startswith("{") and _heading(head) is not None
-
 
 def sweep_from_csv(text: str, name: str) -> pd.DataFrame:
-    heading = _heading(text)
+    heading = find_heading(text)
     assert heading is not None
-    reader = csv.reader(io.StringIO(text[heading.start() :]), delimiter=heading[1])
+    reader = csv.reader(io.StringIO(text[heading.start() :]), delimiter=heading["separator"])
     try:
         return _frame(*columns_and_records(reader), ())
     except (InputError, csv.Error) as error:
@@ -44,10 +34,6 @@ def sweep_from_records(
     records: Sequence[Mapping[str, Any]], warnings: Iterable[str]
 ) -> pd.DataFrame:
     return _frame(list(records[0]), records, warnings)
-
-
-def _heading(text: str) -> re.Match[str] | None:
-    return _HEADING.search(text, 0, _LONGEST_HEADING)
 
 
 def _frame(

@@ -10,7 +10,7 @@ from typing import Any
 from pgstatsim.base.arguments import File, path_of
 from pgstatsim.errors import InputError
 from pgstatsim.readers.text.file import TextFile, open_text_or_standard_input
-from pgstatsim.storage.formats import VERSION_COLUMN
+from pgstatsim.sweeping.csv_heading import find_heading
 
 _MAX_FILE_BYTES = 256 << 20
 _FORMAT_KEY = re.compile(r'"format"\s*:\s*"pgstatsim-')
@@ -33,25 +33,21 @@ def load(path: File, /) -> Any:
 
 
 def looks_like_result(head: str) -> bool:
-    if VERSION_COLUMN in head.lower() and not _is_json(head):
-        from pgstatsim.sweeping.saved_rows import looks_like_sweep
-
-        return looks_like_sweep(head)
-    return _is_json(head) and bool(_FORMAT_KEY.search(head))
+    return bool(_FORMAT_KEY.search(head) if _is_json(head) else find_heading(head))
 
 
 def read_result(text: TextFile) -> Any:
     # These import the result of every command, which inspect needs for no other kind of file.
     from pgstatsim.inspecting.stored.documents import from_document
-    from pgstatsim.sweeping.saved_rows import looks_like_sweep, sweep_from_csv
+    from pgstatsim.sweeping.saved_rows import sweep_from_csv
 
-    if looks_like_sweep(text.head):
-        return sweep_from_csv(text.read(_MAX_FILE_BYTES), text.name)
-    if not _is_json(text.head):
+    if not (_is_json(text.head) or find_heading(text.head)):
         raise InputError.at(
             text.name, "it is neither a result's JSON nor a sweep's CSV; inspect tells what it is"
         )
     content = text.read(_MAX_FILE_BYTES)
+    if not _is_json(text.head):
+        return sweep_from_csv(content, text.name)
     try:
         return from_document(json.loads(content, parse_float=_finite, parse_constant=_finite))
     except InputError as error:
