@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pgstatsim.base.parameter_ranges import nearest_allowed
 from pgstatsim.display.numbers import duration
 from pgstatsim.inputs.files import Files
 from pgstatsim.readers.exports import scrapes
@@ -11,7 +12,7 @@ from pgstatsim.scenarios.scenario import Scenario
 _OF_AGENTS = ("scrape_interval_s", "scrape_agents", "observed_scrape_ms", "observed_temp_bytes")
 
 # Rarer reads are a person's, unless they spill.
-_LONGEST_INTERVAL_S = 3600
+_LONGEST_REGULAR_INTERVAL_S = 3600
 
 
 def with_exported_agents(scenario: Scenario, files: Files) -> tuple[Scenario, list[str]]:
@@ -28,12 +29,12 @@ def with_exported_agents(scenario: Scenario, files: Files) -> tuple[Scenario, li
     _, window_s, _ = files.infos.get(str(scenario.get("info")), (0, None, None))
     calls = sum(export.calls[row] for row in rows)
     interval_s = window_s / calls if window_s else scrapes.USUAL_INTERVAL_S
-    if interval_s > _LONGEST_INTERVAL_S and not spills:
+    if interval_s > _LONGEST_REGULAR_INTERVAL_S and not spills:
         return scenario, []
-    found: dict[str, object] = {"showtext": readers[rows[0]]}
-    found["scrape_interval_s"] = interval_s = min(max(interval_s, 0.01), 24 * _LONGEST_INTERVAL_S)
+    interval_s = nearest_allowed("scrape_interval_s", min(interval_s, scrapes.LONGEST_INTERVAL_S))
+    found: dict[str, object] = {"showtext": readers[rows[0]], "scrape_interval_s": interval_s}
     if spills and export.text_bytes is None:
-        found["observed_temp_bytes"] = min(max(spills.values()), 1e12)
+        found["observed_temp_bytes"] = nearest_allowed("observed_temp_bytes", max(spills.values()))
     warning = (
         f"an entry with {calls:,} calls looks like an agent's, so the view is taken to be read "
         f"every {duration(interval_s)}; if it is not, give scrape_interval_s, or scrape_agents 0"
@@ -49,8 +50,11 @@ def _spills_of_readers(export: Export) -> dict[int, float]:
     moved = export.counters.get("blocks_moved", spilled)
     spills = {}
     for row, blocks in enumerate(spilled):
-        calls, has_text = export.calls[row], export.statements[row].nodes > 0
-        if calls < scrapes.LEAST_AGENT_CALLS or (has_text and row not in export.view_readers):
+        calls = export.calls[row]
+        if not blocks or calls < scrapes.LEAST_AGENT_CALLS:
+            continue
+        has_text = export.statements[row].nodes > 0
+        if has_text and row not in export.view_readers:
             continue
         # What it spills, it also reads back.
         shared_bytes = scrapes.BLOCK_BYTES * (hit[row] + max(moved[row] - blocks, 0))

@@ -5,14 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from pgstatsim.base.parameter_ranges import nearest_allowed
 from pgstatsim.capturing.entries import Entry, Key, since
 from pgstatsim.capturing.sessions import Sessions
 from pgstatsim.readers.exports import scrapes
 
 # An entry that missed so many of its turns between the snapshots belongs to an agent that has gone.
 _MISSED_TURNS = 3
-
-_LONGEST_INTERVAL_S = 86_400
 
 
 _LEAST_TELLING_ROWS = 20
@@ -72,7 +71,7 @@ def find_agents(window: Window, sessions: Sessions) -> list[Agent]:
         counted = recent if recent.calls else entry
         agents.append(
             Agent(
-                interval_s=min(interval_s, _LONGEST_INTERVAL_S),
+                interval_s=min(interval_s, scrapes.LONGEST_INTERVAL_S),
                 reads_texts=spills_texts
                 or reads_texts_by_id.get(key[2], not entry.leaves_texts_out),
                 was_seen=is_seen or recent.calls > 0,
@@ -119,10 +118,10 @@ def costliest(agents: list[Agent]) -> list[Agent]:
 def as_parameters(agents: list[Agent]) -> dict[str, object]:
     if not agents:
         return {"scrape_agents": 0}
-    reads_per_s = sum(1 / agent.interval_s for agent in agents)
+    interval_s = round(len(agents) / sum(1 / agent.interval_s for agent in agents), 2)
     found: dict[str, object] = {
-        "scrape_interval_s": max(round(len(agents) / reads_per_s, 2), 0.01),
-        "scrape_agents": min(len(agents), 1000),
+        "scrape_interval_s": nearest_allowed("scrape_interval_s", interval_s),
+        "scrape_agents": nearest_allowed("scrape_agents", len(agents)),
         "showtext": agents[0].reads_texts,
     }
     if agents[0].time_ms and agents[0].temp_bytes is not None:

@@ -6,13 +6,12 @@ import time
 from collections import Counter
 from dataclasses import dataclass, field
 
-from pgstatsim import _core
+from pgstatsim.base.parameter_ranges import nearest_allowed
 from pgstatsim.base.server_settings import MODELLED_LIBRARIES, MODULE
 from pgstatsim.capturing.queries import Reader
 from pgstatsim.readers.exports.scrapes import LEAVES_TEXTS_OUT, OWN_MARK, READS_THE_VIEW
 
 _SAMPLES_PER_S = 10
-_MOST_CLIENTS = int(_core.find_parameter("clients").max)
 
 # An extension's LWLock bears its name.
 _OWN_LOCKS = ", ".join(f"'{name}'" for name in (MODULE, *MODELLED_LIBRARIES))
@@ -36,7 +35,7 @@ class Sessions:
         seen = self.sightings
         found: dict[str, object] = {}
         if clients := round(self.mean("connected")):
-            found["clients"] = min(clients, _MOST_CLIENTS)
+            found["clients"] = nearest_allowed("clients", clients)
         if 2 * seen["remote"] > seen["connected"]:
             found["client_host"] = "remote"
         if seen["active"] >= _LEAST_SIGHTINGS:

@@ -10,7 +10,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from pgstatsim import _core
+from pgstatsim.base.parameter_ranges import nearest_allowed
 
 Floats: TypeAlias = NDArray[np.float64]
 
@@ -44,9 +44,12 @@ class History:
         return f"{datetime.fromtimestamp(start_s, UTC):%Y-%m-%dT%H:%M}{'Z' * self.is_utc}"
 
     def parameters(self, hour: int) -> dict[str, object]:
+        """An idle hour has the least load and CPU that a scenario can have."""
         values = {name: float(column[hour]) for name, column in self.columns.items()}
         return {
-            name: self.words[name][int(value)] if name in self.words else _as_taken(name, value)
+            name: self.words[name][int(value)]
+            if name in self.words
+            else nearest_allowed(name, value)
             for name, value in values.items()
             if not np.isnan(value)
         }
@@ -134,10 +137,3 @@ def _with_cpu_filled_in(cpu_pct: Floats, rates: Floats) -> Floats:
     if not known_rates[busiest]:
         return cpu_pct
     return np.where(np.isnan(cpu_pct), rates * cpu_pct[busiest] / rates[busiest], cpu_pct)
-
-
-def _as_taken(name: str, value: float) -> float:
-    """An idle hour has the least load and CPU that a scenario can have."""
-    declared = _core.find_parameter(name)
-    value = min(max(value, declared.min), declared.max)
-    return round(value) if declared.kind == "integer" else value

@@ -15,6 +15,7 @@ LEAVES_TEXTS_OUT = r"""stat_statements"?\s*\(\s*(showtext\s*(:=|=>)\s*)?(false|\
 #: Somebody who looks at the view once or twice is no agent.
 LEAST_AGENT_CALLS = 3
 USUAL_INTERVAL_S = 60
+LONGEST_INTERVAL_S = 86_400
 BLOCK_BYTES = 8192
 
 #: No version's row is larger without its text.

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping
 
-from pgstatsim import _core
+from pgstatsim.base.parameter_ranges import nearest_allowed
 from pgstatsim.base.server_settings import (
     LIBRARY_LISTS,
     LINE_PREFIX,
@@ -43,8 +43,9 @@ def loaded_libraries(settings: Mapping[str, str], *, are_implied: bool = False) 
 def monitoring_parameters(settings: Mapping[str, str], loaded: list[str]) -> dict[str, str]:
     parameters = {library: "on" for library in MODELLED_LIBRARIES if library in loaded}
     if LINE_PREFIX in settings:
-        most = int(_core.find_parameter("log_line_prefix_bytes").max)
-        parameters["log_line_prefix_bytes"] = str(min(_prefix_bytes(settings[LINE_PREFIX]), most))
+        prefix_bytes = _prefix_bytes(settings[LINE_PREFIX])
+        name = "log_line_prefix_bytes"
+        parameters[name] = str(nearest_allowed(name, prefix_bytes))
     return parameters
 
 
