@@ -66,13 +66,12 @@ def calibrate(
     check_seconds(seconds)
     seconds = seconds or _DEFAULT_SECONDS
     cores = len(first_cpus(int(Scenario(cores=cores).get("cores", len(usable_cpus())))))
-    trials, monitoring = [], MonitoringDesign([], [], [])
+    trials, monitoring, monitoring_s = [], MonitoringDesign([], [], []), 0.0
     if not quick:
         installation = find_installation(bindir)
         require_synthetic_workloads(installation)
         monitoring = design_monitoring(seconds, installation, BASE_MACHINE)
-    monitoring_s = SHARE_OF_SECONDS * seconds if monitoring.trials else 0
-    if not quick:
+        monitoring_s = SHARE_OF_SECONDS * seconds if monitoring.trials else 0
         trials = design_trials(cores, seconds - monitoring_s, installation, BASE_MACHINE)
     path = _writable_path(output)
 
