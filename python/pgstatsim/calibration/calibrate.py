@@ -62,7 +62,9 @@ def calibrate(
     check_switches(quick=quick, progress=progress)
     check_paths(bindir=bindir, output=output)
     if quick and (given := names_given(seconds=seconds, cores=cores, bindir=bindir)):
-        raise InputError(f"quick runs no server, so it takes no {' or '.join(given)}")
+        raise InputError(
+            f"a quick calibration starts no server, so it takes no {' or '.join(given)}"
+        )
     check_seconds(seconds)
     seconds = seconds or _DEFAULT_SECONDS
     cores = len(first_cpus(int(Scenario(cores=cores).get("cores", len(usable_cpus())))))
@@ -180,5 +182,8 @@ def _warnings(error_points: float | None) -> list[str]:
     if error_points is None:
         return [f"the module's costs are only scaled from {BASE_MACHINE}; calibrate without quick"]
     if error_points > _NOTABLE_ERROR_POINTS:
-        return ["that error is large; calibrate again with more seconds, while nothing else runs"]
+        return [
+            "the fitted costs miss the measured losses by a large margin; calibrate again with "
+            "more seconds, while nothing else runs"
+        ]
     return []

@@ -22,7 +22,7 @@ from pgstatsim.storage.output_file import whole_folder
 _LONGEST_SAMPLING_S = 600
 _VICTIMS_SHARE = 0.05
 
-# The server searches so much text in some tens of milliseconds.
+# Searching the texts costs the server a scrape, which is harmless only while they are few.
 _CHEAP_TEXT_FILE_BYTES = 10_000_000
 
 # Below these, the host's CPU time is mostly that of other things.
@@ -170,7 +170,7 @@ def _add_agents(found: _Found, reader: Reader, readers: list[agents.Agent]) -> N
     if not readers[0].was_seen:
         found.warnings.append(
             "a statement looks like an agent's, and did not run during the capture, so its "
-            "interval is the average since the reset; to be sure, give interval_s 120"
+            "interval is the average since the reset; to be sure, capture again with interval_s 120"
         )
 
 
@@ -194,6 +194,7 @@ def _warnings(reader: Reader, *, texts: bool, has_two: bool) -> Iterator[str]:
         )
     if not texts:
         yield (
-            "without texts, the families of the entries stay unknown, and an agent that does "
-            "little harm may be missed; texts reads them, which costs the server one scrape"
+            "the query texts were not saved, so it is unknown which kinds of statement fill the "
+            "table, and an agent that does little harm may be missed; to save them, capture with "
+            "the option texts, which costs the server one read of the whole view"
         )

@@ -79,7 +79,7 @@ def compare(
     base_runs, *others = _sides_of(base, candidates, column, by, ignored)
     warnings = [warning for side in (base_runs, *others) for warning in side.warnings]
     warnings += (
-        f"{side.name} has {count(unusable, 'run')} set aside; repeat as many"
+        f"{side.name} has {count(unusable, 'run')} set aside; make up the number with new runs"
         for side in (base_runs, *others)
         if (unusable := sum(not run.usable for run in side.runs))
     )
@@ -131,7 +131,7 @@ def compare(
 
 def _check_options(noise: float | None, control: object, ignored: Collection[str]) -> None:
     if noise is not None and control is not None:
-        raise InputError("noise and control each supply the noise; give only one")
+        raise InputError("noise and control both say how noisy a run is; give only one of them")
     for field in ignored:
         one_of("ignore", field, FIELDS)
 
@@ -149,7 +149,7 @@ def _sides_of(
         runs = read_runs(base, column=column, name="the base", has_sides=True)
         return split_into_sides(runs, by, ignored)
     if by is not None:
-        raise InputError("by finds the sides within one file; give only that file")
+        raise InputError("the option by splits one file into sides; give only that file")
     numbered = [f"candidate {number}" for number in range(1, len(candidates) + 1)]
     roles = ["base", *(["candidate"] if len(candidates) == 1 else numbered)]
     return _read_sides((base, *candidates), column, roles)

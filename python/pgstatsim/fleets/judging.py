@@ -128,5 +128,5 @@ def _completed(member: Member, outcome: work.Outcome | str) -> Server:
     lost = member.lost_rows or next(iter(outcome.failures), None)
     if lost and server.diagnosis == "not_this_module":
         # The hour that is missing may be the worst.
-        server = replace(server, diagnosis="unknown", first_remedy=f"mend its figures ({lost})")
+        server = replace(server, diagnosis="unknown", first_remedy=f"correct its figures ({lost})")
     return replace(server, warnings=(*warnings, *server.warnings))

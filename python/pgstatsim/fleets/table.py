@@ -60,7 +60,7 @@ def _at_least(name: str, value: float) -> float:
 
 
 def _refuse_endless(name: str) -> None:
-    """Counting the lines takes a hundredth of the time that reading them does."""
+    """Counting the lines is far quicker than reading them as rows."""
     lines = 0
     with open_text(name) as text:
         for piece in text.pieces():
@@ -133,7 +133,9 @@ class _Rows:
     def one_each(self) -> list[Member]:
         if len(self.lines) > members.MAX_SERVERS:
             raise InputError.at(
-                self._name, "its servers have many rows; call the column of their times time"
+                self._name,
+                f"it has over {members.MAX_SERVERS:,} rows but no column of times; "
+                'if it is a history, name that column "time"',
             )
         names = list(self._numbers_of_names)
         columns = [
@@ -145,7 +147,7 @@ class _Rows:
             error = self._errors.get(row)
             if first_lines.setdefault(server, line) != line and not error:
                 problem = f"line {first_lines[server]} has this server too; "
-                problem += "keep one, or add a column time"
+                problem += "keep one, or add a column named time"
                 error = str(InputError.at(self._name, problem, line=line))
                 next(one for one in found if one.name == names[server]).lost_rows = error
             parameters = {
@@ -187,8 +189,7 @@ class _Rows:
                 error = InputError.at(self._name, problem, line=self.lines[bad[0]])
                 member.lost_rows = self._errors.get(int(bad[0]), str(error))
                 member.warnings.append(
-                    f"{len(bad):,} of its rows are left out, "
-                    f"the first because of {member.lost_rows}"
+                    f"{len(bad):,} of its rows cannot be used (the first is {member.lost_rows})"
                 )
             if len(good):
                 own = {parameter: column[good] for parameter, column in values.items()}

@@ -82,7 +82,7 @@ class Column:
 def find_parameters(
     headings: Sequence[str], file_name: str
 ) -> tuple[dict[int, _core.Parameter], list[str]]:
-    """By their columns. Also returns a warning about the columns that are no parameters."""
+    """By their columns. Also returns a warning about the columns that are not parameters."""
     declared = {parameter.name: parameter for parameter in _core.all_parameters()}
     found: dict[int, _core.Parameter] = {}
     others = []
@@ -103,5 +103,5 @@ def find_parameters(
                     column=name[:63],
                 )
             others.append(name[:63])
-    warning = f"{file_name} has columns that are no parameters: {', '.join(others[:20])}"
+    warning = f"{file_name} has columns that are not parameters: {', '.join(others[:20])}"
     return found, [f"{warning}; they are not used"] if others else []

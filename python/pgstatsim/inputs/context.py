@@ -49,7 +49,7 @@ def _since_earlier(totals: Files, scenarios: list[Scenario]) -> Files | None:
     if any(
         named.count(name) > 1 for name in ("workload", "info", "earlier_workload", "earlier_info")
     ):
-        raise InputError("one question can have only one pair of snapshots; ask twice")
+        raise InputError("only one pair of snapshots can be used at a time; run it for each pair")
     return since_earlier(totals, scenarios[0])
 
 

@@ -40,7 +40,8 @@ def _read_first(totals: Files, scenario: Scenario, prefix: str) -> _Snapshot:
     if str(scenario.get("workload")) not in totals.exports or workload not in scenario:
         given = next(name for name in scenario if name.startswith(f"{prefix}_"))
         raise InputError(
-            f"{given} lacks its pair; two snapshots take workload and {workload}, each an export"
+            f"{given} needs two exports of the view; give the later one as workload, and the "
+            f"earlier one as {workload}"
         )
     if ("info" in scenario) != (info in scenario):
         raise InputError(

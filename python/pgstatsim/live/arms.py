@@ -99,7 +99,9 @@ def parse_changes(changes: Changes) -> dict[str, str]:
         name = spelling.strip().lower().replace("-", "_")
         name = SETTING_OF_PARAMETER.get(name, name)
         if not re.fullmatch(_NAME, name) or not value.isprintable():
-            raise InputError(f"{spelling!r} = {value!r} is no setting of PostgreSQL's")
+            raise InputError(
+                f"{spelling!r} is not the name of a setting, or its value holds a control character"
+            )
         if name in _OUR_SETTINGS:
             raise InputError(f"{name} cannot be set, since the servers stay in a private folder")
         if (

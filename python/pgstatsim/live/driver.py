@@ -53,7 +53,10 @@ class Driver:
         deadline = time.monotonic() + _LONGEST_WAIT_S
         while not self._logs() or self._connections() < clients:
             if time.monotonic() > deadline:
-                raise ServerError(f"pgbench on {self._server.label} does not get going")
+                raise ServerError(
+                    f"pgbench on {self._server.label} has not connected all its clients "
+                    f"in {_LONGEST_WAIT_S} s"
+                )
             self._wait()
         time.sleep(seconds)
         self._backends = self._server.processes()

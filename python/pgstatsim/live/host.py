@@ -36,7 +36,9 @@ def usable_cpus() -> list[Cpu]:
 def first_cpus(cores: int) -> list[int]:
     cpus = usable_cpus()
     if cores > len(cpus):
-        raise InputError(f"cores is {cores}, and this machine lets us use {len(cpus)}")
+        raise InputError(
+            f"cores is {cores}, but pgstatsim may use only {len(cpus)} on this machine"
+        )
     return [cpu.number for cpu in cpus[:cores]]
 
 

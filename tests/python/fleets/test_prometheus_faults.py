@@ -137,7 +137,7 @@ def slowly(*_):
 @pytest.mark.parametrize(
     ("answer", "cause"),
     [
-        (lambda *_: (401, f"wrong password {SECRET}"), "it refuses us (HTTP 401)"),
+        (lambda *_: (401, f"wrong password {SECRET}"), "access is denied (HTTP 401)"),
         (lambda *_: (302, ""), "redirects"),
         (lambda *_: (502, "<html>Bad Gateway</html>"), "(HTTP 502) is not that of Prometheus"),
         (lambda *_: (200, '{"status": "success", "data": {"res'), "is not that of Prometheus"),
@@ -182,7 +182,7 @@ def test_so_does_one_that_is_down_and_a_misplaced_address(cli):
     ("text", "cause"),
     [
         ("[parameters]\nrat = 'x'\n", "did you mean rate?"),
-        ("[parameters]\nmachine = 'x'\n", "is no number"),
+        ("[parameters]\nmachine = 'x'\n", "is not a number"),
         ("server_label = 'a b'\n", "name of a label"),
         ("alert = 'up'\n", "$server"),
         ("format_version = 2\n", "upgrade"),

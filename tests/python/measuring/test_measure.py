@@ -93,7 +93,7 @@ def test_a_workload_that_writes_gets_whole_runs(measure):
         (("--base", "none"), "must be SETTING=VALUE"),
         (("--shared", "listen_addresses=*"), "private folder"),
         (("--seconds", "nan"), "seconds must be"),
-        (("--cores", 1024), "this machine lets us use"),
+        (("--cores", 1024), "may use only"),
         (("--workload", "select_only_"), "did you mean select-only"),
         (("--protocol", "prepared", "--distinct-ratio", 0.1), "cannot send a distinct_ratio"),
         (("--bindir", "/nonexistent"), "name PostgreSQL's bin folder"),

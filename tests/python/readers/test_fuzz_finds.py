@@ -71,7 +71,7 @@ def test_absurd_rates_are_no_results(read, rate):
 def test_a_vanishing_result_is_set_aside_like_zero():
     answer = pgstatsim.compare({"time": [1.5, 5e-324, 1.6]}, {"time": [1.5, 1.6]})
     assert answer.comparisons[0].delta_pct == 0
-    assert "base has 1 run set aside; repeat as many" in answer.warnings
+    assert "base has 1 run set aside; make up the number with new runs" in answer.warnings
 
 
 @pytest.mark.parametrize("row", ["0 4 5skipped 0", f"0 4 {'9' * 200} 0"])

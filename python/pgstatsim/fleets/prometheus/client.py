@@ -60,7 +60,7 @@ def connect(address: str, timeout_s: float) -> Iterator[Client]:
         )
     token = os.environ.get(TOKEN_VARIABLE, "").strip()
     if not (token.isascii() and token.isprintable()):
-        raise InputError(f"{TOKEN_VARIABLE} holds characters that no token has")
+        raise InputError(f"{TOKEN_VARIABLE} holds characters that are not allowed in a token")
     with httpx.Client(
         auth=(url.username, url.password) if url.userinfo else None,
         headers={"Authorization": f"Bearer {token}"} if token else {},
@@ -97,8 +97,8 @@ class Client:
         status, body = self._get({**self._own_parameters, **asked})
         if status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
             raise self._refusal(
-                f"it refuses us (HTTP {status}); put user:password@ into the address, or a token "
-                f"into {TOKEN_VARIABLE}"
+                f"access is denied (HTTP {status}); put user:password@ into the address, or a "
+                f"token into {TOKEN_VARIABLE}"
             )
         try:
             answer = msgspec.json.decode(body, type=_Answer)

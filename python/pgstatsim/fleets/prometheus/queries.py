@@ -52,7 +52,7 @@ def _checked(table: dict[str, object]) -> Queries:
     for key, queries in parameters.items():
         declared = _core.find_parameter(key)
         if declared.kind not in ("integer", "number") and declared.name != "pg_version":
-            raise InputError(f"{declared.name} is no number, so no query can give it")
+            raise InputError(f"{declared.name} is not a number, so no query can give it")
         by_parameter[declared.name] = texts_of(key, queries)
     return Queries(label, alert, by_parameter)
 

@@ -62,13 +62,13 @@ class _Rounds:
 def from_document(document: dict[str, Any]) -> Any:
     kind = str(document.get("format")).removeprefix(PREFIX)
     if kind in ("machines", "queries", "scripts", "sql"):
-        raise InputError(f"it only lists {kind}, and is no result to open again")
+        raise InputError(f"it only lists {kind}, so it cannot be opened as a result")
     if kind == "machine":
         raise InputError("it is a machine profile; give it as the parameter machine")
     if kind not in (*_CLASSES, "sweep", "rounds"):
         raise InputError(
-            f"its format is {document.get('format')!r:.40}, which is no result that this pgstatsim "
-            "opens; if a newer release wrote it, upgrade pgstatsim"
+            f"its format is {document.get('format')!r:.40}, which this pgstatsim cannot open as "
+            "a result; if a newer release wrote it, upgrade pgstatsim"
         )
     check_version(kind, document.get("format_version"))
     if kind == "sweep":
@@ -87,7 +87,7 @@ def from_document(document: dict[str, Any]) -> Any:
             result = replace(result, contents={**result.contents, "result": inner})
         str(result)
     except (LookupError, ValueError, ArithmeticError, TypeError, AttributeError):
-        raise InputError(f"its values are those of no {kind}; it was edited or damaged") from None
+        raise InputError("its values do not fit its format; it was edited or damaged") from None
     return result
 
 
@@ -106,7 +106,9 @@ def _as_scenario(_kind: type, parameters: object) -> Scenario:
 
 def _of_sweep(sweep: _Sweep) -> Any:
     if not sweep.rows:
-        raise InputError("this sweep wrote its rows to the CSV file in its key output; open that")
+        raise InputError(
+            'the rows of this sweep are in a CSV file; open the one that its key "output" names'
+        )
     return sweep_from_records(sweep.rows, sweep.warnings)
 
 

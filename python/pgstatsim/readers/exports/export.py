@@ -114,5 +114,5 @@ def _rows_of_entries(
     if not any(are_sums):
         return range(len(batch))
     for line in compress(batch.lines(), are_sums):
-        table.warnings.append(f"{name}, line {line}: this row sums up others, and is no entry")
+        table.warnings.append(f"{name}, line {line}: this row holds totals, so it is left out")
     return [row for row, is_sum in enumerate(are_sums) if not is_sum]

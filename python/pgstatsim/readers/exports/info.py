@@ -28,7 +28,10 @@ class Info:
     snapshots: int = 1
 
     def warnings(self, name: str) -> list[str]:
-        remark = f"{name} has {self.snapshots:,} rows, so the last is read, as a snapshot"
+        remark = (
+            f"{name} has {self.snapshots:,} rows, so each is taken for a snapshot, and the last "
+            "is read"
+        )
         return [remark] if self.snapshots > 1 else []
 
 

@@ -129,7 +129,7 @@ def _walk(top: object) -> Iterator[tuple[dict[str, Any], int, bool]]:
     while pending:
         node, depth, is_in_unique_join = pending.pop()
         if not isinstance(node, dict) or not isinstance(children := node.get("Plans", []), list):
-            raise InputError("this is no plan of PostgreSQL's")
+            raise InputError("this is not a plan from PostgreSQL")
         yield node, depth, is_in_unique_join and node.get("Parent Relationship") == "Inner"
         is_unique = node.get("Node Type") == "Nested Loop" and node.get("Inner Unique") is True
         pending += [(child, depth + 1, is_unique) for child in children]

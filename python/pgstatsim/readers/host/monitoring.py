@@ -65,7 +65,7 @@ def monitoring_warnings(name: str, settings: Mapping[str, str], loaded: list[str
             )
     if settings.get(TRACK_FUNCTIONS, "").lower() in ("pl", "all"):
         yield (
-            f"{name} sets {TRACK_FUNCTIONS}, whose cost is left out; for that, give predict "
+            f"{name} sets {TRACK_FUNCTIONS}, whose cost is left out; to see it, run predict with "
             f"{TRACK_FUNCTIONS} and function_calls"
         )
 

@@ -96,10 +96,10 @@ def read_settings(source: Source) -> Settings:
             warnings.append(f"{name} {LACKS_THE_MODULE}")
     warnings += monitoring_warnings(name, values, loaded)
     if odd_lines := [line for line, setting, _ in found if _is_odd(setting.lower())]:
-        others = f" (nor on {len(odd_lines) - 1:,} more)" if odd_lines[1:] else ""
+        others = f" and the other such lines ({len(odd_lines):,} in all)" if odd_lines[1:] else ""
         warnings.append(
-            f"{name}, line {odd_lines[0]}: the name is not that of a setting{others}, so its "
-            "value is not used; correct it"
+            f"{name}, line {odd_lines[0]}: the name is not that of a setting, so its value is not "
+            f"used; correct this line{others}"
         )
     _, schema = last.get(SCHEMA_SETTING, (0, None))
     notable = {one: value for one, (_, value) in last.items() if _NOTABLE.fullmatch(one)}
@@ -126,7 +126,7 @@ def _find_settings(name: str, text: str) -> list[forms.Setting]:
         if found := yaml_settings(name, text):
             return found
         raise InputError.at(
-            name, f"the YAML holds none of the settings that count; {forms.HOW_TO_EXPORT}"
+            name, f"the YAML holds no setting that pgstatsim uses; {forms.HOW_TO_EXPORT}"
         )
     found = shown or list(forms.assigned_settings(name, text))
     if not found and not forms.has_assignments(text):

@@ -82,7 +82,7 @@ class LogLines:
         return self._damaged_line(self._lines_before + 1)
 
     def _without_zero_columns(self, joined: str) -> tuple[str, int]:
-        # Splitting them would take a third of the time.
+        # Most of a row's cells are these zeros, and each cell that is split off takes time.
         width = self._format.width
         if self._format.kind == "pgbench_aggregate_log" and width > _FIXED_WIDTH:
             rows = joined.split(" 0" * (width - _FIXED_WIDTH) + "\n")

@@ -83,7 +83,7 @@ def runs_from_rows(table: Cells, name: str, *, kind: str) -> Runs:
     if not any(run.usable for run in runs):
         raise InputError.at(name, "it has no result above zero; check the command that wrote it")
     warnings = [
-        *(f"{name}, line {line}: this row sums up others, and is not a run" for line in summaries),
+        *(f"{name}, line {line}: this row is a summary, so it is left out" for line in summaries),
         *(warning_about(run, note) for run in runs for note in run.notes),
     ]
     return Runs(

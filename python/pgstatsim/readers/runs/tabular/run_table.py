@@ -55,7 +55,8 @@ def _read_each_kind(
         is_turned = are_metrics({cells[0] for _, cells in table.rows})
         if kinds and not table.is_named and any(map(names_another_result, table.titles[:1])):
             left_out.append(
-                f"{name}, line {table.line}: this table is not read, as its title names no speed"
+                f"{name}, line {table.line}: this table is not read, because its title says that "
+                "it holds sizes or shares, not TPS or times"
             )
             continue
         # Only their titles may tell what two tables of bare numbers measure.
@@ -67,7 +68,7 @@ def _read_each_kind(
         try:
             part = _read_alike(alike, name, column)
         except InputError as error:
-            warnings.append(f"the table in line {alike[0].line} is not read, because of {error}")
+            warnings.append(f"the table in line {alike[0].line} is not read ({error})")
             continue
         has_measure = alike[0].is_named or alike[0].headings == first[0].headings
         has_measure |= all(run.value is None for run in part.runs)

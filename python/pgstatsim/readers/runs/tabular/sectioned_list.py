@@ -50,7 +50,7 @@ def read_sectioned_list(text: str, name: str) -> Runs | None:
         for run, path in zip(runs.runs, paths, strict=True)
     )
     summaries = (
-        f"{name}, line {line}: this line sums up others, and is not a run"
+        f"{name}, line {line}: this line is a summary, so it is left out"
         for line in sections.summaries
     )
     return replace(
