@@ -1,10 +1,10 @@
-"""The errors that are no fault of the program."""
+"""The errors that are not the fault of the program."""
 
 from __future__ import annotations
 
 
 class InputError(ValueError):
-    """An input cannot be used. The message is one line: where, why, and what to do."""
+    """An input cannot be used. The message says in one line where, why, and what to do."""
 
     @classmethod
     def at(
@@ -20,4 +20,4 @@ class InputError(ValueError):
 
 
 class ServerError(RuntimeError):
-    """A server or pgbench that we started has failed. The message is one line."""
+    """A throw-away server or its pgbench has failed. The message says why in one line."""

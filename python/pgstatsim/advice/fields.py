@@ -10,6 +10,8 @@ from pgstatsim.predicting.result import Prediction
 
 @dataclass(frozen=True, kw_only=True)
 class Finding:
+    """How much of the statements' time one cause takes, and how long it holds them up."""
+
     cause: str
     time_pct: float
     pause_ms: float
@@ -18,39 +20,43 @@ class Finding:
 
 @dataclass(frozen=True, kw_only=True)
 class Harm:
-    """One notable thing that a cause does."""
+    """One way in which a cause hurts the server, such as a long pause or a large spill."""
 
     name: str
     cause: str
     value: float
     unit: str
-    #: How often the pause or the scrape comes.
+    #: The pause or the scrape comes once in so many seconds. It is None for other harms.
     every_s: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
 class Relief(Harm):
-    """A harm, and what a remedy leaves of its value."""
+    """A harm that a remedy reduces from `value` to `after`."""
 
     after: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class Symptom:
+    """A figure that was observed on the server, and how much of it the module explains."""
+
     parameter: str
     observed: float
     explained: float
-    #: "accounted", "partly", "not_accounted" or "assumed".
+    #: It is "accounted", "partly" or "not_accounted". It is "assumed" if the size of the query
+    #: texts was worked out from this very figure.
     verdict: str
+    #: If true, the explanation assumes that the table evicts as often as the load allows.
     assumes_evictions: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Fetch:
-    """The one thing that would make the advice surer."""
+    """The one piece of information to get next, which would make the advice more certain."""
 
     name: str
-    #: What is unknown without it, to follow "because".
+    #: It says what is unknown so far, in words that can follow "because".
     reason: str
     action: str
     commands: tuple[str, ...]
@@ -58,28 +64,33 @@ class Fetch:
 
 @dataclass(frozen=True, kw_only=True)
 class Period:
-    #: "since_reset" or "interval".
+    """What happened in a stretch of time that the exports cover."""
+
+    #: It is "since_reset", or "interval" for the time between two snapshots.
     name: str
     seconds: float | None
     statements_per_s: float | None
     deallocs: int
     new_entries: int
+    #: If true, the diagnosis is about this period.
     is_judged: bool
 
 
 @dataclass(frozen=True, kw_only=True)
 class Grounds:
-    """What the verdict rests on."""
+    """What was known about the server when it was diagnosed."""
 
     knows_load: bool = True
     knows_evictions: bool = True
     lacks_texts: bool = False
-    #: Whether a transaction is one statement, so that TPS counts statements.
+    #: If true, each transaction is one statement, so TPS counts statements.
     counts_statements: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
 class Family:
+    """A kind of statement that fills the table, such as savepoints, and what would remove it."""
+
     name: str
     title: str
     entries: int
@@ -95,11 +106,13 @@ class Family:
 
 @dataclass(frozen=True, kw_only=True)
 class Inference:
-    """The first two are read from the export, and the others inferred."""
+    """What an export shows of the workload. All but `entries` and `calls` is inferred."""
 
     entries: int
     calls: int
+    #: This also counts the calls of entries that have been evicted.
     statements: int
+    #: This share of the statements never recurs, so no max is large enough to hold them.
     endless_pct: float
     endless_pct_low: float
     endless_pct_high: float
@@ -108,7 +121,7 @@ class Inference:
 
 @dataclass(frozen=True, kw_only=True)
 class Effect:
-    """The server under one set of changes."""
+    """What is predicted for the server with one set of changes."""
 
     capacity_loss_pct: float
     miss_ratio: float
@@ -119,15 +132,17 @@ class Effect:
 
 @dataclass(frozen=True, kw_only=True)
 class Remedy(Effect):
+    """A change that would help, with its predicted effect and the steps to make it."""
+
     action: str
-    #: "reload", "reconnect", "restart", "upgrade", "application_change", "job" or "reset".
+    #: It is "reload", "reconnect", "restart", "upgrade", "application_change", "job" or "reset".
     requires: str
-    #: The same as parameters of `predict`.
+    #: These parameters describe the change to `predict`.
     changes: dict[str, Any]
     drawback: str | None
     capacity_gain_pct: float
     reliefs: tuple[Relief, ...] = ()
-    #: Why its effect cannot be predicted, to follow "because".
+    #: If its effect cannot be predicted, this says why, in words that can follow "because".
     unknown: str | None = None
     steps: tuple[str, ...] = ()
     effort: str | None = None
@@ -137,11 +152,15 @@ class Remedy(Effect):
 
 @dataclass(frozen=True, kw_only=True)
 class TableSize(Effect):
+    """What is predicted for the server with one value of pg_stat_statements.max."""
+
     max: int
 
 
 @dataclass(frozen=True, kw_only=True)
 class CoreCount:
+    """The throughput on so many cores, without statistics (`baseline_tps`) and with them."""
+
     cores: int
     baseline_tps: float
     tps: float
@@ -165,9 +184,9 @@ class AdviceFields:
     by_max: tuple[TableSize, ...]
     by_cores: tuple[CoreCount, ...]
     warnings: tuple[str, ...]
-    # The first release stored none of these.
+    # Advice that version 0.1 stored has none of the fields below.
     harms: tuple[Harm, ...] = ()
-    #: "high", "medium" or "low".
+    #: It is "high", "medium" or "low".
     confidence: str | None = None
     confidence_reason: str | None = None
     fetch: Fetch | None = None

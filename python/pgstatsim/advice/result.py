@@ -26,12 +26,18 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Advice(AdviceFields, Result):
-    """The answer of `advise`. docs/advise.md explains each field; `print` shows them."""
+    """Whether pg_stat_statements hurts a server, and what to change.
+
+    `advise` returns it, `print` shows it, and docs/advise.md explains each field.
+    """
 
     _FORMAT = "advice"
 
     def to_frame(self, part: str = "remedies") -> pd.DataFrame:
-        """Return the "remedies", "harms", "findings", "families", "by_max" or "by_cores"."""
+        """Return one part of the advice as a DataFrame.
+
+        `part` is "remedies", "harms", "findings", "families", "by_max" or "by_cores".
+        """
         rows = {
             "remedies": Remedy,
             "harms": Harm,
@@ -49,7 +55,7 @@ class Advice(AdviceFields, Result):
         return draw(self, ax, part)
 
     def save_html(self, path: File) -> None:
-        """Write a report with charts, which needs no other file."""
+        """Write a report with charts as one self-contained HTML file."""
         from pgstatsim.advice.report import render
 
         self._write(path, render(self))

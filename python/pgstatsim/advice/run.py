@@ -45,10 +45,12 @@ def advise(
     progress: bool = True,
     **parameters: object,
 ) -> Advice:
-    """Say whether the module hurts a server, and what to change. It takes what `predict` takes.
+    """Say whether pg_stat_statements hurts a server, and what to change.
 
-    With a budget for the loss or the pauses, it also finds the smallest max that meets it.
-    `show_queries` adds a query text to each family. Bad input raises InputError.
+    It takes the same scenario and keywords as `predict`. Given a budget for the lost capacity
+    (`budget_pct`) or for the pauses (`max_pause_ms`), it also finds the smallest
+    pg_stat_statements.max that meets it. With `show_queries`, each kind of statement that fills
+    the table comes with the text of one example. Bad input raises InputError.
 
     >>> advise(shapes=300, rate=1000).diagnosis
     'not_this_module'

@@ -54,10 +54,10 @@ def calibrate(
     output: File | None = None,
     progress: bool = True,
 ) -> Calibration:
-    """Make a profile of this machine, which `machine="local"` then names.
+    """Measure the costs of this machine, and save them as the profile that `machine="local"` uses.
 
-    docs/measure.md explains the options. Bad input raises InputError, and a server that dies
-    ServerError. An earlier profile stays until the new one is whole.
+    An earlier profile is kept until the new one is complete. docs/measure.md explains the options.
+    Bad input raises InputError. If a server dies, it raises ServerError.
     """
     check_switches(quick=quick, progress=progress)
     check_paths(bindir=bindir, output=output)
@@ -182,8 +182,5 @@ def _warnings(error_points: float | None) -> list[str]:
     if error_points is None:
         return [f"the module's costs are only scaled from {BASE_MACHINE}; calibrate without quick"]
     if error_points > _NOTABLE_ERROR_POINTS:
-        return [
-            "the fitted costs miss the measured losses by a large margin; calibrate again with "
-            "more seconds, while nothing else runs"
-        ]
+        return ["the fit is poor; calibrate again with more seconds, while nothing else runs"]
     return []

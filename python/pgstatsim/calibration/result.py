@@ -16,7 +16,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Calibration(CalibrationFields, Result):
-    """The answer of `calibrate`. docs/measure.md explains it; `print` shows it."""
+    """The costs that were found for this machine, and where its profile was saved.
+
+    `calibrate` returns it, `print` shows it, and docs/measure.md explains it.
+    """
 
     _FORMAT = "calibration"
 

@@ -12,18 +12,19 @@ from pgstatsim.display.result import Result
 
 @dataclass(frozen=True, kw_only=True)
 class Capture(Result):
-    """Where `capture` saved a server's statistics."""
+    """Where `capture` has saved a server's statistics, and what it saw meanwhile."""
 
     _FORMAT = "capture"
 
     output: str
-    #: In that folder. It names the other files, for `advise` or `predict`.
+    #: This file in the folder `output` names the others. Give it to `advise` or `predict`.
     scenario_file: str
     entries: int
     warnings: tuple[str, ...]
-    #: The numbers of that file, with statements_per_s, active_sessions and busy_vcpus if known.
+    #: These are the numbers in the scenario file. It also has statements_per_s, active_sessions
+    #: and busy_vcpus, where they could be measured.
     observed: dict[str, float] = field(default_factory=dict)
-    #: Whether it ran on the server's host, and so could describe the machine.
+    #: If true, the capture ran on the server's host, and the scenario describes that machine.
     has_machine: bool = False
 
     def _document(self) -> Document:

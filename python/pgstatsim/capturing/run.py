@@ -52,12 +52,13 @@ def capture(
     interval_s: float | None = None,
     sample_s: float = 5,
 ) -> Capture:
-    """Save what `advise` needs of a server in the new folder `output`.
+    """Save a live server's statistics and settings for `advise`, in the new folder `output`.
 
-    `conninfo` is any libpq connection string. Query texts are saved only with `texts`. The
-    sessions are watched for `sample_s`, between two snapshots; 0 takes only one snapshot. With
-    `interval_s`, the two lie so far apart, and only what lies between them counts for `predict`.
-    Bad input raises InputError.
+    `conninfo` is any libpq connection string. Query texts are saved only if `texts` is true.
+    It takes two snapshots of the view, and watches the sessions for `sample_s` seconds between
+    them. If `sample_s` is 0, it takes only one. With `interval_s`, the snapshots are that many
+    seconds apart, and `predict` counts only what happened between them. Bad input raises
+    InputError.
     """
     check_texts(conninfo=conninfo)
     check_switches(texts=texts)

@@ -9,13 +9,13 @@ from pgstatsim import _core
 
 @dataclass(frozen=True, kw_only=True)
 class Machine:
-    """A shipped profile. Its name is a value for the parameter `machine`."""
+    """A machine that pgstatsim knows. Give its name as the parameter `machine`."""
 
     name: str
     vcpus: int
     threads_per_core: int
     sockets: int
-    #: Whether its costs were calibrated, fitted to published runs, or extrapolated.
+    #: It says whether its costs were calibrated, fitted to published runs, or extrapolated.
     evidence: str
     description: str
 

@@ -9,9 +9,9 @@ from pgstatsim import _core
 
 @dataclass(frozen=True, kw_only=True)
 class Delta:
-    """One candidate against the base, in one group of like runs or pooled over several.
+    """How one candidate differs from the base, in one group of like runs or in several pooled.
 
-    docs/compare.md explains each field. Changes are of speed, so negative means slower.
+    Each change is one of speed, so negative means slower. docs/compare.md explains each field.
     """
 
     candidate: str
@@ -49,7 +49,7 @@ class Setup:
     hardware: str | None = None
     settings: str | None = None
     workload: str | None = None
-    #: Where the noise of a run comes from, if not from the runs themselves.
+    #: If the noise of a run was given or taken from control runs, this says so.
     noise: str | None = None
 
 
@@ -58,7 +58,7 @@ class ComparisonFields:
     base: str
     margin_pct: float
     comparisons: tuple[Delta, ...]
-    #: For each candidate with several groups: each group counts as one pair.
+    #: A candidate with several groups has one result here, in which each group is one pair.
     pooled: tuple[Delta, ...]
     warnings: tuple[str, ...]
     setup: Setup = Setup()

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Comparison(ComparisonFields, Result):
-    """The answer of `compare`; `print` shows it."""
+    """Whether each candidate differs from the base. `compare` returns it, and `print` shows it."""
 
     _FORMAT = "comparison"
 

@@ -59,9 +59,10 @@ def compare(
 ) -> Comparison:
     """Say whether each candidate is slower than the base, faster, equivalent, or undecided.
 
-    A side is a file, a folder, a list of files, an array of numbers or a DataFrame. One alone must
-    hold all sides, under headings or in the column `by`, and the first is the base.
-    With a `scenario` or its parameters, the model's prediction stands beside each change.
+    The base and each candidate may be a file, a folder, a list of files, an array of numbers or a
+    DataFrame. If you give only one, it must hold the runs of all sides, under headings or named in
+    the column `by`, and the first side in it is the base. If you also give a `scenario` or its
+    parameters, each measured change is shown beside the predicted one.
     docs/compare.md explains the options. Bad input raises InputError.
 
     >>> answer = compare([1012, 998, 1005, 1001], [951, 940, 957, 948])

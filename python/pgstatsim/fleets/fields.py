@@ -12,35 +12,38 @@ SERVERS_WITH_HISTORY = 6
 
 @dataclass(frozen=True, kw_only=True)
 class Hour:
+    """What the module costs a server in one hour of its history."""
+
     time: str
-    #: The same in seconds, for a plot.
+    #: This is the same time in seconds, for plotting.
     time_s: float
     capacity_loss_pct: float
 
 
 @dataclass(frozen=True, kw_only=True)
 class Server:
-    """It has either an error, or a diagnosis and figures."""
+    """One server of a fleet. It has either an error, or a diagnosis and figures."""
 
     server: str
     diagnosis: str | None = None
-    #: The worst harm, as a sentence.
+    #: This sentence describes the worst harm.
     harm: str | None = None
     first_remedy: str | None = None
     capacity_loss_pct: float | None = None
     capacity_loss_pct_low: float | None = None
     capacity_loss_pct_high: float | None = None
     load_factor_limit: float | None = None
-    #: False if its statements are only taken for selects by key, so that the limit is too high.
+    #: If false, its statements are assumed to be selects by key, so `load_factor_limit` may be
+    #: far too high.
     knows_work: bool = False
     keeps_up: bool | None = None
     deallocs_per_s: float | None = None
     alert_deallocs_per_s: float | None = None
     risk: float | None = None
     is_simulated: bool = False
-    #: The start of its worst hour.
+    #: Its worst hour starts at this time.
     time: str | None = None
-    #: What `advise` takes for more on this server.
+    #: Give this to `advise` for the full advice on this server.
     scenario: Scenario | None = None
     history: tuple[Hour, ...] = ()
     warnings: tuple[str, ...] = ()
@@ -49,10 +52,10 @@ class Server:
 
 @dataclass(frozen=True, kw_only=True)
 class FleetFields:
-    #: The loss of capacity from which an alert fires.
+    #: An alert fires once the module takes this share of the capacity.
     budget_pct: float
     servers: tuple[Server, ...]
-    #: The query for a server's deallocs a second, in which $server stands for its label.
+    #: This PromQL query gives a server's deallocs a second. In it, $server stands for its label.
     alert_query: str
     server_label: str
     warnings: tuple[str, ...]

@@ -18,12 +18,15 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Fleet(FleetFields, Result):
-    """The answer of `fleet`. docs/fleet.md explains each field; `print` shows them."""
+    """Many servers, with the one that is most at risk first.
+
+    `fleet` returns it, `print` shows it, and docs/fleet.md explains each field.
+    """
 
     _FORMAT = "fleet"
 
     def to_frame(self, part: str = "servers") -> pd.DataFrame:
-        """Return the "servers", or the "history" of the worst, with a row for each hour."""
+        """Return a row for each server, or with part="history" for each hour of the worst ones."""
         import pandas as pd
 
         if one_of("part", part, ("servers", "history")) == "servers":
@@ -40,19 +43,19 @@ class Fleet(FleetFields, Result):
         return draw(self, ax)
 
     def save_html(self, path: File) -> None:
-        """Write a page with all servers, which needs no other file."""
+        """Write a report on all servers as one self-contained HTML file."""
         from pgstatsim.fleets.report import render
 
         self._write(path, render(self))
 
     def save_csv(self, path: File) -> None:
-        """Write a row for each server. No spreadsheet takes a name in it for a formula."""
+        """Write a row for each server. A name that starts like a formula is escaped."""
         from pgstatsim.fleets.text import as_csv
 
         self._write(path, as_csv(self))
 
     def save_rules(self, path: File) -> None:
-        """Write the thresholds as Prometheus's alerting rules."""
+        """Write each server's `alert_deallocs_per_s` as an alerting rule for Prometheus."""
         from pgstatsim.fleets.prometheus.rules import as_rules
 
         self._write(path, as_rules(self))

@@ -57,9 +57,10 @@ def fleet(
 ) -> Fleet:
     """Rank many servers by risk, each with its diagnosis, first remedy, headroom and alert.
 
-    `servers` is a table or a folder of captures; or else `prometheus` gives their history. Other
-    keywords are parameters for every server that has none of its own. docs/fleet.md explains the
-    options. A bad row is a server with an `error`, and other bad input raises InputError.
+    `servers` is a CSV file, a DataFrame or a folder of captures. In its place, give `prometheus`
+    an address to read the servers' history from. Any parameter of `predict` applies to each server
+    that has no value of its own for it. docs/fleet.md explains the options. A bad row becomes a
+    server with an `error`, and other bad input raises InputError.
 
     >>> import pandas as pd
     >>> table = pd.DataFrame({"server": ["calm", "flooded"], "observed_deallocs_per_s": [0, 20]})

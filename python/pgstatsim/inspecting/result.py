@@ -35,7 +35,7 @@ class Reading(Result):
 
     name: str
     kind: str
-    #: By the keys that docs/files.md lists for the kind.
+    #: docs/files.md lists the keys that each kind of file has.
     contents: Mapping[str, Any]
     warnings: tuple[str, ...] = ()
 
@@ -45,7 +45,7 @@ class Reading(Result):
         return {**stamp(self._FORMAT), **plain(named)}
 
     def to_frame(self) -> pd.DataFrame:
-        """Return a row for each run; for a file without runs, one row of what it holds."""
+        """Return a row for each run. A file without runs gives one row with its contents."""
         import pandas as pd
 
         facts = self.contents.get("parameters", self.contents)

@@ -26,9 +26,10 @@ _TOML_START = re.compile(r"""(?:\s|#[^\n]*+)*+(?:\[[a-z_]+\]|[\w."'-]+[ \t]*=)""
 
 @remembering_inputs
 def read(path: File, *, column: str | None = None) -> Reading:
-    """Read any file that pgstatsim takes, a folder of results, or "-" for standard input.
+    """Show what pgstatsim reads from a file, as the command `inspect` does.
 
-    `column` picks the result among the columns of a table of runs.
+    `path` is any file that pgstatsim takes, a folder of benchmark results, or "-" for standard
+    input. In a table of runs, `column` names the column that holds the results.
 
     >>> from pathlib import Path
     >>> _ = Path("runs.csv").write_text("clients,tps\\n8,1012\\n8,998\\n")

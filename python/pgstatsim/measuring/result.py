@@ -12,17 +12,20 @@ from pgstatsim.display.numbers import count
 
 @dataclass(frozen=True, kw_only=True)
 class Measurement(Comparison):
-    """A `Comparison` of rounds, and how they were made; `print` shows it."""
+    """A `Comparison` of real servers, in which each round of measuring counts as one run.
+
+    `measure` returns it, and `print` shows it.
+    """
 
     _FORMAT = "measurement"
 
-    #: "slices" or "runs".
+    #: It is "slices" if the servers took short turns, and "runs" if they ran one after the other.
     method: str
     slice_ms: float
     rounds: int
     cores: int
     clients: int
-    #: By arm: the settings that were given for it alone.
+    #: For the base and each candidate, it holds the settings that were given for that one alone.
     arms: dict[str, dict[str, str]]
     output: str
 

@@ -52,7 +52,7 @@ def measure(
     """Compare throw-away PostgreSQL servers under pgbench. docs/measure.md explains the options.
 
     The scenario or keywords give the workload, cores and clients, as for `predict`. Bad input
-    raises InputError, and a server that dies ServerError.
+    raises InputError. If a server dies, it raises ServerError.
     """
     check_seconds(seconds)
     check_switches(progress=progress)

@@ -32,7 +32,7 @@ class BillLine:
     loss_points: float
     time_us: float
     longest_pause_ms: float
-    #: None if it makes no pause.
+    #: It is None if the feature causes no pause.
     longest_pause_every_s: float | None
     written_bytes_per_day: float
 
@@ -55,6 +55,6 @@ class PredictionFields(Figures, _Leading):
     waits: tuple[Wait, ...] = ()
     #: The costliest feature comes first. A result that version 0.1 stored has none.
     bill: tuple[BillLine, ...] = ()
-    #: Why the interval is too wide to tell; None if it is not.
+    #: If the input leaves the loss open, this says why. Otherwise it is None.
     unknown: str | None = None
     warnings: tuple[str, ...]

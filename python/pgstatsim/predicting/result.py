@@ -20,7 +20,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Prediction(PredictionFields, Result):
-    """The answer of `predict`. docs/reference.md explains each figure; `print` shows them."""
+    """What statistics cost on one server with one workload.
+
+    `predict` returns it, `print` shows it, and docs/reference.md explains each figure.
+    """
 
     _FORMAT = "prediction"
 

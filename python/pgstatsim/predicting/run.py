@@ -21,9 +21,10 @@ from pgstatsim.storage.inputs_used import remembering_inputs
 def predict(
     scenario: ScenarioLike = None, /, *, progress: bool = True, **parameters: object
 ) -> Prediction:
-    """Predict what statistics cost, from keywords, a scenario or its TOML file, or both.
+    """Predict what statistics cost on one server with one workload.
 
-    Keywords win over the scenario; docs/reference.md lists them. Bad input raises InputError.
+    Describe both with a Scenario, a dict, the path of a TOML file, or keywords, which override
+    the scenario. docs/reference.md lists the keywords. Bad input raises InputError.
 
     >>> churn = predict(machine="c7i.24xlarge", clients=256, distinct_ratio=0.1)
     >>> churn.loss_pct_low < churn.loss_pct < churn.loss_pct_high

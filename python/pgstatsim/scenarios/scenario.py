@@ -27,7 +27,10 @@ _CONNECTION_STRING = re.compile(r"^postgres(?:ql)?:/|\bpassword\s*=")
 
 
 class Scenario(Shown, Mapping[str, Any]):
-    """The parameters that were given, by name. It cannot be changed, and can be pickled.
+    """A description of a server and its workload, as a mapping of parameters to their values.
+
+    It holds only the parameters that were given, and the others keep their defaults. It cannot
+    be changed, so it can be hashed and pickled.
 
     >>> churn = Scenario(distinct_ratio=0.1, max=1000)
     >>> churn.replace(max=5000, against="max=1000")
@@ -38,7 +41,7 @@ class Scenario(Shown, Mapping[str, Any]):
 
     __slots__ = ("_file", "_values")
     _values: dict[str, Any]
-    #: The one that it was loaded from, which no answer may replace.
+    #: The file that it was loaded from, which no answer may replace.
     _file: str | None
 
     def __init__(self, /, **parameters: object) -> None:
@@ -67,7 +70,7 @@ class Scenario(Shown, Mapping[str, Any]):
         return scenario
 
     def save(self, path: File) -> None:
-        """Write a TOML file, in which the paths of other files lead from its folder."""
+        """Write a TOML file. Relative paths in it are rewritten to start from its folder."""
         from pgstatsim.scenarios.toml_file import as_toml, with_files_moved
         from pgstatsim.storage.output_file import refuse_to_replace, write_text
 

@@ -46,12 +46,13 @@ def sweep(
     progress: bool = True,
     **parameters: object,
 ) -> pd.DataFrame:
-    """Predict every combination of the parameters that are lists, a row each.
+    """Predict every combination of the parameters that are given as lists, with a row for each.
 
-    With `output`, the rows go to that CSV file too, and an interrupted sweep goes on where it
-    stopped. It runs on all cores, or on `threads`, a Dask `scheduler` or any `executor`. A point
-    that fails has its message in the column `error`. The sweep's own warnings are in
-    `attrs["warnings"]`. Other bad input raises InputError.
+    With `output`, the rows also go to that CSV file, and an interrupted sweep resumes where it
+    stopped. It uses all cores, unless you give a number of `threads`, the address of a Dask
+    `scheduler`, or any `executor`. A combination that fails has its message in the column `error`,
+    and other bad input raises InputError. Warnings about the whole sweep are in the DataFrame's
+    `attrs["warnings"]`.
 
     >>> frame = sweep(max=[1000, 5000], shapes=3000, model="analytic")
     >>> (frame["miss_ratio"] > 0).tolist()

@@ -9,14 +9,14 @@ from pgstatsim.scenarios.scenario import Scenario
 
 @dataclass(frozen=True, kw_only=True)
 class Span:
-    """A time in which one backend does one thing."""
+    """A stretch of time in which one backend does one thing."""
 
     backend: int
     start_ms: float
     end_ms: float
-    #: "running", "asleep", "queued" for a vCPU, or "idle".
+    #: It is "running", "asleep", "idle", or "queued" while the backend waits for a vCPU.
     state: str
-    #: Of running or sleeping: a key of a prediction's `time_us`.
+    #: It says why the backend runs or sleeps, as a key of a prediction's `time_us`.
     cause: str | None
 
 
@@ -27,7 +27,7 @@ class TimelineFields:
     cores: int
     clients: int
     around: str
-    #: The length of that eviction or compaction; None if the server has none.
+    #: The eviction or compaction lasts this long. It is None if the server has none.
     pause_ms: float | None
     duration_ms: float
     spans: tuple[Span, ...]

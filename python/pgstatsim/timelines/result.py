@@ -17,7 +17,10 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, kw_only=True)
 class Timeline(TimelineFields, Result):
-    """A stretch of simulated time. docs/predict.md explains each field; `plot` draws it."""
+    """What each backend does during a short stretch of simulated time.
+
+    `timeline` returns it, `plot` draws it, and docs/predict.md explains each field.
+    """
 
     _FORMAT = "timeline"
 

@@ -27,10 +27,11 @@ def timeline(
     progress: bool = True,
     **parameters: object,
 ) -> Timeline:
-    """Watch some `backends` of the simulated server `around` an "eviction" or a "compaction".
+    """Record what some `backends` of a simulated server do around an eviction or a compaction.
 
-    It takes the scenarios of `predict`. By default the stretch is a few times as long as that
-    pause; a server without one is watched at any moment. Bad input raises InputError.
+    It takes the same scenario and keywords as `predict`. `around` is "eviction" or "compaction".
+    Unless you give `duration_ms`, the record is a few times as long as that pause. If the server
+    has no such pause, an ordinary moment is recorded. Bad input raises InputError.
 
     >>> spans = timeline(distinct_ratio=0.1).to_frame()
     >>> waits = spans.query("state == 'asleep' and cause == 'lwlock_waits'")

@@ -17,10 +17,11 @@ _FORMAT_KEY = re.compile(r'"format"\s*:\s*"pgstatsim-')
 
 
 def load(path: File, /) -> Any:
-    """Open a result that `save`, `--json` or a sweep's `output` wrote, in any release up to this.
+    """Open a result that `save`, `--json` or a sweep's `output` has written.
 
-    It comes back as the function returned it: a Prediction, a Comparison, a sweep's DataFrame and
-    so on. The rounds.json of `measure` gives a Comparison. Bad input raises InputError.
+    It comes back with the type that it had, such as a Prediction, a Comparison or a sweep's
+    DataFrame. The rounds.json of `measure` gives a Comparison. Files from earlier releases open
+    too. Bad input raises InputError.
 
     >>> from pgstatsim import predict
     >>> answer = predict(distinct_ratio=0.1, model="analytic")
