@@ -196,7 +196,7 @@ def test_a_server_that_tips_over_has_its_headroom_only_behind_a_pool():
         ({"observed_entries": 9000}, "more than max"),
         ({"flood_pct": 50}, "flooded_by"),
         ({"workload": "select-only", "table_full": True}, "what the table holds"),
-        ({"recent_workload": "view.csv"}, "two snapshots take"),
+        ({"recent_workload": "view.csv"}, "needs two exports"),
     ],
 )
 def test_descriptions_that_do_not_fit_are_refused(given, complaint):

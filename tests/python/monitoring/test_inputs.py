@@ -151,7 +151,7 @@ def test_the_order_of_a_plan_s_keys_does_not_matter(file, sort_keys):
         ('\n[{"Plan": {"Node Type": "Result",\n', "line 3: the plan is cut short"),
         (json.dumps({"Plan": {**SCAN, "Actual Rows": "many"}}), '"Actual Rows" must be a number'),
         (json.dumps({"Plan": {**SCAN, "Actual Rows": float("nan")}}), "must be a number"),
-        ('{"Plan": 3}', "not a plan from PostgreSQL's"),
+        ('{"Plan": 3}', "not a plan from PostgreSQL"),
         ('{"Plan": ' + "[" * 100_000, "not valid JSON"),
         ('ERROR:  syntax error at or near "secret"\n', "syntax error"),
     ],

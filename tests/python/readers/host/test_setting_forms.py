@@ -140,7 +140,7 @@ def test_forms(path, text, parameters):
         (PATRONI.replace("'8000'", "{{ entries }}"), "line 5: this is a template"),
         ('flags = {\n  "pg_stat_statements.max" = var.max\n}\n', "line 1: this is Terraform"),
         (f"{GOOGLE}---\n{GOOGLE.replace('8000', '900')}", "line 8: pg_stat_statements.max has"),
-        ("apiVersion: v1\nkind: Pod\n", "none of the settings"),
+        ("apiVersion: v1\nkind: Pod\n", "no setting that pgstatsim uses"),
         ("postgresql: " + "[\n" * 5000, "not valid YAML"),
     ],
     ids=range(8),
