@@ -31,7 +31,7 @@ def test_an_exporter_that_loads_700_mb_a_minute(known):
     assert (advice.diagnosis, changes(advice)[0]) == ("readers", {"showtext": False})
     assert harms(advice)["scrape_memory"].value == pytest.approx(700e6, rel=0.02)
     assert harms(advice)["scrape_spill"].value == pytest.approx(1e12, rel=0.02)
-    assert all(relief.after < relief.value / 100 for relief in advice.remedies[0].reliefs)
+    assert max(relief.after / relief.value for relief in advice.remedies[0].reliefs) < 0.01
 
 
 @pytest.mark.parametrize("load", [{}, {"rate": 2000}])

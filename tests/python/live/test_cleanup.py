@@ -121,7 +121,7 @@ def test_the_next_run_clears_up_after_sigkill_and_spares_a_living_one(start, scr
     orphans = children(killed, "postgres")
     killed.kill()
     killed.wait()
-    assert all(orphan.is_running() for orphan in orphans)
+    assert {orphan.is_running() for orphan in orphans} == {True}
 
     assert start("measure", "--seconds=1").wait(TIMEOUT_S) == 0
     assert living.poll() is None
