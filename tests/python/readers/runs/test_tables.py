@@ -136,6 +136,15 @@ def test_refusals(read, text, cause):
         read(text)
 
 
+def test_among_mixed_units_a_comma_is_not_guessed(tmp_path):
+    (tmp_path / "times").write_text("980 ms\n1,020 ms\n1.1 s\n")
+    with pytest.raises(InputError, match=r'line 2: "," in 1,020 could mark either'):
+        read_runs(tmp_path / "times")
+    (tmp_path / "times").write_text("980,5 ms\n1,1 s\n")
+    seconds = [run.seconds for run in read_runs(tmp_path / "times").runs]
+    assert seconds == pytest.approx([0.9805, 1.1])
+
+
 def test_folders_are_read_in_natural_order(tmp_path):
     for number in (10, 2, 1):
         (tmp_path / f"run{number}.txt").write_text(summary(f"200{number}.5", processed="200000"))

@@ -12,7 +12,13 @@ from pgstatsim.errors import InputError
 from pgstatsim.readers.runs.headings import under_headings
 from pgstatsim.readers.runs.pgbench.drafts import Draft, divide_into_drafts
 from pgstatsim.readers.runs.pgbench.run_notes import failure_note
-from pgstatsim.readers.runs.pgbench.tokens import Token, to_count, to_number, to_positive
+from pgstatsim.readers.runs.pgbench.tokens import (
+    Token,
+    refuse_ambiguous_comma,
+    to_count,
+    to_number,
+    to_positive,
+)
 from pgstatsim.readers.runs.run import Run, Runs, warning_about
 from pgstatsim.readers.runs.scripts import script_name
 
@@ -25,7 +31,9 @@ def read_summaries(tokens: Sequence[Token], text: str, name: str) -> Runs | None
     """The runs among the `tokens` of `text`, or None if there are none."""
     mentions = _mentions_in_notes(tokens)
     tokens = [token for token in tokens if token not in mentions]
-    _refuse_ambiguous_commas(tokens, name)
+    for token in tokens:
+        if token.kind == "tps":
+            refuse_ambiguous_comma(token.values[0], name, token.line)
     drafts = divide_into_drafts(tokens)
     if not drafts:
         return None
@@ -65,17 +73,6 @@ def _mentions_in_notes(tokens: Sequence[Token]) -> set[Token]:
 def _is_exact(figure: Token) -> bool:
     """Whether it has the six decimals that pgbench prints."""
     return bool(re.search(r"[.,]\d{6}", figure.values[0]))
-
-
-def _refuse_ambiguous_commas(tokens: Sequence[Token], name: str) -> None:
-    for token in tokens:
-        if token.kind == "tps" and re.fullmatch(r"[1-9]\d{0,2},\d{3}", token.values[0]):
-            raise InputError.at(
-                name,
-                f'"," in {token.values[0]} could mark either decimals or thousands; '
-                "write it with a decimal point and no thousands separator",
-                line=token.line,
-            )
 
 
 def _to_run(draft: Draft, name: str, qualifiers_in_file: set[str]) -> Run:

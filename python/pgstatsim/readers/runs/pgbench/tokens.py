@@ -11,6 +11,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from pgstatsim.errors import InputError
 from pgstatsim.readers.runs.run import LARGEST_RESULT, SMALLEST_RESULT
 
 _NUMBER = r"[-+]?(?:\d{1,3}(?: \d{3})++[.,]\d++|\d++(?:[.,]\d++)*+(?:e[-+]?\d++)?|nan|inf)"
@@ -88,6 +89,16 @@ def find_tokens(text: str) -> Iterator[Token]:
 
 def has_results(text: str) -> bool:
     return any(token.kind in ("tps", "progress", "done") for token in find_tokens(text))
+
+
+def refuse_ambiguous_comma(digits: str, name: str, line: int) -> None:
+    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", digits):
+        raise InputError.at(
+            name,
+            f'"," in {digits} could mark either decimals or thousands; '
+            "write it with a decimal point and no thousands separator",
+            line=line,
+        )
 
 
 def to_number(digits: str) -> float:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pgstatsim.errors import InputError
-from pgstatsim.readers.runs.pgbench.tokens import to_number
+from pgstatsim.readers.runs.pgbench.tokens import refuse_ambiguous_comma, to_number
 from pgstatsim.readers.runs.run import (
     SIDE_TRAIT,
     SMALLEST_RESULT,
@@ -56,7 +56,7 @@ def runs_from_rows(table: Cells, name: str, *, kind: str) -> Runs:
         summaries = []
     left_out = set(summaries)
     rows = [(line, cells) for line, cells in table.rows if line not in left_out]
-    headings, rows, column = _with_units_in_headings(table.headings, rows, table.column)
+    headings, rows, column = _with_units_in_headings(table.headings, rows, table.column, name)
     layout = find_layout(headings, _number_columns(rows, len(headings)), column, name)
     decimal_marks: set[str] = set()
     columns = {
@@ -92,7 +92,7 @@ def runs_from_rows(table: Cells, name: str, *, kind: str) -> Runs:
 
 
 def _with_units_in_headings(
-    headings: Sequence[str], rows: Sequence[Row], column: str | None
+    headings: Sequence[str], rows: Sequence[Row], column: str | None, name: str
 ) -> tuple[list[str], list[Row], str | None]:
     """Move a unit that every cell of a column carries, as in "12.5 ms", to its heading."""
     headings, rows = list(headings), [(line, list(cells)) for line, cells in rows]
@@ -107,14 +107,15 @@ def _with_units_in_headings(
         headings[index] = f"{'time' if is_bare else heading} {unit}"
         if column is not None and column_name(column) == column_name(heading):
             column = headings[index]
-        for match, (_, cells) in zip(matches, rows, strict=True):
+        for match, (line, cells) in zip(matches, rows, strict=True):
             if match:
-                cells[index] = _in_ms(match[1], match[2]) if is_mixed else match[1]
+                cells[index] = _in_ms(match[1], match[2], name, line) if is_mixed else match[1]
     return headings, rows, column
 
 
-def _in_ms(amount: str, unit: str) -> str:
+def _in_ms(amount: str, unit: str, name: str, line: int) -> str:
     """An exponent leaves no doubt about the decimal mark."""
+    refuse_ambiguous_comma(amount.strip(), name, line)
     return f"{to_number(amount) * MS_OF_UNIT[unit.lower()]:e}"
 
 
