@@ -37,7 +37,9 @@ def read_table(source: str | TextFile) -> tuple[list[Member], list[str]]:
             "each parameter",
             keeps_broken_rows=True,
         )
-        rows = _Rows(text.name, _with_time_named(table.columns))
+        rows = _Rows(
+            text.name, _with_time_named(table.columns), points_may_group=table.has_semicolons
+        )
         for line, cells in table:
             rows.add(line, cells)
     if not rows.lines:
@@ -70,10 +72,11 @@ def _refuse_endless(name: str) -> None:
 
 
 class _Rows:
-    def __init__(self, name: str, headings: list[str]) -> None:
+    def __init__(self, name: str, headings: list[str], *, points_may_group: bool) -> None:
         self.lines = array("q")
         self.times: Times | None = None
         self._name = name
+        self._points_may_group = points_may_group
         self._width = max(index for index, heading in enumerate(headings, 1) if heading)
         self._all_columns = len(headings)
         self._server_index = headings.index("server")
@@ -130,6 +133,9 @@ class _Rows:
             self._errors.setdefault(len(self.lines) - 1, error)
             self._servers_with_errors.add(self._servers[-1])
 
+    def _values_of(self, column: Column) -> array[float]:
+        return column.finish(points_may_group=self._points_may_group)
+
     def one_each(self) -> list[Member]:
         if len(self.lines) > members.MAX_SERVERS:
             raise InputError.at(
@@ -139,7 +145,8 @@ class _Rows:
             )
         names = list(self._numbers_of_names)
         columns = [
-            (one.name, one.finish(), list(one.words or ())) for one in self._columns.values()
+            (one.name, self._values_of(one), list(one.words or ()))
+            for one in self._columns.values()
         ]
         first_lines: dict[int, int] = {}
         found: list[Member] = []
@@ -167,7 +174,7 @@ class _Rows:
         times_s = np.frombuffer(self._times_s)
         waiting = times_s < 0
         times_s[waiting] = np.array(times.of_waiting())[(-1 - times_s[waiting]).astype(int)]
-        values = {one.name: np.frombuffer(one.finish()) for one in self._columns.values()}
+        values = {one.name: np.frombuffer(self._values_of(one)) for one in self._columns.values()}
         words = {
             one.name: list(one.words) for one in self._columns.values() if one.words is not None
         }

@@ -61,10 +61,10 @@ class Column:
                 raise InputError(str(error).partition("; ")[0]) from None
         self._is_empty[-1] = is_empty
 
-    def finish(self) -> array[float]:
+    def finish(self, *, points_may_group: bool) -> array[float]:
         if self._numbers is None:
             return self._values
-        values = self._numbers.finish()
+        values = self._numbers.finish(points_may_group=points_may_group)
         row = -1
         while (row := self._is_empty.find(1, row + 1)) >= 0:
             values[row] = math.nan

@@ -139,9 +139,10 @@ def test_a_table_as_people_save_it(save, text):
         ("server,cpu_pct\na,5\n", "did you mean observed_cpu_pct?"),
         ("server,rate,rate\na,5,6\n", "two columns"),
         ("server,max,pg_stat_statements.max\na,500,6000\n", "column max: two columns"),
+        ("server;rate\na;40.000\n", 'line 2, column rate: "." in 40.000 could mark either'),
         ("server\n" + "".join(f"db{n}\n" for n in range(10_001)), "more than 10,000 servers"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_refusals(cli, save, text, cause):
     assert cause in cli("fleet", save(text)).refusal

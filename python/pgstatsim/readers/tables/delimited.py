@@ -53,7 +53,7 @@ class DelimitedTable:
         self._keeps_broken_rows = keeps_broken_rows
         self._cursor = cursor
         self._heading = heading.strip()
-        self._separator = separator
+        self.separator = separator
         self._key_index = self.columns.index(key_column)
         self._named_width = max(index for index, name in enumerate(self.columns) if name) + 1
         self._unquoted_text_index = (
@@ -66,7 +66,7 @@ class DelimitedTable:
         if self._unquoted_text_index is not None:
             return True
         ahead = map(self._cursor.peek, range(_LOOKAHEAD_LINES))
-        cells = next(csv.reader(ahead, delimiter=self._separator), [])
+        cells = next(csv.reader(ahead, delimiter=self.separator), [])
         return len(cells) == len(self.columns) and _is_number(cells[self._key_index].strip())
 
     def rows(self) -> Iterator[Row]:
@@ -89,13 +89,13 @@ class DelimitedTable:
         if self._unquoted_text_index is not None or len(self.columns) == 1 or not cursor.peek():
             return False
         first_line = cursor.line_number + 1
-        taken = rows.append_plain(cursor.ahead, first_line, self._separator, self._key_index)
+        taken = rows.append_plain(cursor.ahead, first_line, self.separator, self._key_index)
         cursor.skip(taken)
         return taken > 0
 
     def _is_filler(self, line: str) -> bool:
-        is_comment = line.startswith("# ") and line.count(self._separator) != len(self.columns) - 1
-        return is_comment or not line.strip(self._separator + ' "\t\n')
+        is_comment = line.startswith("# ") and line.count(self.separator) != len(self.columns) - 1
+        return is_comment or not line.strip(self.separator + ' "\t\n')
 
     def _ends_table(self, line: str) -> bool:
         return (
@@ -107,27 +107,27 @@ class DelimitedTable:
 
     def _is_title_of_a_repeat(self, line: str) -> bool:
         """Such as the date that a script writes before each snapshot."""
-        return self._separator not in line and self._cursor.peek(1).strip() == self._heading
+        return self.separator not in line and self._cursor.peek(1).strip() == self._heading
 
     def _starts_another_table(self, line: str) -> bool:
         """psql puts nothing between two results in CSV; only the change of shape tells."""
-        separators = line.count(self._separator)
+        separators = line.count(self.separator)
         if separators == len(self.columns) - 1 or not _IDENTIFIER.match(line):
             return False
-        following = self._cursor.peek(1).rstrip("\n").split(self._separator)
+        following = self._cursor.peek(1).rstrip("\n").split(self.separator)
         return (
-            all(map(_IDENTIFIER.fullmatch, line.rstrip("\n").split(self._separator)))
+            all(map(_IDENTIFIER.fullmatch, line.rstrip("\n").split(self.separator)))
             and len(following) == separators + 1
             and any(map(_is_number, following))
         )
 
     def _is_quoted(self, line: str, text_index: int) -> bool:
         # No statement starts with a quote, while one further on may well belong to the text.
-        cells = line.split(self._separator, text_index + 1)[: text_index + 1]
+        cells = line.split(self.separator, text_index + 1)[: text_index + 1]
         return any(cell.startswith('"') for cell in cells) or (
-            line.count(self._separator) == len(self.columns) - 1
-            and f'{self._separator}"' in line
-            and f'{self._separator * 2}"' not in line
+            line.count(self.separator) == len(self.columns) - 1
+            and f'{self.separator}"' in line
+            and f'{self.separator * 2}"' not in line
         )
 
     def _take_csv_row(self, line_number: int) -> list[str]:
@@ -158,23 +158,23 @@ class DelimitedTable:
             while not self._closes_row(lines[-1], text_index, is_first=len(lines) == 1):
                 line = cursor.peek()
                 if not line or psql.stated_row_count(line) is not None:
-                    found = sum(part.count(self._separator) for part in lines) + 1
+                    found = sum(part.count(self.separator) for part in lines) + 1
                     raise cursor.broken_row(line_number, min(found, width - 1), width)
                 lines.append(next(cursor))
-        cells = split_around_text("".join(lines).rstrip("\n"), self._separator, width, text_index)
+        cells = split_around_text("".join(lines).rstrip("\n"), self.separator, width, text_index)
         if len(cells) != width:
             raise cursor.broken_row(line_number, len(cells), width)
         return cells
 
     def _ends_unquoted_text(self, line: str) -> bool:
-        *before, _ = cells = line.split(self._separator)
+        *before, _ = cells = line.split(self.separator)
         surplus = len(cells) - len(self.columns)
         opens_row = surplus >= 0 and _are_values(before[: len(self.columns) - 1], surplus)
         # An indented "name=> $1" is an argument, however much it resembles a prompt.
         return opens_row or (not line[0].isspace() and self._ends_table(line))
 
     def _closes_row(self, line: str, text_index: int, *, is_first: bool) -> bool:
-        cells = line.rstrip("\n").split(self._separator)[text_index if is_first else 0 :]
+        cells = line.rstrip("\n").split(self.separator)[text_index if is_first else 0 :]
         cells_after_text = len(self.columns) - text_index - 1
         surplus = len(cells) - cells_after_text - 1
         return surplus >= 0 and _are_values(cells[-cells_after_text:], surplus)

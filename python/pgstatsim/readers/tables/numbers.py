@@ -79,10 +79,13 @@ class NumberColumn:
         if has_decimal_point:
             self._decimal_marks.add(".")
 
-    def finish(self) -> array[float]:
-        """The values. Call this once, after the last cell of every column has been appended."""
+    def finish(self, *, points_may_group: bool = False) -> array[float]:
+        """The values. Call this once, after the last cell of every column has been appended.
+
+        Where no number of the table tells, a point is decimal, unless `points_may_group`.
+        """
         for mark, (cell, line, positions) in self._ambiguous.items():
-            if self._is_decimal(mark, cell, line):
+            if self._is_decimal(mark, cell, line, points_may_group=points_may_group):
                 for position in positions:
                     self._values[position] /= 1000
                     if self._is_whole and not self._values[position].is_integer():
@@ -102,12 +105,12 @@ class NumberColumn:
                     break
         return math.nan
 
-    def _is_decimal(self, mark: str, cell: str, line: int) -> bool:
+    def _is_decimal(self, mark: str, cell: str, line: int, *, points_may_group: bool) -> bool:
         if len(self._decimal_marks) == 1:
             return mark in self._decimal_marks
         if self._is_whole and mark == ",":
             return False
-        if not self._is_whole and mark == ".":
+        if not self._is_whole and mark == "." and not points_may_group:
             return True
         raise InputError.at(
             self._file_name,

@@ -58,6 +58,8 @@ class Table:
             )
         self._form = form
         self.columns = form.columns
+        #: Spreadsheets write these where the decimal mark is a comma, and a point marks thousands.
+        self.has_semicolons = isinstance(form, DelimitedTable) and form.separator == ";"
         #: It may hold the echoed SQL.
         self.text_above = "".join(self._lines_above)
 
