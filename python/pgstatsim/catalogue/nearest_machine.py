@@ -57,8 +57,8 @@ def nearest_machine(host: Lscpu, file_name: str) -> tuple[str, str]:
     }
     remark = (
         f"{file_name} describes {host.model_name or 'an unnamed processor'} with {host.cpus} CPUs; "
-        f"its topology is used with the costs of the nearest profile, {family} "
-        f"({nearest['description']}); give baseline_tps or observed_tps to tie it to your server"
+        f"its cores and caches are used with the costs of the nearest profile, {family} "
+        f"({nearest['description']}); calibrate can measure its own costs"
     )
     if is_socket_for_each_core:
         remark += (

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 # A title, the heading and a footer are no rows.
 _MOST_OTHER_LINES = 1000
 _NAMES_OF_TIME = ("timestamp", "datetime", "ts", "hour")
+# What a spreadsheet calls the row below its table.
+_NAMES_OF_SUMS = ("Total", "TOTAL", "Grand Total", "Grand total", "Sum", "Average", "Mean")
 
 
 def read_table(source: str | TextFile) -> tuple[list[Member], list[str]]:
@@ -105,6 +107,10 @@ class _Rows:
         fields = len(cells)
         cells = [cell.strip() for cell in cells] + [""] * (self._width - fields)
         name = cells[self._server_index]
+        if name in _NAMES_OF_SUMS:
+            problem = f"the row {name} is left out as a summary; if it is a server, rename it"
+            self.warnings.append(str(InputError.at(self._name, problem, line=line)))
+            return
         self._servers.append(self._numbers_of_names.setdefault(name, len(self._numbers_of_names)))
         self.lines.append(line)
         self._is_bad.append(False)

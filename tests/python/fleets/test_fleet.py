@@ -294,3 +294,11 @@ def test_other_processes_give_the_same_answer(save):
         n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None
     ) as cluster:
         assert pgstatsim.fleet(save(TABLE), scheduler=cluster.scheduler_address) == expected
+
+
+def test_a_spreadsheets_total_is_no_server(tmp_path):
+    path = tmp_path / "servers.csv"
+    path.write_text("server,rate\ntotal,100\norders,200\nTotal,300\n")
+    answer = pgstatsim.fleet(path, model="analytic")
+    assert {server.server for server in answer.servers} == {"total", "orders"}
+    assert [one for one in answer.warnings if "line 4" in one and "Total" in one] != []
