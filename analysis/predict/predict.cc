@@ -27,10 +27,7 @@ constexpr double kNotableSamplingPoints = 1;
 /// An open load this close to capacity has no steady state worth simulating.
 constexpr double kHighestUtilization = 0.98;
 
-/// No collapse leaves less than this share of the capacity, so a lower rate survives any.
-constexpr double kLeastShareAfterCollapse = 0.1;
-
-/// The analytic model has not been seen to overrate a throughput by nearly this much.
+/// A generous bound on how far the analytic model overrates a server that has not collapsed.
 constexpr double kMostAnalyticErrorFactor = 3;
 
 /// Busy connections that cost this share more with statistics than without can tip a server over.
@@ -234,8 +231,7 @@ class Runs {
     FullLoad& all = all_busy_.value();
     if (all.candidate.configuration->setup().clients <=
             capacity_.candidate.configuration->setup().clients ||
-        rate_tps < kLeastShareAfterCollapse * capacity_.candidate.outcome.tps ||
-        kMostAnalyticErrorFactor * rate_tps < least_analytic_tps(*all.candidate.configuration)) {
+        rate_tps < assured_tps(*all.candidate.configuration)) {
       return false;
     }
     all.run(anchor_.work_scale);
@@ -243,8 +239,12 @@ class Runs {
            all.tps_ratio() < kTippingShare * capacity_.tps_ratio();
   }
 
-  double least_analytic_tps(const Configuration& server) const {
-    return server.analytic().long_run(anchor_.work_scale).tps(slowest_hand_over_factor(server));
+  /// What a simulation is sure to reach. The time in a collapse counts for nothing: the spinners
+  /// then starve the table's writers, which the analytic model does not see.
+  double assured_tps(const Configuration& server) const {
+    const AnalyticModel::LongRun run = server.analytic().long_run(anchor_.work_scale);
+    const double slowest = slowest_hand_over_factor(server);
+    return (1 - run.states(slowest).collapsed_share) * run.tps(slowest) / kMostAnalyticErrorFactor;
   }
 
   Outcome at_load(const FullLoad::Server& connected, const FullLoad::Server& best) const {

@@ -4,6 +4,7 @@
 #include <gtest/gtest.h>
 
 #include "base/parallel.h"
+
 namespace pgstatsim {
 namespace {
 
@@ -81,6 +82,18 @@ TEST(Predict, AFixedRateCostsCpuAndHeadroomInsteadOfThroughput) {
   EXPECT_NEAR(figures.at("deallocs_per_s"), 50'000 * 0.1 / 250, 0.3);
   EXPECT_THAT(predict_scenario(scenario_of({{"rate", "1e8"}})).warnings,
               Contains(HasSubstr("backlog")));
+}
+
+/// With all connections busy, the analytic model gives this server many times that rate.
+TEST(Predict, ACollapseThatStarvesTheWritersIsWarnedOfAtALowRate) {
+  const Scenario scenario = scenario_of({{"machine", "c7i.48xlarge"},
+                                         {"workload", "select-only"},
+                                         {"distinct_ratio", "0.01"},
+                                         {"rate", "50000"}});
+  const Prediction prediction = predict_scenario(scenario);
+  EXPECT_GT(prediction.figures.at("capacity_tps"), 10 * 50'000);
+  EXPECT_LT(prediction.figures.at("tps"), 50'000);
+  EXPECT_THAT(prediction.warnings, Contains(HasSubstr("does not catch up")));
 }
 
 TEST(Predict, RemoteClientsObeyTheResponseTimeLaw) {
