@@ -79,22 +79,23 @@ constexpr Figure kWrittenBytesPerS{.name = "custom_written_bytes_per_s",
 
 class CustomFeature : public Feature {
  public:
-  CustomFeature(const Scenario& scenario, const Workload& workload)
+  CustomFeature(const Scenario& scenario, const Setup& setup)
       : lock_(scenario.text(kLock)),
         cpu_ns_(scenario.number(kCpuNs)),
         hold_ns_(scenario.number(kHoldNs)),
         write_bytes_(scenario.number(kWriteBytes)),
         send_bytes_(scenario.number(kSendBytes)),
-        chance_(scenario.number(kRatio) * Amount::by_group(workload, [](const QueryGroup& group) {
-                  return !group.is_nested;
-                })) {
+        chance_(scenario.number(kRatio) *
+                Amount::by_group(setup.workload,
+                                 [](const QueryGroup& group) { return !group.is_nested; })) {
+    const Workload& workload = setup.workload;
     double occasions = workload.statements_per_transaction();
     if (scenario.text(kFires) == "transaction") {
       hook_ = Hook::kCommit;
       occasions = workload.commits();
     } else if (scenario.text(kFires) == "socket") {
       hook_ = Hook::kSocket;
-      occasions *= workload.socket_operations_per_statement();
+      occasions *= workload.socket_operations_per_statement() * setup.round_trips_per_statement();
     }
     firings_per_transaction_ = scenario.number(kRatio) * occasions;
   }
@@ -145,7 +146,7 @@ std::unique_ptr<const Feature> make(const FeatureInputs& inputs) {
   }
   scenario.refuse_without(kHoldNs, kLock);
   if (scenario.text(kFires) == "never") return nullptr;
-  return std::make_unique<CustomFeature>(scenario, inputs.setup.workload);
+  return std::make_unique<CustomFeature>(scenario, inputs.setup);
 }
 
 }  // namespace

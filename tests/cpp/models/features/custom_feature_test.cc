@@ -33,6 +33,13 @@ TEST_P(OwnFeature, ItsFileGrowsByEachFiringsBytes) {
   }
 }
 
+TEST_P(OwnFeature, APipelineUsesTheSocketOnceEachWay) {
+  const auto figures =
+      alone({{"pipeline", "10"}, {"custom_fires", "socket"}, {"custom_write_bytes", "100"}})
+          .figures;
+  EXPECT_NEAR(figures.at("custom_written_bytes_per_s") / figures.at("tps"), 2 * 100 / 10.0, 1e-6);
+}
+
 TEST_P(OwnFeature, WaitsForItsLockAreNotBlamedOnNewQueries) {
   const Prediction prediction = answer({{"distinct_ratio", "0.01"},
                                         {"custom_fires", "statement"},
