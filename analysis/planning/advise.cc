@@ -5,6 +5,7 @@
 
 #include "analysis/inference/described_table.h"
 #include "analysis/planning/gaps.h"
+#include "analysis/predict/shares.h"
 #include "base/parallel.h"
 #include "models/features/stat_statements/module/symptoms.h"
 #include "models/postgres/parameters.h"
@@ -34,10 +35,7 @@ Grounds grounds_of(const WhatIf& server) {
 void add_warnings(Advice& advice) {
   advice.warnings = advice.now.warnings;
   // The symptoms say more of the wait shares.
-  std::erase_if(advice.warnings, [](const std::string& warning) {
-    return warning.starts_with(kObservedLwLockPct.name) ||
-           warning.starts_with(kObservedSpinDelayPct.name);
-  });
+  std::erase_if(advice.warnings, warns_of_observed_share);
   if (!advice.grounds.knows_machine) {
     advice.warnings.push_back("the server is taken for a " + advice.now.machine +
                               "; give machine or the output of lscpu");

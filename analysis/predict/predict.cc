@@ -11,6 +11,7 @@
 #include "analysis/predict/growth.h"
 #include "analysis/predict/interval.h"
 #include "analysis/predict/measured_figures.h"
+#include "analysis/predict/runs.h"
 #include "analysis/predict/shares.h"
 #include "base/wording.h"
 #include "models/postgres/parameters.h"
@@ -24,30 +25,14 @@ using namespace parameters;
 /// Beyond this, sampling is no small part of the interval, and the user should know.
 constexpr double kNotableSamplingPoints = 1;
 
-/// An open load this close to capacity has no steady state worth simulating.
-constexpr double kHighestUtilization = 0.98;
-
-/// A generous bound on how far the analytic model overrates a server that has not collapsed.
-constexpr double kMostAnalyticErrorFactor = 3;
-
-/// Busy connections that cost this share more with statistics than without can tip a server over.
-constexpr double kTippingShare = 0.85;
-
 /// An interval that is narrower than this tells enough, whatever is unknown.
 constexpr double kTellingWidthPoints = 0.2;
 
 /// As much as an end of the interval leaves out.
 constexpr double kNotableRisk = 0.05;
 
-constexpr double kUnexplainedSharePoints = 20;
-
 /// A server that is less busy than this at its limit may only lack connections.
 constexpr double kIdleAtCapacityPct = 60;
-
-struct Pair {
-  Outcome base;
-  Outcome candidate;
-};
 
 void add_warnings(const std::vector<std::string>& warnings, Report& report) {
   for (const std::string& warning : warnings) {
@@ -70,30 +55,6 @@ void add_latencies(const Outcome& outcome, const Latencies& latencies, Report& r
   }
 }
 
-void add_wait_events(const Outcome& outcome, Report& report) {
-  const WaitEvents events(outcome);
-  report[kActiveBackends] = outcome.tps * events.active_ns / 1e9;
-  report[kWaitingBackends] = outcome.tps * events.own_waits_ns / 1e9;
-  report[kLwLockBackends] = outcome.tps * events.lwlock_ns / 1e9;
-  report[kSpinDelayBackends] = outcome.tps * events.spin_delay_ns / 1e9;
-  report[kWaitLwLockPct] = events.lwlock_pct();
-  report[kWaitSpinDelayPct] = events.spin_delay_pct();
-  report[kWaitCpuPct] = std::max(0.0, 100 - events.lwlock_pct() - events.spin_delay_pct());
-}
-
-void check_observed_shares(const Scenario& scenario, Report& report) {
-  if (scenario.has(kAnchor)) return;
-  for (const auto& [seen, own] : {std::pair{&kObservedLwLockPct, &kWaitLwLockPct},
-                                  std::pair{&kObservedSpinDelayPct, &kWaitSpinDelayPct}}) {
-    if (scenario.given_number(*seen).value_or(0) < report.of(*own) + kUnexplainedSharePoints)
-      continue;
-    report.warnings.push_back(
-        std::string(seen->name) + " is " + format_number(scenario.number(*seen)) +
-        ", and statistics account for only " + format_number(std::round(report.of(*own))) +
-        "; check the workload and the clients, or look for another lock");
-  }
-}
-
 void add_collapse(Collapse collapse, bool is_state_known, Report& report) {
   if (is_state_known) collapse.risk = collapse.time_share > 0.5 ? 1 : 0;
   report[kCollapsedTimePct] = 100 * collapse.time_share;
@@ -105,8 +66,8 @@ void add_collapse(Collapse collapse, bool is_state_known, Report& report) {
       "%; measure before you rely on this many cores");
 }
 
-void add_details(const Pair& shown, const Configuration& base, const Configuration& candidate,
-                 Report& report) {
+void add_details(const Runs::Outcomes& shown, const Configuration& base,
+                 const Configuration& candidate, Report& report) {
   report[kVcpus] = candidate.setup().topology.vcpus;
   report[kConnections] = candidate.setup().clients;
   report[kCpuPct] = cpu_pct_of(candidate.setup(), shown.candidate);
@@ -187,86 +148,6 @@ void add_sampling_error(const FullLoad& full, Report& report) {
                             " points, which the interval includes; average over several seeds");
 }
 
-/// The runs of one prediction: at capacity, and at the scenario's load.
-class Runs {
- public:
-  Runs(const Anchor& anchor, const Scenario& scenario, const Context& context, const Effort& effort)
-      : anchor_(anchor),
-        rate_tps_(scenario.given_number(kRate)),
-        capacity_(at_capacity(scenario, context, effort, anchor.work_scale)) {
-    if (rate_tps_) all_busy_ = with_all_busy(scenario, context, effort);
-    if (anchor.outcome) {
-      FullLoad& anchored = all_busy_ ? *all_busy_ : capacity_;
-      const bool is_candidate = scenario.has(kObservedTps) || scenario.has(kObservedCpuPct);
-      (is_candidate ? anchored.candidate : anchored.base).outcome = *anchor.outcome;
-    }
-    capacity_.run(anchor.work_scale);
-    is_tipped_ = rate_tps_ && tips_over(*rate_tps_ / anchor.tps_factor);
-  }
-
-  const FullLoad& capacity() const { return capacity_; }
-
-  /// With all of the scenario's connections.
-  const FullLoad& connected() const { return all_busy_ ? *all_busy_ : capacity_; }
-
-  /// Whether a backlog, once there, would keep so many connections busy that it never clears.
-  bool is_tipped() const { return is_tipped_; }
-
-  /// Whether the load is more than the server manages while all connections take turns.
-  bool needs_pool() const { return rate_tps_ && !can_take_turns(connected().candidate); }
-
-  Pair shown() const {
-    Pair pair;
-    capacity_.candidate.configuration->run_beside(
-        [&] { pair.base = at_load(connected().base, capacity_.base); },
-        [&] {
-          pair.candidate = is_tipped_ ? connected().candidate.outcome
-                                      : at_load(connected().candidate, capacity_.candidate);
-        });
-    return pair;
-  }
-
- private:
-  bool tips_over(double rate_tps) {
-    FullLoad& all = all_busy_.value();
-    if (all.candidate.configuration->setup().clients <=
-            capacity_.candidate.configuration->setup().clients ||
-        rate_tps < assured_tps(*all.candidate.configuration)) {
-      return false;
-    }
-    all.run(anchor_.work_scale);
-    return kHighestUtilization * all.candidate.outcome.tps < rate_tps &&
-           all.tps_ratio() < kTippingShare * capacity_.tps_ratio();
-  }
-
-  /// What a simulation is sure to reach. The time in a collapse counts for nothing: the spinners
-  /// then starve the table's writers, which the analytic model does not see.
-  double assured_tps(const Configuration& server) const {
-    const AnalyticModel::LongRun run = server.analytic().long_run(anchor_.work_scale);
-    const double slowest = slowest_hand_over_factor(server);
-    return (1 - run.states(slowest).collapsed_share) * run.tps(slowest) / kMostAnalyticErrorFactor;
-  }
-
-  Outcome at_load(const FullLoad::Server& connected, const FullLoad::Server& best) const {
-    const double rate_tps = rate_tps_.value_or(0) / anchor_.tps_factor;
-    if (!rate_tps_ || rate_tps > kHighestUtilization * best.outcome.tps) return best.outcome;
-    return (can_take_turns(connected) ? connected : best)
-        .configuration->run(anchor_.work_scale, rate_tps);
-  }
-
-  /// Taking turns on all connections chills the caches, which near capacity only a few can afford.
-  bool can_take_turns(const FullLoad::Server& connected) const {
-    return connected.outcome.tps == 0 || rate_tps_.value_or(0) / anchor_.tps_factor <=
-                                             kHighestUtilization * connected.outcome.tps;
-  }
-
-  const Anchor& anchor_;
-  std::optional<double> rate_tps_;
-  FullLoad capacity_;
-  std::optional<FullLoad> all_busy_;  // Under a rate. It runs only if it may tip over.
-  bool is_tipped_ = false;
-};
-
 void add_throughput(const Runs& runs, const Interval& interval, const Anchor& anchor,
                     const Scenario& scenario, Report& report) {
   const std::optional<double> rate_tps = scenario.given_number(kRate);
@@ -326,7 +207,7 @@ Prediction predict_from(const Anchor& anchor, const Scenario& given, const Conte
   const Configuration& base = *runs.connected().base.configuration;
   const Configuration& candidate = *runs.connected().candidate.configuration;
   const Setup& setup = candidate.setup();
-  const Pair shown = runs.shown();
+  const Runs::Outcomes shown = runs.shown();
   Interval interval = interval_of(full, anchor.work_scale, anchor.is_state_known);
   std::vector<std::string> guesses;
   if (doubts == Doubts::kCovered) {

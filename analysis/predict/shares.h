@@ -1,7 +1,9 @@
 #pragma once
 
 #include <algorithm>
+#include <string_view>
 
+#include "base/scenario.h"
 #include "models/feature/outcome.h"
 #include "models/postgres/setup.h"
 
@@ -31,5 +33,13 @@ struct WaitEvents {
   double lwlock_ns = 0;
   double spin_delay_ns = 0;
 };
+
+void add_wait_events(const Outcome& outcome, Report& report);
+
+/// Warns where far more backends were seen in a wait event than the report's figures explain.
+void check_observed_shares(const Scenario& scenario, Report& report);
+
+/// Whether a warning is one of those, for a caller that has more to say about them.
+bool warns_of_observed_share(std::string_view warning);
 
 }  // namespace pgstatsim
