@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <optional>
 
+#include "base/characters.h"
 #include "base/wording.h"
 #include "pgstatsim/input_error.h"
 
@@ -20,14 +20,6 @@ std::string_view trim(std::string_view text) {
   const std::size_t first = text.find_first_not_of(" \t");
   if (first == std::string_view::npos) return {};
   return text.substr(first, text.find_last_not_of(" \t") - first + 1);
-}
-
-std::string lower_case(std::string_view text) {
-  std::string result(text);
-  for (char& letter : result) {
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-  }
-  return result;
 }
 
 std::vector<std::string> split(std::string_view text, char separator) {
@@ -84,7 +76,7 @@ double parse_number(const Parameter& parameter, std::string_view text) {
 }
 
 bool parse_switch(const Parameter& parameter, std::string_view text) {
-  const std::string word = lower_case(text);
+  const std::string word = in_lower_case(text);
   if (word == "on" || word == "true" || word == "yes" || word == "1") return true;
   if (word == "off" || word == "false" || word == "no" || word == "0") return false;
   refuse(parameter, text, "on or off");
@@ -95,7 +87,7 @@ std::string parse_choice(const Parameter& parameter, std::string_view text) {
   const auto is_choice = [&](const std::string& word) {
     return std::ranges::find(choices, word) != choices.end();
   };
-  std::string word = lower_case(text);
+  std::string word = in_lower_case(text);
   if (word == "true" && is_choice("on")) return "on";
   if (word == "false" && is_choice("off")) return "off";
   // A release such as 15.4 or 9.6.10 stands for its major version.
@@ -114,7 +106,7 @@ std::vector<std::string> Parameter::choice_list() const {
 
 std::vector<std::string> Parameter::words(std::string_view text) const {
   const std::vector<std::string> known = choice_list();
-  std::vector<std::string> given = split(lower_case(text), '+');
+  std::vector<std::string> given = split(in_lower_case(text), '+');
   for (std::string& word : given) {
     std::ranges::replace(word, '-', '_');
     if (std::ranges::count(known, word) > 0) continue;
@@ -139,7 +131,7 @@ Parameter::Value Parameter::parse(std::string_view text) const {
       break;
     case Kind::kWords:
       words(text);
-      return lower_case(trim(text));
+      return in_lower_case(trim(text));
     case Kind::kOverrides:
       split_overrides(*this, text);
       break;

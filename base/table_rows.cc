@@ -1,19 +1,15 @@
 #include "base/table_rows.h"
 
-#include <algorithm>
 #include <charconv>
 #include <memory>
+
+#include "base/characters.h"
 
 namespace pgstatsim {
 namespace {
 
 /// Counts are kept in 64 bits with a sign.
 constexpr double kTooLargeANumber = 0x1p63;
-
-bool has_only_digits(std::string_view text) {
-  return !text.empty() &&
-         std::ranges::all_of(text, [](char byte) { return byte >= '0' && byte <= '9'; });
-}
 
 bool may_mark_thousands(std::string_view number, std::size_t point) {
   return number.front() != '0' && point <= 3 && number.size() == point + 4 &&

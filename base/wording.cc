@@ -2,41 +2,41 @@
 
 #include <algorithm>
 #include <array>
-#include <cctype>
 #include <charconv>
 #include <cmath>
 #include <locale>
 #include <numeric>
 #include <sstream>
 
+#include "base/characters.h"
+
 namespace pgstatsim {
 namespace {
 
 constexpr std::size_t kLongestQuote = 200;
 
-int fold(char letter) {
-  return letter == '-' ? '_' : std::tolower(static_cast<unsigned char>(letter));
-}
+/// Adding a letter is the cheapest slip, since people abbreviate.
+constexpr std::size_t kCostOfAdding = 1;
+constexpr std::size_t kCostOfChanging = 3;
 
-/// Levenshtein's distance. Adding a letter is the cheapest slip, since people abbreviate.
+char fold(char letter) { return letter == '-' ? '_' : to_lower(letter); }
+
+/// Levenshtein's distance.
 std::size_t edit_cost(std::string_view word, std::string_view candidate) {
-  constexpr std::size_t kAdd = 1;
-  constexpr std::size_t kChange = 3;
   std::vector<std::size_t> costs(candidate.size() + 1);
   std::iota(costs.begin(), costs.end(), 0);
   for (const char letter : word.substr(0, kLongestQuote)) {
     std::size_t diagonal = costs[0];
-    costs[0] += kChange;
+    costs[0] += kCostOfChanging;
     for (std::size_t i = 1; i < costs.size(); ++i) {
-      const std::size_t kept = diagonal + (fold(letter) == fold(candidate[i - 1]) ? 0 : kChange);
+      const std::size_t kept =
+          diagonal + (fold(letter) == fold(candidate[i - 1]) ? 0 : kCostOfChanging);
       diagonal = costs[i];
-      costs[i] = std::min({kept, costs[i] + kChange, costs[i - 1] + kAdd});
+      costs[i] = std::min({kept, costs[i] + kCostOfChanging, costs[i - 1] + kCostOfAdding});
     }
   }
   return costs.back();
 }
-
-bool continues_character(char byte) { return (static_cast<unsigned char>(byte) & 0xC0U) == 0x80U; }
 
 }  // namespace
 
@@ -46,13 +46,12 @@ std::string nearest_name(std::string_view word, const std::vector<std::string>& 
 }
 
 bool is_slip_for(std::string_view word, std::string_view meant) {
-  constexpr std::size_t kOneChange = 3;
-  return edit_cost(word, meant) <= kOneChange || (!word.empty() && meant.starts_with(word));
+  return edit_cost(word, meant) <= kCostOfChanging || (!word.empty() && meant.starts_with(word));
 }
 
 std::string quote(std::string_view text) {
   std::size_t length = std::min(text.size(), kLongestQuote);
-  while (length < text.size() && continues_character(text[length])) ++length;
+  while (length < text.size() && !starts_character(text[length])) ++length;
   std::string shown(text.substr(0, length));
   std::ranges::replace_if(shown, [](unsigned char letter) { return letter < ' '; }, ' ');
   return shown.insert(0, 1, '\'').append(length < text.size() ? "...'" : "'");

@@ -1,8 +1,9 @@
 #include "models/machine/cloud_names.h"
 
 #include <array>
-#include <cctype>
 #include <regex>
+
+#include "base/characters.h"
 
 namespace pgstatsim {
 namespace {
@@ -153,12 +154,11 @@ std::optional<CloudMachine> on_azure(const std::string& name) {
 
 }  // namespace
 
-std::optional<CloudMachine> cloud_machine_named(std::string name) {
+std::optional<CloudMachine> cloud_machine_named(std::string_view name) {
   if (name.size() > kLongestName) return std::nullopt;
-  for (char& letter : name)
-    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  const std::string lower = in_lower_case(name);
   for (const auto read : {on_aws, on_google, on_azure}) {
-    if (auto machine = read(name)) return machine;
+    if (auto machine = read(lower)) return machine;
   }
   return std::nullopt;
 }

@@ -17,6 +17,6 @@ struct CloudMachine {
 
 /// Reads a name as AWS, Google Cloud or Azure spell it, for their database services too. It gives
 /// nothing for a series, a generation or a size that no rule covers.
-std::optional<CloudMachine> cloud_machine_named(std::string name);
+std::optional<CloudMachine> cloud_machine_named(std::string_view name);
 
 }  // namespace pgstatsim

@@ -4,15 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
-#include <string>
 #include <string_view>
+
+#include "base/characters.h"
 
 /// Texts are in UTF-8.
 namespace pgstatsim::texts {
-
-constexpr bool is_digit(char byte) { return byte >= '0' && byte <= '9'; }
-constexpr bool is_upper(char byte) { return byte >= 'A' && byte <= 'Z'; }
-constexpr bool starts_character(char byte) { return (static_cast<unsigned char>(byte) >> 6U) != 2; }
 
 constexpr bool is_in_word(char byte) {
   return is_digit(byte) || is_upper(byte) || (byte >= 'a' && byte <= 'z') || byte == '_' ||
@@ -33,11 +30,6 @@ inline std::string_view first_characters(std::string_view text, std::size_t coun
   std::size_t end = 0;
   while (end < text.size() && !(starts_character(text[end]) && count-- == 0)) ++end;
   return text.substr(0, end);
-}
-
-inline std::string in_lower_case(std::string word) {
-  for (char& byte : word) byte = is_upper(byte) ? static_cast<char>(byte - 'A' + 'a') : byte;
-  return word;
 }
 
 inline std::uint32_t hash_of(std::string_view text) {

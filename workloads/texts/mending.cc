@@ -31,7 +31,7 @@ std::string closed(std::span<const std::string> tokens) {
 }
 
 bool is_placeholder(std::string_view token) {
-  return token.size() > 1 && token.front() == '$' && std::ranges::all_of(token.substr(1), is_digit);
+  return token.starts_with('$') && has_only_digits(token.substr(1));
 }
 
 }  // namespace
