@@ -12,6 +12,9 @@ namespace pgstatsim::sim {
 
 __extension__ using Uint128 = unsigned __int128;
 
+/// 2^64 over the golden ratio. Its multiples are spread evenly over all words.
+inline constexpr std::uint64_t kGoldenRatioBits = 0x9e3779b97f4a7c15U;
+
 /// Scrambles 64 bits, one to one (the finalizer of Steele, Lea and Flood's SplitMix).
 constexpr std::uint64_t scramble(std::uint64_t bits) {
   bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9U;
@@ -29,7 +32,7 @@ class Random {
 
   static constexpr result_type min() { return 0; }
   static constexpr result_type max() { return std::numeric_limits<result_type>::max(); }
-  result_type operator()() { return scramble(state_ += 0x9e3779b97f4a7c15U); }
+  result_type operator()() { return scramble(state_ += kGoldenRatioBits); }
 
   /// Uniform on [0, 1).
   double uniform() { return static_cast<double>((*this)() >> 11U) * 0x1p-53; }

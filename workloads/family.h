@@ -7,6 +7,9 @@
 
 namespace pgstatsim {
 
+/// From this version on, a query id leaves out the length of a list and the schema of a table.
+inline constexpr int kFirstVersionToMergeQueries = 18;
+
 /// Why entries that do the same thing have different keys.
 enum class Family : std::uint8_t {
   kOtherQueries,
@@ -39,7 +42,7 @@ inline constexpr std::array<FamilyFacts, 14> kFamilies{{
     {"other_queries", "other queries"},
     {"other_utilities", "other utility statements", {}, true},
     {"in_lists", "IN lists", "write = ANY($1) in place of IN lists, or unnest() for lists of rows",
-     false, false, 18},
+     false, false, kFirstVersionToMergeQueries},
     {"multi_row_values", "multi-row VALUES", "insert from unnest() or by COPY, not by long VALUES"},
     {"savepoints", "savepoints", "reuse the names of savepoints", true, true, 17},
     {"set", "SET statements", "call set_config() with parameters in place of SET", true, true, 18},
@@ -49,7 +52,8 @@ inline constexpr std::array<FamilyFacts, 14> kFamilies{{
     {"cursors", "cursors", "reuse the names of cursors", true, true},
     {"prepared_names", "DEALLOCATE and two-phase commit",
      "keep statements prepared, and use two-phase commit less", true, true, 17},
-    {"schemas", "one query in many schemas", "let tenants share one schema", false, false, 18},
+    {"schemas", "one query in many schemas", "let tenants share one schema", false, false,
+     kFirstVersionToMergeQueries},
     {"roles", "one query under many roles or databases", "let clients share a role and a database"},
     {"calls", "CALL statements", "pass the arguments of CALL as parameters", true, true, 17},
     {"comments", "utility statements that differ in a comment",

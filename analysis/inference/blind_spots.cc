@@ -33,7 +33,6 @@ constexpr std::uint64_t kLengthsOfAList = 50;
 /// A blind spot is named if it concerns this share of the calls, or of the rows.
 constexpr double kNotableShare = 0.05;
 
-constexpr int kSquashingVersion = 18;
 constexpr int kLastVersionToLiftNested = 16;
 
 template <typename Predicate>
@@ -52,7 +51,8 @@ bool has_merged_names(const Queries& queries, const Occasion& occasion) {
 }
 
 bool has_merged_lists(const Occasion& occasion) {
-  return occasion.export_version >= kSquashingVersion && occasion.version < kSquashingVersion;
+  return occasion.export_version >= kFirstVersionToMergeQueries &&
+         occasion.version < kFirstVersionToMergeQueries;
 }
 
 void make_endless(QueryGroup& group) {

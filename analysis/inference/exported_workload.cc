@@ -9,6 +9,7 @@
 #include "analysis/inference/later_ids.h"
 #include "analysis/inference/selection.h"
 #include "analysis/inference/unseen.h"
+#include "base/figure.h"
 #include "base/wording.h"
 #include "models/features/stat_statements/module/parameters.h"
 #include "models/features/stat_statements/table/entry_table.h"
@@ -39,7 +40,7 @@ constexpr double kLeastExplainedShare = 0.5;
 
 /// One-off entries that take this share of the table will fill it before long.
 constexpr double kFillingShare = 0.15;
-constexpr double kSoonS = 86'400;
+constexpr double kSoonS = kSecondsPerDay;
 
 /// Too few calls to cost anything.
 constexpr double kIdleShareOfCalls = 1e-6;

@@ -24,7 +24,7 @@ struct Judgement {
   std::optional<double> detectable_pct;
   std::optional<std::int64_t> runs_needed;
 
-  double alpha = 0.05;            ///< Of the interval, after Holm's correction.
+  double alpha = kAlpha;          ///< Of the interval, after Holm's correction.
   std::optional<Estimate> basis;  ///< What the plans rest on.
 };
 

@@ -52,7 +52,7 @@ constexpr double kNotableSpillBytesPerDay = 5e9;
 constexpr double kNotableJunkPct = 50;
 
 /// Junk that comes so slowly that a rare query stays this long pushes out nothing that is missed.
-constexpr double kAmpleLifeS = 30 * 86'400;
+constexpr double kAmpleLifeS = 30 * kSecondsPerDay;
 
 /// Of the queries that ran once, the share that no scrape sees.
 constexpr double kNotableUnseenPct = 10;

@@ -44,8 +44,8 @@ struct ResetSchedule {
   std::string_view words;
 };
 
-constexpr std::array<ResetSchedule, 4> kResetSchedules{{{7 * 86'400, "once a week"},
-                                                        {86'400, "once a day"},
+constexpr std::array<ResetSchedule, 4> kResetSchedules{{{7 * kSecondsPerDay, "once a week"},
+                                                        {kSecondsPerDay, "once a day"},
                                                         {3600, "once an hour"},
                                                         {600, "every ten minutes"}}};
 

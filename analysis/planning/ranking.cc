@@ -15,6 +15,10 @@ constexpr double kLeastGainPct = 0.5;
 constexpr double kLeastCutShare = 0.15;
 constexpr double kLeastCutOfMisses = 0.05;
 
+/// The cut of the worst harm, and that of all harms, are rounded to so many steps.
+constexpr double kCutSteps = 10;
+constexpr double kCutStepsOfAll = 4;
+
 /// Fewer clients also speed up the statements' own work, which is none of the module's doing.
 double gain_pct(const Prediction& now, const Prediction& changed) {
   const double of_capacity =
@@ -92,7 +96,8 @@ double rank_against(const Harm& worst, const Harm& after, const Remedy& remedy,
   if (patient.server.is_monitor(worst.cause)) {
     // Turning it off always gains most, and is the last resort among those that do enough.
     const double loss_pct = figure_of(remedy.prediction, figures::kCapacityLossPct);
-    if (!after.is_notable() && loss_pct <= patient.budget.loss_pct.value_or(100)) return 11;
+    if (!after.is_notable() && loss_pct <= patient.budget.loss_pct.value_or(100))
+      return kCutSteps + 1;
   } else if (worst.is_of_time()) {
     return remedy.capacity_gain_pct;
   }
@@ -102,7 +107,7 @@ double rank_against(const Harm& worst, const Harm& after, const Remedy& remedy,
   if (worst.name == "lost_queries" && life_s > 0) {
     cut = std::max(cut, 1 - (figure_of(now, figures::kRareQueryLifeS) / life_s));
   }
-  return std::round(10 * std::max(cut, 0.0));
+  return std::round(kCutSteps * std::max(cut, 0.0));
 }
 
 Trial try_out(Remedy remedy, const Patient& patient) {
@@ -126,8 +131,8 @@ Trial try_out(Remedy remedy, const Patient& patient) {
       .helps = !does_worse && (relieves || (is_guess && (is_fair || remedy.takes == "job"))),
       .is_promising = relieves && is_fair,
       .cut_of_worst = rank_against(*worst, left[worst - patient.harms.begin()], remedy, patient),
-      .cut_of_all = std::round(
-          4 * (1 - (total_severity(notable(left)) / total_severity(notable(patient.harms)))))};
+      .cut_of_all = std::round(kCutStepsOfAll * (1 - (total_severity(notable(left)) /
+                                                      total_severity(notable(patient.harms)))))};
   trial.remedy = std::move(remedy);
   return trial;
 }

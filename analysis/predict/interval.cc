@@ -11,8 +11,6 @@
 namespace pgstatsim {
 namespace {
 
-constexpr double kNormalQuantile95 = 1.6449;
-
 /// However small an overhead is, its size is known to within a factor of about 2.5.
 constexpr double kLargestRelativeError = 0.55;
 

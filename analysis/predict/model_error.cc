@@ -9,7 +9,7 @@ namespace {
 
 double deviance_of(double normal_errors, bool has_outliers) {
   constexpr double kDegrees = 4;
-  constexpr double kRatioOf95thPercentiles = 2.1318 / 1.6449;
+  constexpr double kRatioOf95thPercentiles = 2.1318 / kNormalQuantile95;
   if (!has_outliers) return std::pow(normal_errors, 2);
   return (kDegrees + 1) *
          std::log1p(std::pow(kRatioOf95thPercentiles * normal_errors, 2) / kDegrees);

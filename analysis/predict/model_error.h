@@ -4,6 +4,9 @@
 
 namespace pgstatsim {
 
+/// A 90% interval reaches so many standard deviations to each side.
+inline constexpr double kNormalQuantile95 = 1.6449;
+
 /// The standard deviation of the model's own error in log TPS, for a server that keeps
 /// `tps_ratio` of its base's throughput.
 double model_error(double floor, double slope, double tps_ratio);

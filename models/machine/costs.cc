@@ -77,7 +77,7 @@ constexpr std::array kDeclarations{
     other("smt_slowdown", &Costs::smt_slowdown, "share",
           "The time added to work while the core's other thread is busy.", 3),
     other("cold_backend_slowdown", &Costs::cold_backend_slowdown, "share",
-          "The time added to own work when other backends have emptied L2.", 10),
+          "The time added to own work when other backends have emptied L2.", kLargestSlowdown),
     other("backend_footprint_bytes", &Costs::backend_footprint_bytes, "bytes",
           "The private memory that a backend touches for a statement."),
     cpu_time("context_switch_ns", &Costs::context_switch_ns, "ns",

@@ -9,6 +9,7 @@ namespace pgstatsim {
 struct Cost;
 
 inline constexpr double kLargestCost = 1e8;
+inline constexpr double kLargestSlowdown = 10;
 
 /// What things cost on one machine. The members belong to no feature, and `machine_costs()` gives
 /// each one's unit and meaning. A feature declares its own, and finds them by `costs[kItsCost]`.

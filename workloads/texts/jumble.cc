@@ -4,11 +4,12 @@
 #include <array>
 #include <utility>
 
+#include "workloads/family.h"
+
 namespace pgstatsim::texts {
 namespace {
 
 constexpr int kCallsAreNormalizedFrom = 17;
-constexpr int kListsAndNamesFrom = 18;
 
 /// A utility statement, its fields that leave the id, and the version from which they do.
 struct Normalized {
@@ -99,7 +100,7 @@ void Jumble::add_structure(const Node& structure) {
   const std::string_view key = structure.key;
   if (structure.has("relname")) {
     add_relation(structure);
-  } else if (key == "ColumnRef" && version_ >= kListsAndNamesFrom) {
+  } else if (key == "ColumnRef" && version_ >= kFirstVersionToMergeQueries) {
     add_column(structure);
   } else if (key == "A_Expr" && structure["kind"].text == "AEXPR_IN") {
     add_in_list(structure);
@@ -127,7 +128,7 @@ void Jumble::add_relation(const Node& relation) {
        .is_temporary = relation["relpersistence"].text == "t" || schema.starts_with("pg_temp")});
   if (version_ == kAfterRewrite) {
     add_word(name);
-  } else if (version_ >= kListsAndNamesFrom && !keeps_values_) {
+  } else if (version_ >= kFirstVersionToMergeQueries && !keeps_values_) {
     add_word(relation.has("alias") ? relation["alias"]["aliasname"].text : name);
   } else {
     add_word(schema);
@@ -183,7 +184,8 @@ void Jumble::add_list(std::string_view key, const Node& list) {
   has_many_rows |= key == "valuesLists" && items > 1;
   has_row_list |= is_long_array && list.front().has("RowExpr");
   if (version_ == kAfterRewrite && (key == "elements" || key == "valuesLists")) return;
-  if (is_long_array && version_ >= kListsAndNamesFrom && !keeps_values_ && has_only_values(list)) {
+  if (is_long_array && version_ >= kFirstVersionToMergeQueries && !keeps_values_ &&
+      has_only_values(list)) {
     nodes += items;
     constants += items;
     listed_constants += items;

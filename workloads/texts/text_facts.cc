@@ -16,9 +16,6 @@ constexpr std::size_t kReadCharacters = 16'000;
 constexpr std::size_t kLooselyReadBytes = 600;
 constexpr float kNodesPerToken = 0.7F;
 
-/// Before it, a row's own id already says all about a planned statement.
-constexpr int kFirstVersionToMergeQueries = 18;
-
 bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
   return std::ranges::find(words, word) != words.end();
 }
@@ -74,6 +71,7 @@ DescribedText describe_planned(const Node& statement, Command command) {
   const std::uint32_t id = jumble.id();
   const bool is_merged_further = jumble.has_many_rows || jumble.has_row_list;
   facts.skeleton = is_merged_further ? Jumble(statement, kAfterRewrite, false).id() : id;
+  // In earlier versions, a row's own id already says all about a planned statement.
   for (std::size_t era = 0; era < facts.ids.size(); ++era) {
     if (kVersionsWithNewIds[era] >= kFirstVersionToMergeQueries) facts.ids[era] = id;
   }

@@ -7,7 +7,6 @@ namespace pgstatsim::monitoring {
 
 inline constexpr std::string_view kOnIceLake =
     "measured on a guest of an Intel Ice Lake, which runs a select as fast as lab-zen4";
-inline constexpr double kLargestSlowdown = 10;
 
 inline constexpr Cost kSystemCallNs = other_cost(
     "system_call_ns", "ns", "Entering and leaving the kernel. Its mitigations can make it 1,000.",

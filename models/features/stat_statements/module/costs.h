@@ -4,7 +4,6 @@
 
 namespace pgstatsim::pgss {
 
-inline constexpr double kLargestSlowdown = 10;
 inline constexpr std::string_view kFromScrapeBenchmark =
     "benchmarks/scrape_costs.py on a guest of an AMD Zen 3";
 

@@ -79,10 +79,8 @@ class EntryTable {
   const std::vector<Slot>& free_slots() const { return free_slots_; }
 
  private:
-  static constexpr std::uint64_t kGoldenRatioBits = 0x9e3779b97f4a7c15U;
-
   std::size_t home_of(std::uint64_t key) const {
-    return (key * kGoldenRatioBits) >> unused_hash_bits_;
+    return (key * sim::kGoldenRatioBits) >> unused_hash_bits_;
   }
   std::size_t next(std::size_t bucket) const { return (bucket + 1) & (buckets_.size() - 1); }
   Slot add(const Entry& entry);
