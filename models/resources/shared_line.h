@@ -29,8 +29,7 @@ class SharedLine {
   void take_turn(Worker& worker, const Work& work) {
     const double fight_ns =
         work.hand_overs == 0 ? 0 : work.hand_overs * fight_of_waiters_ns(worker);
-    take_turn(worker, (worker.sibling_slowdown() * work.compute_ns) + work.stall_ns + fight_ns,
-              work.transfers);
+    take_turn(worker, worker.time_ns(work.compute_ns, work.stall_ns) + fight_ns, work.transfers);
     if (work.hand_overs > 0) ends_of_turns_.push(worker.busy_until());
   }
 

@@ -20,6 +20,11 @@ class Worker : public sim::Thread {
   Host& host() const { return host_; }
   const Costs& costs() const { return host_.costs; }
 
+  /// How long some computation and a stall would take on its vCPU now.
+  PGSTATSIM_INLINE double time_ns(double compute_ns, double stalled_ns) const {
+    return (sibling_slowdown() * compute_ns) + stalled_ns;
+  }
+
   /// Adds computation. Like all added work, the next run() does it.
   PGSTATSIM_INLINE void spend(Account account, double work_ns) { book(account, compute(work_ns)); }
 
@@ -28,8 +33,8 @@ class Worker : public sim::Thread {
 
   /// Adds all of `work`, on lines that any backend may have used last.
   PGSTATSIM_INLINE void spend(Account account, const Work& work) {
-    spend_stalled(account, (sibling_slowdown() * work.compute_ns) + work.stall_ns +
-                               work.lines_ns(host_.any_transfer_ns));
+    spend_stalled(account,
+                  time_ns(work.compute_ns, work.stall_ns) + work.lines_ns(host_.any_transfer_ns));
   }
 
   /// Adds a turn at a contended line.

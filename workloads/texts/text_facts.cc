@@ -102,13 +102,17 @@ DescribedText describe_utility(const Node& statement, Command command) {
   }
   DescribedText described = shape_of(newest, command);
   TextFacts& facts = described.facts;
-  for (std::size_t era = 0; const int version : kVersionsWithNewIds) {
-    const Jumble jumble(statement, version, true);
-    facts.ids[era++] = jumble.id();
-    if (!jumble.notes_constants) continue;
+  const auto take_id = [&facts](std::size_t era, const Jumble& jumble) {
+    facts.ids[era] = jumble.id();
+    if (!jumble.notes_constants) return;
     facts.noted_from_version =
-        std::min(facts.noted_from_version, static_cast<std::uint8_t>(version));
+        std::min(facts.noted_from_version, static_cast<std::uint8_t>(kVersionsWithNewIds[era]));
+  };
+  const std::size_t newest_era = kVersionsWithNewIds.size() - 1;
+  for (std::size_t era = 0; era < newest_era; ++era) {
+    take_id(era, Jumble(statement, kVersionsWithNewIds[era], true));
   }
+  take_id(newest_era, newest);
   facts.family = family_of_utility(statement);
   const bool is_all_rewritten =
       facts.family == Family::kDoBlocks || facts.family == Family::kCursors;

@@ -22,9 +22,8 @@ void Body::add_routine(Routine routine) { open_stage().routine = std::move(routi
 sim::Task Body::run_from(std::size_t first, Worker& backend, Statement statement) const {
   for (auto stage = stages_.begin() + static_cast<std::ptrdiff_t>(first); stage != stages_.end();) {
     for (const Charge& charge : stage->charges) {
-      backend.spend_stalled(charge.account,
-                            (backend.sibling_slowdown() * charge.compute_ns.of(statement.group)) +
-                                charge.stall_ns.of(statement.group));
+      backend.spend_stalled(charge.account, backend.time_ns(charge.compute_ns.of(statement.group),
+                                                            charge.stall_ns.of(statement.group)));
     }
     const Routine& routine = stage->routine;
     if (++stage == stages_.end()) return routine ? routine(backend, statement) : sim::Task{};

@@ -75,8 +75,10 @@ SteadyRun::Measured SteadyRun::measure(const Effort& effort) {
   const bool stays_single = steering_.towards == Steering::Towards::kCollapse ||
                             server().routines().size_bytes() > kLargestReplicaBytes;
   const std::size_t most_replicas = stays_single ? 1 : kMostReplicas;
-  for (weigh(); missing_batches(effort) > 0; weigh()) {
+  for (;;) {
+    weigh();
     const double missing = missing_batches(effort);
+    if (!(missing > 0)) break;
     while (replicas_.size() < most_replicas &&
            missing >= kFewestBatchesOfAReplica * 2 * static_cast<double>(replicas_.size())) {
       replicas_.resize(2 * replicas_.size());
@@ -91,7 +93,7 @@ SteadyRun::Measured SteadyRun::measure(const Effort& effort) {
 
   Measured measured{.tally = {}, .relative_error = relative_error()};
   for (const Stratum& stratum : strata_) {
-    const double weight = statements_ * stratum.weight / stratum.statements;
+    const double weight = statements() * stratum.weight / stratum.statements;
     Tally total;
     for (std::size_t batch = 0; const Tally& tally : stratum.tallies) {
       total.add(tally, stratum.estimate.weights[batch++]);
@@ -144,8 +146,6 @@ void SteadyRun::take(Tally tally, Stratum& stratum) {
                        .controls = {tally.surplus_misses, tally.surplus_arrivals_in_pauses}});
   stratum.all_time_ns += time_ns(tally.usage);
   stratum.statements += tally.statements;
-  statements_ += tally.statements;
-  ++batches_;
   stratum.tallies.push_back(std::move(tally));
 }
 
@@ -162,6 +162,12 @@ void SteadyRun::weigh() {
   for (Stratum& stratum : strata_) stratum.weight /= std::max(1.0, staged);
 }
 
+double SteadyRun::statements() const {
+  double sum = 0;
+  for (const Stratum& stratum : strata_) sum += stratum.statements;
+  return sum;
+}
+
 double SteadyRun::relative_error() const {
   double variance = 0;
   double ns_per_statement = 0;
@@ -175,13 +181,16 @@ double SteadyRun::relative_error() const {
 
 double SteadyRun::missing_batches(const Effort& effort) const {
   const double target_error = drive_.rate_tps ? kTargetErrorAtARate : effort.target_error;
-  double wanted = statements_ * std::pow(relative_error() / target_error, 2);
+  const double done = statements();
+  double wanted = done * std::pow(relative_error() / target_error, 2);
   if (drive_.rate_tps) {
     wanted = std::clamp(wanted, static_cast<double>(effort.statements_for_tails),
                         static_cast<double>(effort.max_statements_at_a_rate));
   }
   wanted = std::min(wanted, static_cast<double>(effort.max_statements));
-  return (wanted - statements_) * batches_ / statements_;
+  double batches = 0;
+  for (const Stratum& stratum : strata_) batches += static_cast<double>(stratum.batches.size());
+  return (wanted - done) * batches / done;
 }
 
 }  // namespace pgstatsim

@@ -41,7 +41,7 @@ class SteadyRun {
   struct Stratum {
     std::optional<std::size_t> episode = std::nullopt;
     std::vector<Tally> tallies = {};
-    double statements = 0;
+    double statements = 0;   ///< Of all those tallies, as the next is.
     double all_time_ns = 0;  ///< The backends', running or asleep.
     BatchMeans batches = {};
     BatchMeans::Estimate estimate = {};
@@ -53,6 +53,7 @@ class SteadyRun {
   void run_round(std::size_t replicas, std::size_t batches_each);
   void take(Tally tally, Stratum& stratum);
   void weigh();
+  double statements() const;
   double relative_error() const;
   double missing_batches(const Effort& effort) const;
 
@@ -65,8 +66,6 @@ class SteadyRun {
   std::vector<Replica> replicas_;
   std::vector<Stratum> strata_{1};
   double elapsed_per_work_ = 0;
-  double statements_ = 0;
-  double batches_ = 0;
 };
 
 }  // namespace pgstatsim
