@@ -130,6 +130,7 @@ void bind_screening(py::module_& module) {
   module.def(
       "glance",
       [](const Scenario& scenario, std::optional<double> loss_pct, const Context& context) {
+        const OnOneCore on_one_core;
         return glance(scenario, {.loss_pct = loss_pct, .pause_ms = std::nullopt}, context);
       },
       py::call_guard<py::gil_scoped_release>());

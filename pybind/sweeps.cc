@@ -3,6 +3,7 @@
 
 #include "analysis/predict/measured_figures.h"
 #include "analysis/predict/sweep.h"
+#include "base/parallel.h"
 #include "pybind/topics.h"
 
 namespace pgstatsim::bindings {
@@ -44,6 +45,7 @@ std::vector<PointValues> point_values(const AnchorValues& values, const Scenario
                                       const std::vector<Overrides>& changes,
                                       const std::vector<std::string>& figures, Context context,
                                       const StopFlag& stop) {
+  const OnOneCore on_one_core;  // A sweep has a thread for each.
   const Anchor anchor = anchor_of(values);
   context.check_interrupt = InterruptCheck([&stop] {
     if (stop.is_set) throw std::runtime_error("the sweep was stopped");

@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "analysis/predict/growth.h"
-#include "base/parallel.h"
 #include "models/postgres/parameters.h"
 
 namespace pgstatsim {
@@ -35,7 +34,6 @@ std::vector<SweptPoint> sweep_points(const Anchor& anchor, const Scenario& scena
                                      const std::vector<Overrides>& changes,
                                      const std::vector<std::string>& figures,
                                      const Context& context) {
-  const OnOneCore on_one_core;
   std::vector<SweptPoint> points;
   points.reserve(changes.size());
   for (const Overrides& own : changes) {
