@@ -11,8 +11,7 @@ namespace pgstatsim::sim {
 /// Draws an index in proportion to its weight, by Walker's alias method. O(1), after
 /// O(n) to build.
 ///
-/// Boost's discrete_distribution does the same with two random words and a division, and takes
-/// three times as long.
+/// Boost's discrete_distribution does the same, but takes two random words and a division.
 class AliasTable {
  public:
   AliasTable() = default;

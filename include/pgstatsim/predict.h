@@ -45,8 +45,8 @@ struct Prediction {
   std::string machine;
   std::string evidence;
   std::string bottleneck;
-  std::map<std::string, double>
-      figures;  ///< tps, loss_pct and so on; absent where they do not apply.
+  /// tps, loss_pct and so on; absent where they do not apply.
+  std::map<std::string, double> figures;
   std::map<std::string, double> time_us;      ///< Of a transaction, by cause, with its waits.
   std::map<std::string, double> loss_points;  ///< By cause, against a server without statistics.
   std::vector<std::string> warnings;

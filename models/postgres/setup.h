@@ -30,8 +30,8 @@ struct Setup {
   int pipeline = 1;  ///< The statements of one round trip.
   Workload workload;
   double data_bytes = 0;
-  double most_sent_bytes = std::numeric_limits<double>::infinity();  ///< Of a statement, however
-                                                                     ///< long its entry's text is.
+  /// Of a statement, however long its entry's text is.
+  double most_sent_bytes = std::numeric_limits<double>::infinity();
   std::optional<int> export_max;  ///< Of the server that an exported workload came from.
   bool starts_empty = false;      ///< Else features start in their steady state.
   std::uint64_t seed = 0;

@@ -37,8 +37,8 @@ struct Node {
 };
 
 /// The first statement of what libpg_query writes. That JSON has no spaces and no errors, and its
-/// strings are only compared. So this merely notes where each value lies, which takes a small part
-/// of the parser's time, where a JSON library takes several times that.
+/// strings are only compared. So this merely notes where each value lies, and copies and
+/// unescapes nothing, as a JSON library would.
 class ParseTree {
  public:
   explicit ParseTree(std::string json);

@@ -21,8 +21,7 @@ struct TextFacts {
   float listed_constants = 0;
   float tables = 1;
   float joins = 0;
-  float hidden_lists =
-      0;  ///< That version 18 has squashed, whose lengths the text no longer shows.
+  float hidden_lists = 0;  ///< That version 18 has squashed, so that their lengths are lost.
 
   /// By kVersionsWithNewIds: equal for texts that share an id there, and 0 where it cannot tell.
   std::array<std::uint32_t, kVersionsWithNewIds.size()> ids = {};
@@ -32,10 +31,9 @@ struct TextFacts {
   Command command = Command::kSelect;
   Family family = Family::kOtherQueries;
   std::uint8_t noted_from_version = 0;  ///< The first whose parse hook stores it.
-  bool is_prepared =
-      false;                ///< By PREPARE in SQL, so its calls are neither parsed nor given an id.
-  bool is_mended = false;   ///< Its text did not parse as it was.
-  bool is_guessed = false;  ///< The parser made nothing of its text.
+  bool is_prepared = false;  ///< By PREPARE in SQL, so its calls are not parsed or jumbled.
+  bool is_mended = false;    ///< Its text did not parse as it was.
+  bool is_guessed = false;   ///< The parser made nothing of its text.
 
   bool is_utility() const { return pgstatsim::is_utility(command); }
 

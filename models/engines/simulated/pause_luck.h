@@ -11,7 +11,7 @@ namespace pgstatsim {
 
 /// How many more arrivals fell into pauses than a Poisson stream brings on average. Each counts by
 /// the share of its pause that was still to come. The mean of that is zero, and at a fixed rate it
-/// explains most of the noise in the waits. O(episodes) an arrival.
+/// explains a part of the noise in the waits. O(episodes) an arrival.
 class PauseLuck {
  public:
   PauseLuck(std::vector<Episode*> episodes, double arrivals_per_ns)

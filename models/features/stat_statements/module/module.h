@@ -20,8 +20,7 @@ struct Path {
   bool counts_plan = false;
   bool counts_execution = false;
   int execution_timings = 0;
-  double cold_share =
-      0;  ///< Of its executions, those whose hooks parsing and planning have chilled.
+  double cold_share = 0;         ///< Of its executions, those whose hooks planning has chilled.
   double warm_share = 0;         ///< Those that come straight behind another.
   double further_constants = 0;  ///< That normalizing replaces, beyond the first.
   MissShares entry_misses;       ///< At the statement's first visit to its entry.

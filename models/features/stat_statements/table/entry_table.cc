@@ -17,8 +17,8 @@ constexpr double kBandRatio = 1.015;
 /// After one execution with its planning, usage is at most this.
 constexpr double kMostNewcomerUsage = 3;
 
-/// The value at `rank`, by quickselect. Usages have many ties, and a partition without branches
-/// that sets those aside is several times as quick as std::nth_element.
+/// The value at `rank`, by quickselect. Usages have many ties. Unlike std::nth_element, this sets
+/// those aside, and partitions without a branch that would be mispredicted.
 double select(std::span<double> values, std::size_t rank) {
   for (;;) {
     const double pivot = values[sim::scramble(values.size()) % values.size()];
