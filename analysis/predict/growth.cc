@@ -61,7 +61,8 @@ Scenario at_asked_load(Scenario scenario, std::optional<double> observed_tps) {
   }
   if (factor != 1) scenario = tied_to(scenario, kRate, exact_number(*load_tps));
   if (factor * *load_tps > kRate.max) {
-    throw InputError("load_factor makes a load of over " + format_number(kRate.max) + " TPS");
+    throw InputError("load_factor makes a load of over " + format_number(kRate.max) +
+                     " TPS: " + format_number(factor) + " times " + format_number(*load_tps));
   }
   scenario.set_number(kRate, std::max(factor * *load_tps, kRate.min));
   return scenario;

@@ -52,12 +52,12 @@ void check_figures(const Scenario& scenario) {
   scenario.refuse_both(kObservedCpuPct, kBaselineTps, kWhy);
   if (scenario.has(kRate)) scenario.refuse_both(kObservedCpuPct, kObservedTps, kWhy);
   scenario.refuse_both(kObservedWaitingPct, kWaitMs, "each says how long statements wait");
-  if (scenario.given_number(kObservedLwLockPct).value_or(0) +
-          scenario.given_number(kObservedSpinDelayPct).value_or(0) >
-      kMostWaitSharesPct) {
+  const double waits_pct = scenario.given_number(kObservedLwLockPct).value_or(0) +
+                           scenario.given_number(kObservedSpinDelayPct).value_or(0);
+  if (waits_pct > kMostWaitSharesPct) {
     throw InputError(
-        "observed_lwlock_pct and observed_spin_delay_pct add up to more than 100; give both as "
-        "shares of the same active backends");
+        "observed_lwlock_pct and observed_spin_delay_pct add up to more than 100, namely " +
+        format_number(waits_pct) + "; give both as shares of the same active backends");
   }
   scenario.refuse_both(kObservedDeallocsPerS, kDistinctRatio, "each says how often misses come");
   scenario.refuse_both(kObservedDeallocsPerS, kInfo, "each says how often the table evicts");

@@ -78,7 +78,9 @@ void read_hardware(const Node& hardware, Machine& machine) {
   if (machine.threads_per_core > machine.vcpus_per_complex ||
       machine.vcpus_per_complex > machine.vcpus_per_socket) {
     throw InputError(
-        "hardware must have threads_per_core <= vcpus_per_complex <= vcpus_per_socket");
+        "hardware must have threads_per_core <= vcpus_per_complex <= vcpus_per_socket, not " +
+        format_number(machine.threads_per_core) + ", " + format_number(machine.vcpus_per_complex) +
+        " and " + format_number(machine.vcpus_per_socket));
   }
 }
 
@@ -138,7 +140,9 @@ void read_uncertainty(const Node& node, const CostList& known_costs, Uncertainty
   const auto one_for_each_cost = [&](const Node& list) {
     auto items = list.children();
     if (items.size() == uncertainty.costs.size()) return items;
-    throw InputError("uncertainty.log_covariance must have a row and a column for each cost");
+    throw InputError("uncertainty.log_covariance has a list of " + std::to_string(items.size()) +
+                     " for " + std::to_string(uncertainty.costs.size()) +
+                     " costs, and must have a row and a column for each cost");
   };
   for (const auto& [row_key, row] : one_for_each_cost(node.at("log_covariance"))) {
     for (const auto& [key, cell] : one_for_each_cost(row)) {
