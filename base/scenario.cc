@@ -12,7 +12,8 @@ void Scenario::check_overrides(const Parameter& overrides, std::string_view text
     try {
       const Parameter& parameter = find_parameter(*known_, name);
       if (parameter.holds_for_both && !(parameter.may_be_anchored && overrides.name == "anchor")) {
-        throw InputError(std::string(parameter.name) + " holds for the whole prediction");
+        throw InputError(std::string(parameter.name) +
+                         " holds for the whole prediction, so give it as a parameter of its own");
       }
       parameter.parse(value);
     } catch (const InputError& error) {

@@ -115,10 +115,10 @@ void name_versions(ExportedWorkload& exported, const ViewExport& seen, const Occ
                (row.hidden_lists > 0 && has_merged_lists(occasion));
       }) > 0) {
     exported.unknown = "the export has merged queries that version " + version + " keeps apart";
-    exported.warnings.push_back(occasion.name + " has merged names or lists that version " +
-                                version +
-                                " keeps apart, so its misses are unknown and the interval " +
-                                "covers many; export a server of that version");
+    exported.warnings.push_back(
+        occasion.name + " has merged names or lists that version " + version +
+        " keeps apart, so the rate of new entries there is unknown and the interval " +
+        "allows for a high one; export a server of that version");
   }
   if (occasion.is_version_known) return;
   for (const Family family :
@@ -205,8 +205,9 @@ void name_blind_spots(ExportedWorkload& exported, const ViewExport& seen,
   name_tracking(exported, seen, occasion);
   const auto hides_lists = [](const ExportedEntry& row) { return row.hidden_lists > 0; };
   if (occasion.list_length && std::ranges::none_of(seen, hides_lists)) {
-    exported.warnings.push_back(
-        occasion.name + " has no squashed list, so list_length changes none of its queries");
+    exported.warnings.push_back(occasion.name +
+                                " has no squashed list (an IN list that version 18 has shortened), "
+                                "so list_length changes none of its queries");
   }
   if (!occasion.list_length && share_of_calls(seen, hides_lists) > kNotableShare) {
     exported.warnings.push_back(

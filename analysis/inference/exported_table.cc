@@ -121,9 +121,9 @@ class Inference {
                                  format_number(*round_max_) + "; if so, give that as export_max");
     }
     if (info.deallocs < kFewestPassesToInfer) {
-      result_.warnings.push_back("with only " + format_number(std::ceil(info.deallocs)) +
-                                 " deallocs behind it, " + name_ +
-                                 " says little of rare queries; export again after a hundred");
+      result_.warnings.push_back(
+          "with only " + format_number(std::ceil(info.deallocs)) + " deallocs behind it, " + name_ +
+          " says little of rare queries; export again after a hundred deallocs");
     }
     Completed completed = has_rare_entries(entries_, max)
                               ? from_rare_entries(entries_, info, max)
@@ -140,8 +140,8 @@ class Inference {
     if (insertions_of(completed, max) >= kLeastExplainedShare * evicted) return;
     result_.evictions_are_unknown = true;
     result_.warnings.push_back("the rows of " + name_ +
-                               " cannot explain so many deallocs, so the misses come out too few; "
-                               "export the view and the info view together");
+                               " cannot explain so many deallocs, so the predicted rate of new "
+                               "entries is too low; export the view and the info view together");
   }
 
   void take_as_it_is(const std::optional<InfoExport>& info) {
@@ -167,11 +167,10 @@ class Inference {
                                  " rows, which says nothing of the "
                                  "other queries or of evictions; export every row, unsorted");
     } else if (result_.evictions_are_unknown) {
-      result_.warnings.push_back(
-          name_ + " is nearly full for max " + format_number(*full_at) +
-          " and shows only survivors, so evictions are unknown and the loss "
-          "may be far higher; give "
-          "info, an export of pg_stat_statements_info, or before version 14 two snapshots");
+      result_.warnings.push_back(name_ + " is nearly full for max " + format_number(*full_at) +
+                                 " and shows only the entries that were not evicted, so evictions "
+                                 "are unknown and the loss may be far higher; give info, an export "
+                                 "of pg_stat_statements_info, or before version 14 two snapshots");
     } else if (!is_interval && is_mostly_one_offs) {
       result_.warnings.push_back("most entries of " + name_ + " were called once, so " +
                                  std::string(kStillFilling) +

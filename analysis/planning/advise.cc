@@ -42,8 +42,7 @@ void add_warnings(Advice& advice) {
   }
   if (!advice.grounds.knows_load) {
     advice.warnings.emplace_back(
-        "the load is unknown, so this is for a server that works flat out; give rate, or use "
-        "capture");
+        "the load is unknown, so this is for a server at full load; give rate, or use capture");
   }
 }
 

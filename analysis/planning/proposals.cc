@@ -248,7 +248,7 @@ class Proposer {
     add({"reset the statistics " + std::string(found->words),
          "job",
          {{"reset_interval_s", whole(found->interval_s)}},
-         "each reset discards all counters, and every query then misses once",
+         "each reset discards all counters, and every query must then make a new entry",
          is_growth_unknown ? "nothing shows how soon the table fills again" : ""});
   }
 

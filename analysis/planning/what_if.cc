@@ -44,8 +44,9 @@ WhatIf::WhatIf(const Scenario& scenario, const Context& context, std::optional<d
     : context_(context), scenario_(with_settings(scenario, context)) {
   for (const Parameter* other : {&kAgainst, &kStatements}) {
     if (!scenario.has(*other)) continue;
-    throw InputError("advice is for the steady state against a server without statistics; leave " +
-                     std::string(other->name) + " out");
+    throw InputError(
+        "advice always compares the steady state with a server without statistics; leave " +
+        std::string(other->name) + " out");
   }
   for (const FeatureRecord& record : feature_records()) {
     for (const Parameter* parameter : record.parameters) {

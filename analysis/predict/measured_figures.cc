@@ -44,7 +44,7 @@ std::optional<double> observed_load_tps(const Scenario& scenario) {
 }
 
 void check_figures(const Scenario& scenario) {
-  constexpr std::string_view kWhy = "each fixes the statements' own work";
+  constexpr std::string_view kWhy = "each sets how long the statements take without statistics";
   scenario.refuse_both(kBaselineTps, kObservedTps, kWhy);
   for (const Parameter* other : {&kBaselineTps, &kObservedTps, &kObservedCpuPct}) {
     scenario.refuse_both(kBaselineElapsedS, *other, kWhy);
@@ -59,7 +59,8 @@ void check_figures(const Scenario& scenario) {
         "observed_lwlock_pct and observed_spin_delay_pct add up to more than 100, namely " +
         format_number(waits_pct) + "; give both as shares of the same active backends");
   }
-  scenario.refuse_both(kObservedDeallocsPerS, kDistinctRatio, "each says how often misses come");
+  scenario.refuse_both(kObservedDeallocsPerS, kDistinctRatio,
+                       "each says how often new queries come");
   scenario.refuse_both(kObservedDeallocsPerS, kInfo, "each says how often the table evicts");
   if (scenario.has(kObservedCpuPct) && !observed_load_tps(scenario)) {
     throw InputError("observed_cpu_pct needs rate or observed_tps, the load at which it was seen");
@@ -81,8 +82,8 @@ void check_anchor(const Scenario& scenario, const Scenario& where, const Context
   }
   if (moves_rate && scenario.has(kRate) && scenario.number(kLoadFactor) != 1) {
     throw InputError(
-        "rate and load_factor contradict each other: beside the anchor's rate, each says what the "
-        "load becomes; give only one");
+        "rate and load_factor contradict each other: anchor gives the observed rate, and each of "
+        "the two says what the load becomes; give only one");
   }
 }
 
@@ -227,13 +228,14 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
   anchor.distinct_ratio = distinct_ratio;
   if (distinct_ratio > 0 && !observed_load_tps(where)) {
     anchor.warnings.emplace_back(
-        "the dealloc rate is taken to have been seen at full load; at a lower load, more of the "
-        "statements miss, so give rate");
+        "the dealloc rate is taken to have been seen at full load; if the load was lower, a larger "
+        "share of the statements were new queries, so give rate");
   }
   if (distinct_ratio > 0 && !scenario.has(kDistinctPool) && !scenario.has(kFloodedBy)) {
     anchor.warnings.emplace_back(
-        "the misses behind the dealloc rate are taken to be queries that never recur; if they do "
-        "recur, a larger max may end them, and an export of the view tells which");
+        "the new entries behind the dealloc rate are taken to be queries that never recur; if they "
+        "do recur, a larger pg_stat_statements.max may end the deallocs, and an export of the view "
+        "tells which is the case");
   }
   return anchor;
 }

@@ -61,7 +61,8 @@ void add_collapse(Collapse collapse, bool is_state_known, Report& report) {
   report[kCollapseRiskPct] = 100 * collapse.risk;
   if (std::min(collapse.risk, 1 - collapse.risk) < kNotableRisk) return;
   report.warnings.push_back(
-      "with all connections busy, a hot spinlock is near the edge of a collapse, with a risk of " +
+      "with all connections busy, contention for one spinlock brings the throughput near the edge "
+      "of a collapse, with a risk of " +
       format_number(std::round(100 * collapse.risk)) +
       "%; measure before you rely on this many cores");
 }
@@ -143,9 +144,10 @@ void add_sampling_error(const FullLoad& full, Report& report) {
       std::hypot(full.base.outcome.relative_error, full.candidate.outcome.relative_error);
   report[kSamplingErrorPoints] = points;
   if (points <= kNotableSamplingPoints) return;
-  report.warnings.push_back("the run reached its cap with a sampling error of " +
-                            format_number(std::round(10 * points) / 10) +
-                            " points, which the interval includes; average over several seeds");
+  report.warnings.push_back(
+      "the simulation stopped at its longest allowed run with a sampling error of " +
+      format_number(std::round(10 * points) / 10) +
+      " points, which the interval includes; average over several seeds");
 }
 
 void add_throughput(const Runs& runs, const Interval& interval, const Anchor& anchor,
@@ -178,12 +180,14 @@ void add_throughput(const Runs& runs, const Interval& interval, const Anchor& an
     report.warnings.push_back(
         (lacks_clients ? "with clients " + format_number(best_busy) + ", " : "") +
         "the server manages " + load(capacity.own) + " at most, so at rate " +
-        format_number(*rate_tps) + backlog + "; latencies are those of full load, without it");
+        format_number(*rate_tps) + backlog +
+        "; the latencies shown are those at full load, and leave out the wait in the backlog");
   } else if (runs.needs_pool()) {
-    report.warnings.push_back("with all connections taking turns, the server manages only " +
-                              load(anchor.tps_factor * runs.connected().candidate.outcome.tps) +
-                              "; these figures are for a pool that allows " +
-                              format_number(best_busy) + " active connections");
+    report.warnings.push_back(
+        "when the load is spread over all connections, the server manages only " +
+        load(anchor.tps_factor * runs.connected().candidate.outcome.tps) +
+        "; these figures are for a pool that allows " + format_number(best_busy) +
+        " active connections");
   }
   add_served(most, rate_tps, report);
   if (!rate_tps) return;

@@ -184,11 +184,13 @@ void say_both(const Reading& mildest, const Reading& harshest, const Observed& o
                   : "give observed_lwlock_pct from pg_stat_activity, or observed_cpu_pct";
   if (has_deciding_share || mildest.loss_pct > kHarmlessLossPct) {
     anchor.warnings.push_back(
-        figure + " is about what a lock allows, which hides the statements' own work: statistics " +
+        figure +
+        " is about what a lock allows, which hides how long the statements themselves take: "
+        "statistics " +
         "may cost as little as " + in_words(mildest.loss_pct) + " or as much as " +
         in_words(harshest.loss_pct) + ", and the interval covers that; " +
         (has_deciding_share ? "" : request + ", or ") +
-        "give baseline_tps, or anchor at fewer clients");
+        "give baseline_tps, or a TPS measured with fewer clients and their number in anchor");
     return;
   }
   anchor.unknown = "observed_tps fits both slow statements and a collapse on the module's locks";

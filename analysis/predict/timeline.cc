@@ -27,7 +27,8 @@ WatchedServer watch_server(const Scenario& given, const TimelineRequest& request
   watched.warnings.insert(watched.warnings.end(), anchor.warnings.begin(), anchor.warnings.end());
   if (scenario.has(kScrapeIntervalS)) {
     watched.warnings.emplace_back(
-        "scrapes are added by formula, so a timeline has none; predict gives their stalls");
+        "scrapes of the view are calculated and not simulated, so a timeline has none; predict "
+        "says how long they stall statements");
   }
   if (watched.timeline.is_pause_early) {
     watched.warnings.emplace_back(
@@ -36,7 +37,8 @@ WatchedServer watch_server(const Scenario& given, const TimelineRequest& request
   }
   if (!server.is_simulated() || scenario.has(kAgainst)) {
     watched.warnings.emplace_back(
-        "a timeline simulates the scenario's own server; model and against only affect its anchor");
+        "a timeline simulates the scenario's own server; model and against only affect how a "
+        "measured figure is read");
   }
   return watched;
 }

@@ -147,8 +147,8 @@ void choose_workload(const Scenario& scenario, const Context& context, Guess gue
       const int merging = facts_of(flood->family).merged_from_version;
       if (merging > 0 && merging <= version_rules(scenario.text(kExportVersion)).major) {
         setup.warnings.push_back("from version " + std::to_string(merging) +
-                                 " on, most such entries are merged, so these are taken to be of a "
-                                 "kind that is not; check pg_version");
+                                 " on, most such entries are merged into one, so these are taken "
+                                 "to be of a kind that stays apart; check pg_version");
       }
     }
     if (is_full_at_unknown_rate(scenario)) {

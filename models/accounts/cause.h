@@ -18,7 +18,7 @@ namespace causes {
 inline constexpr Cause kOwnWork{.name = "own_work", .words = "the statements' own work"};
 inline constexpr Cause kClocks{.name = "clocks", .words = "reading the clock"};
 inline constexpr Cause kCacheMisses{.name = "cache_misses",
-                                    .words = "cache misses on shared memory"};
+                                    .words = "CPU cache misses on shared memory"};
 inline constexpr Cause kLwLockWaits{.name = "lwlock_waits",
                                     .words = "waiting for an LWLock",
                                     .label = "LWLock waits",

@@ -46,8 +46,8 @@ constexpr Resource kEntryLock{.name = "kcache_entry_spinlock",
 constexpr Doubt kVersionDoubt{
     .name = "kcache_version",
     .warning =
-        "pg_stat_kcache is taken to be 2.2.3 or later, and the interval also covers the versions "
-        "before, which collapse on a lock of their own; give pg_stat_kcache_version"};
+        "pg_stat_kcache is taken to be 2.2.3 or later, and the interval also covers older "
+        "versions, in which every statement takes one exclusive lock; give pg_stat_kcache_version"};
 
 /// It updates 12 counters, and pg_stat_statements about 40.
 constexpr double kCountersSize = 0.3;

@@ -8,7 +8,7 @@ inline constexpr Doubt kDurationsDoubt{
     .name = "durations",
     .warning =
         "many statements take about as long as a threshold of the log, so the share that is logged "
-        "is rough; hold log_messages_per_s against the lines of the server's log"};
+        "is rough; compare log_messages_per_s with the lines of the server's log"};
 
 /// How long a step of a statement takes by the clock. It is taken to be log-normal.
 class Duration {

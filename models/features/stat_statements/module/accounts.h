@@ -13,8 +13,9 @@ inline constexpr Cause kHits{
     .name = "hits", .words = "finding and updating entries", .label = "hits on entries"};
 inline constexpr Cause kInsertions{.name = "insertions",
                                    .words = "normalizing and inserting new queries"};
-inline constexpr Cause kTextWrites{.name = "text_writes", .words = "writing texts to the file"};
-inline constexpr Cause kEviction{.name = "eviction", .words = "eviction passes"};
+inline constexpr Cause kTextWrites{.name = "text_writes",
+                                   .words = "writing query texts to the text file"};
+inline constexpr Cause kEviction{.name = "eviction", .words = "evicting entries in deallocs"};
 inline constexpr Cause kCompaction{.name = "compaction", .words = "compacting the text file"};
 inline constexpr Cause kReaders{
     .name = "readers", .words = "reading the view, and waiting for its readers", .lead = "Scrapes"};
@@ -33,7 +34,7 @@ inline constexpr Resource kEntrySpinLock{.name = "entry_spinlock",
 inline constexpr Resource kTextFile{
     .name = "text_file", .words = "the text file", .cause = &kTextWrites};
 inline constexpr Resource kEvictionPass{.name = "eviction_pass",
-                                        .words = "an eviction pass that cannot keep up",
+                                        .words = "a dealloc that cannot keep up with new entries",
                                         .cause = &kEviction,
                                         .wait_event = Resource::WaitEvent::kLwLock};
 

@@ -52,10 +52,9 @@ void report_run(const Module& module, const SteadyState& steady, const Tally& ta
     activity.record_bytes = steady.record_bytes;
     activity.file_peak_bytes = steady.file_peak_bytes;
     if (!end.began_settled) {
-      report.warnings.push_back(
-          "a table of " + format_number(module.max) +
-          " entries takes too long to settle fully, so the miss ratio may be somewhat high; "
-          "compare with model analytic");
+      report.warnings.push_back("a table of " + format_number(module.max) +
+                                " entries takes too long to settle fully in the simulator, so the "
+                                "miss ratio may be somewhat high; compare with model analytic");
     }
   }
   add_figures(module, activity, report);

@@ -33,7 +33,8 @@ double dump_file_bytes(const Module& module, double entries, double record_bytes
 void warn_of_redesign(const Module& module, const TableActivity& table, Report& report) {
   report.warnings.emplace_back(
       "design pg20 follows a patch that may still change, and only eight of its runs have checked "
-      "it; the interval is the stock module's, so measure the patch before you quote it");
+      "it; the interval is that of the unchanged pg_stat_statements, so measure the patch before "
+      "you quote it");
   if (module.text_storage != TextStorage::kMemory || table.record_bytes <= kTextMemoryBytes) return;
   report.warnings.emplace_back(
       "the texts need more than the 64 MB of query_text_memory, beyond which new queries go "
@@ -62,11 +63,12 @@ void add_losses(const Module& module, const TableActivity& table, Report& report
     return;
   }
   report.warnings.emplace_back(
-      "this design is unvalidated, since no run of it was measured; the interval is the stock "
-      "module's, so measure the patch before you quote it");
+      "this design is unvalidated, since no run of it was measured; the interval is that of the "
+      "unchanged pg_stat_statements, so measure the patch before you quote it");
   if (design.entry_lock == Design::EntryLock::kAtomics) {
     report.warnings.emplace_back(
-        "with atomics a row's counters may not fit each other, and stddev needs another formula");
+        "with atomics the counters in one row of the view may be inconsistent with each other, and "
+        "stddev needs another formula");
   }
 }
 
