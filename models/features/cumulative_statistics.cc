@@ -51,25 +51,28 @@ constexpr Receiver kCollector{
 constexpr Resource kDatabaseEntry{
     .name = "database_entry", .words = "the database's counters", .cause = &kCounters};
 
-constexpr Figure kMessagesPerS{.name = "collector_messages_per_s",
-                               .unit = Unit::kPerSecond,
-                               .meaning = "Messages to the collector, up to version 14.",
-                               .scaling = Figure::Scaling::kWithThroughput,
-                               .text = {.row = "Collector messages", .if_zero = "none"}};
+constexpr Figure kMessagesPerS{
+    .name = "collector_messages_per_s",
+    .unit = Unit::kPerSecond,
+    .meaning = "The messages that backends send to the statistics collector, up to version 14.",
+    .scaling = Figure::Scaling::kWithThroughput,
+    .text = {.row = "Collector messages", .if_zero = "none"}};
 constexpr Figure kDroppedPct{
     .name = "collector_dropped_pct",
     .unit = Unit::kPercent,
-    .meaning = "Those of them that find its socket full.",
+    .meaning =
+        "The share of those messages that is dropped because the collector's socket is full.",
     .text = {.row = "Collector messages", .phrase = "{} dropped", .if_zero = "none dropped"}};
-constexpr Figure kStatsfileBytes{.name = "statsfile_bytes",
-                                 .unit = Unit::kBytes,
-                                 .meaning = "The collector's file for one database.",
-                                 .is_whole = true,
-                                 .text = {.row = "Statsfile"}};
+constexpr Figure kStatsfileBytes{
+    .name = "statsfile_bytes",
+    .unit = Unit::kBytes,
+    .meaning = "The size of the collector's statistics file for one database.",
+    .is_whole = true,
+    .text = {.row = "Statsfile"}};
 constexpr Figure kStatsfileWrittenBytesPerS{
     .name = "statsfile_written_bytes_per_s",
     .unit = Unit::kBytesPerSecond,
-    .meaning = "How much of it the collector writes for its readers.",
+    .meaning = "How much the collector writes to keep that file fresh for its readers.",
     .text = {.row = "Statsfile", .phrase = "written at {}"}};
 
 /// A backend reports no more often than this, to the collector or to shared memory. A reader also

@@ -61,19 +61,20 @@ constexpr Resource kFile{
 constexpr Receiver kReceiver{
     {.name = "custom_socket", .words = "the socket of your own feature", .cause = &kCustom}};
 
-constexpr Figure kMessagesPerS{.name = "custom_messages_per_s",
-                               .unit = Unit::kPerSecond,
-                               .meaning = "What it sends to its process.",
-                               .scaling = Figure::Scaling::kWithThroughput,
-                               .text = {.row = "Your messages"}};
+constexpr Figure kMessagesPerS{
+    .name = "custom_messages_per_s",
+    .unit = Unit::kPerSecond,
+    .meaning = "The messages that your feature sends to its background process.",
+    .scaling = Figure::Scaling::kWithThroughput,
+    .text = {.row = "Your messages"}};
 constexpr Figure kDroppedPct{
     .name = "custom_dropped_pct",
     .unit = Unit::kPercent,
-    .meaning = "Those of them that find the socket full.",
+    .meaning = "The share of those messages that is dropped because the socket is full.",
     .text = {.row = "Your messages", .phrase = "{} dropped", .if_zero = "none dropped"}};
 constexpr Figure kWrittenBytesPerS{.name = "custom_written_bytes_per_s",
                                    .unit = Unit::kBytesPerSecond,
-                                   .meaning = "What it appends to its file.",
+                                   .meaning = "How much your feature appends to its file.",
                                    .scaling = Figure::Scaling::kWithThroughput,
                                    .text = {.row = "Your file", .phrase = "grows by {}"}};
 

@@ -16,9 +16,10 @@ using namespace parameters;
 
 constexpr Cost kJumbleNs =
     cpu_cost("jumble_ns", "ns", "Computing the query id of a select by primary key.", {1000});
-constexpr Cost kJumbleNsPerNode = cpu_cost("jumble_ns_per_node", "ns/node",
-                                           "What each further node of a parse tree adds to that.",
-                                           {20, "measured on a guest of an AMD Zen 4"});
+constexpr Cost kJumbleNsPerNode =
+    cpu_cost("jumble_ns_per_node", "ns/node",
+             "What each further node of a parse tree adds to computing a query id.",
+             {20, "measured on a guest of an AMD Zen 4"});
 
 /// A squashed list is still looked through for anything but constants, though not hashed.
 constexpr double kSquashedShareOfNode = 0.3;

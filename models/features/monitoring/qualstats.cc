@@ -41,7 +41,8 @@ constexpr Parameter kMax{.name = "pg_qualstats_max",
 
 constexpr Cost kPredicateStartNs = cpu_cost(
     "predicate_start_ns", "ns",
-    "Making and dropping a sampled statement's local table of predicates.", {1500, kOnIceLake});
+    "Making and dropping the local table of predicates for a statement that pg_qualstats samples.",
+    {1500, kOnIceLake});
 constexpr Cost kPredicateNs =
     cpu_cost("predicate_ns", "ns", "Finding a plan's predicate, hashing it and noting it locally.",
              {1500, kOnIceLake});

@@ -32,13 +32,15 @@ constexpr Parameter kHistoryPeriod =
     period("pg_wait_sampling_history_period", "pg_wait_sampling.history_period",
            "How often it samples for its history.");
 
-constexpr Cost kSampleStartNs =
-    cpu_cost("sample_start_ns", "ns", "A wake-up of its worker by a timer, with cold caches.",
-             {7600, kOnIceLake});
+constexpr Cost kSampleStartNs = cpu_cost(
+    "sample_start_ns", "ns",
+    "Waking the worker of pg_wait_sampling by a timer, with cold CPU caches.", {7600, kOnIceLake});
 constexpr Cost kSampleSlotNs =
-    cpu_cost("sample_slot_ns", "ns", "Looking at one process slot, used or not.", {22, kOnIceLake});
-constexpr Cost kSampleProcessNs = cpu_cost(
-    "sample_process_ns", "ns", "Noting a live process in its history and its profile.", {150});
+    cpu_cost("sample_slot_ns", "ns", "That worker's look at one process slot, used or not.",
+             {22, kOnIceLake});
+constexpr Cost kSampleProcessNs =
+    cpu_cost("sample_process_ns", "ns",
+             "Noting a live process in the history and the profile of pg_wait_sampling.", {150});
 
 constexpr Cause kSampling{.name = "pg_wait_sampling",
                           .words = "the work of pg_wait_sampling",

@@ -9,17 +9,18 @@ namespace pgstatsim::wal {
 
 inline constexpr Figure kBytesPerTransaction{.name = "wal_bytes_per_transaction",
                                              .unit = Unit::kBytes,
-                                             .meaning = "The WAL of one transaction.",
+                                             .meaning = "How much WAL one transaction writes.",
                                              .text = {.row = "WAL", .phrase = "{} a transaction"}};
 inline constexpr Figure kBytesPerS{.name = "wal_bytes_per_s",
                                    .unit = Unit::kBytesPerSecond,
-                                   .meaning = "The WAL of all of them.",
+                                   .meaning = "How much WAL the server writes.",
                                    .scaling = Figure::Scaling::kWithThroughput,
                                    .text = {.row = "WAL"}};
-inline constexpr Figure kExtraPct{.name = "wal_extra_pct",
-                                  .unit = Unit::kPercent,
-                                  .meaning = "What `wal_level = logical` adds to that.",
-                                  .text = {.row = "WAL", .phrase = "and logical adds {}"}};
+inline constexpr Figure kExtraPct{
+    .name = "wal_extra_pct",
+    .unit = Unit::kPercent,
+    .meaning = "How much more WAL is written with `wal_level = logical` than with `replica`.",
+    .text = {.row = "WAL", .phrase = "and logical adds {}"}};
 
 /// A transaction's WAL at wal_level replica; 0 where the workload's writes are unknown.
 inline double plain_bytes(const Setup& setup) {

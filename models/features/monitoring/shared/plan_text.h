@@ -9,7 +9,7 @@ inline constexpr Cost kPlanTextNs =
     cpu_cost("plan_text_ns", "ns", "Getting ready to print a plan, with its tables' names.",
              {3200, kOnIceLake});
 inline constexpr Cost kPlanTextNodeNs =
-    cpu_cost("plan_text_node_ns", "ns", "Printing one of its nodes.", {2200, kOnIceLake});
+    cpu_cost("plan_text_node_ns", "ns", "Printing one node of a plan.", {2200, kOnIceLake});
 
 /// How a plan is printed.
 struct PlanStyle {

@@ -29,17 +29,17 @@ constexpr Parameter kLogLinePrefixBytes{
 
 constexpr Cost kLogMessageNs =
     cpu_cost("log_message_ns", "ns", "Making a log message, with its prefix.", {1200, kOnIceLake});
-constexpr Cost kLogNsPerByte =
-    cpu_cost("log_ns_per_byte", "ns/byte", "Copying its text.", {4.8, kOnIceLake});
-constexpr Cost kLogFieldsNsPerByte =
-    cpu_cost("log_fields_ns_per_byte", "ns/byte",
-             "What csvlog and jsonlog add, for their fields and escapes.", {3, kOnIceLake});
+constexpr Cost kLogNsPerByte = cpu_cost(
+    "log_ns_per_byte", "ns/byte", "Copying a byte of a log message's text.", {4.8, kOnIceLake});
+constexpr Cost kLogFieldsNsPerByte = cpu_cost(
+    "log_fields_ns_per_byte", "ns/byte",
+    "What csvlog and jsonlog add for each byte, to write fields and escapes.", {3, kOnIceLake});
 constexpr Cost kPipeWriteNs =
     cpu_cost("pipe_write_ns", "ns",
              "Writing a chunk to the logging collector's pipe, in the kernel.", {800});
-constexpr Cost kPipeReadNs =
-    cpu_cost("pipe_read_ns", "ns", "The collector's work to poll that pipe and read it.",
-             {3800, kOnIceLake});
+constexpr Cost kPipeReadNs = cpu_cost(
+    "pipe_read_ns", "ns", "The logging collector's work to poll its pipe and read from it once.",
+    {3800, kOnIceLake});
 
 constexpr Cause kLogMessages{.name = "log_messages", .words = "making log messages"};
 constexpr Cause kLogWrites{.name = "log_writes", .words = "writing the log", .lead = "The log"};
@@ -48,16 +48,18 @@ constexpr Resource kLogFile{.name = "log_file", .words = "the log file", .cause 
 constexpr Resource kLogPipe{
     .name = "log_pipe", .words = "the logging collector's pipe", .cause = &kLogWrites};
 
-constexpr Figure kLogBytesPerDay{.name = "log_bytes_per_day",
-                                 .unit = Unit::kBytesPerDay,
-                                 .meaning = "What statement logging and auto_explain write.",
-                                 .scaling = figures::kWithThroughput,
-                                 .text = {.row = "Log"}};
-constexpr Figure kLogMessagesPerS{.name = "log_messages_per_s",
-                                  .unit = Unit::kPerSecond,
-                                  .meaning = "Their messages.",
-                                  .scaling = figures::kWithThroughput,
-                                  .text = {.row = "Log", .phrase = "messages: {}"}};
+constexpr Figure kLogBytesPerDay{
+    .name = "log_bytes_per_day",
+    .unit = Unit::kBytesPerDay,
+    .meaning = "How much statement logging and auto_explain write to the server log.",
+    .scaling = figures::kWithThroughput,
+    .text = {.row = "Log"}};
+constexpr Figure kLogMessagesPerS{
+    .name = "log_messages_per_s",
+    .unit = Unit::kPerSecond,
+    .meaning = "How many messages statement logging and auto_explain write to the server log.",
+    .scaling = figures::kWithThroughput,
+    .text = {.row = "Log", .phrase = "messages: {}"}};
 
 /// "LOG:  " and "DETAIL:  ", each with its line's end.
 constexpr double kLevelBytes = 7;
