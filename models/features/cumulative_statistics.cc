@@ -16,33 +16,40 @@ using enum Parameter::Kind;
 constexpr Parameter kTrackCounts{
     .name = "track_counts",
     .kind = kSwitch,
-    .default_rule = "on if another parameter of the counters is given",
-    .help = "Whether the counters of tables count as statistics, and not as own work."};
-constexpr Parameter kNetworkStats{.name = "network_stats",
-                                  .kind = kChoice,
-                                  .default_value = "off",
-                                  .choices = "off|socket|transaction|batched",
-                                  .help = "Counters of network traffic, and when they are sent."};
+    .default_rule = "on if network_stats, tables, extra_counters or stats_read_interval_s is given",
+    .help =
+        "Whether the cost of the counters behind pg_stat_all_tables is included in the loss. If "
+        "not, it is a part of the baseline."};
+constexpr Parameter kNetworkStats{
+    .name = "network_stats",
+    .kind = kChoice,
+    .default_value = "off",
+    .choices = "off|socket|transaction|batched",
+    .help =
+        "Adds proposed counters of network traffic, which are reported at each socket call, after "
+        "each transaction, or in batches."};
 constexpr Parameter kTables{.name = "tables",
                             .kind = kInteger,
                             .unit = "tables and indexes",
                             .default_value = "7",
                             .min = 1,
                             .max = 1e8,
-                            .help = "How many have counters."};
+                            .help = "How many tables and indexes have counters."};
 constexpr Parameter kExtraCounters{.name = "extra_counters",
                                    .kind = kInteger,
                                    .unit = "counters",
                                    .default_value = "0",
                                    .max = 100,
-                                   .help = "What a patch adds to each table's."};
+                                   .help = "How many counters a patch adds for each table."};
 constexpr Parameter kStatsReadIntervalS{
     .name = "stats_read_interval_s",
     .unit = "s",
     .default_value = "60",
     .min = 0.01,
     .max = 1e6,
-    .help = "How often autovacuum or a monitor asks the collector for a fresh file."};
+    .help =
+        "How often autovacuum or a monitoring agent asks the statistics collector for a fresh "
+        "file, up to version 14."};
 
 constexpr Cause kCounters{.name = "counters", .words = "sending and collecting counters"};
 

@@ -12,39 +12,48 @@ constexpr Parameter kFires{.name = "custom_fires",
                            .kind = kChoice,
                            .default_value = "never",
                            .choices = "never|statement|transaction|socket",
-                           .help = "When a feature of your own runs."};
-constexpr Parameter kRatio{.name = "custom_ratio",
-                           .unit = "share",
-                           .default_value = "1",
-                           .max = 1,
-                           .help = "On how many of those occasions."};
+                           .help =
+                               "When a statistics feature of your own runs: for each statement, "
+                               "each transaction, or each socket call."};
+constexpr Parameter kRatio{
+    .name = "custom_ratio",
+    .unit = "share",
+    .default_value = "1",
+    .max = 1,
+    .help = "The share of those occasions on which your feature does its work."};
 constexpr Parameter kCpuNs{.name = "custom_cpu_ns",
                            .unit = "ns",
                            .default_value = "0",
                            .max = 1e9,
-                           .help = "Its CPU time outside any lock."};
+                           .help = "The CPU time that your feature takes outside any lock."};
 constexpr Parameter kLock{.name = "custom_lock",
                           .kind = kChoice,
                           .default_value = "none",
                           .choices = "none|spinlock|shared|exclusive",
-                          .help = "The one global lock that it takes: a spinlock, or an LWLock."};
-constexpr Parameter kHoldNs{.name = "custom_hold_ns",
-                            .unit = "ns",
-                            .default_value = "50",
-                            .max = 1e9,
-                            .help = "Its CPU time under that lock."};
+                          .help =
+                              "The one global lock that your feature takes: a spinlock, or an "
+                              "LWLock in shared or exclusive mode."};
+constexpr Parameter kHoldNs{
+    .name = "custom_hold_ns",
+    .unit = "ns",
+    .default_value = "50",
+    .max = 1e9,
+    .help = "The CPU time that your feature takes while it holds that lock."};
 constexpr Parameter kWriteBytes{.name = "custom_write_bytes",
                                 .kind = kInteger,
                                 .unit = "bytes",
                                 .default_value = "0",
                                 .max = 1e8,
-                                .help = "What it appends to one open file, after the lock."};
-constexpr Parameter kSendBytes{.name = "custom_send_bytes",
-                               .kind = kInteger,
-                               .unit = "bytes",
-                               .default_value = "0",
-                               .max = 65'000,
-                               .help = "What it sends over UDP to a process of its own."};
+                                .help =
+                                    "How much your feature appends to one shared file each time, "
+                                    "after it has released the lock."};
+constexpr Parameter kSendBytes{
+    .name = "custom_send_bytes",
+    .kind = kInteger,
+    .unit = "bytes",
+    .default_value = "0",
+    .max = 65'000,
+    .help = "How much your feature sends over UDP to a background process of its own each time."};
 
 constexpr Cause kCustom{.name = "custom", .words = "your own feature", .label = "your feature"};
 

@@ -6,26 +6,29 @@
 namespace pgstatsim::track_functions {
 namespace {
 
-constexpr Parameter kTrackFunctions{
-    .name = "track_functions",
-    .kind = Parameter::Kind::kChoice,
-    .default_value = "none",
-    .choices = "none|pl|all",
-    .help = "Which calls are timed: pl is procedural languages, and all adds SQL and C."};
-constexpr Parameter kFunctionCalls{
-    .name = "function_calls",
-    .unit = "calls a statement",
-    .default_value = "0",
-    .max = 1e7,
-    .help = "Of users' functions, by each query. Built-in and inlined functions do not count.",
-    .holds_for_both = true};
-constexpr Parameter kPlCallRatio{
-    .name = "pl_call_ratio",
-    .unit = "share",
-    .default_value = "1",
-    .max = 1,
-    .help = "Those of them in procedural languages. The others are taken to do no work.",
-    .holds_for_both = true};
+constexpr Parameter kTrackFunctions{.name = "track_functions",
+                                    .kind = Parameter::Kind::kChoice,
+                                    .default_value = "none",
+                                    .choices = "none|pl|all",
+                                    .help =
+                                        "Which function calls are timed: pl is those in procedural "
+                                        "languages, and all adds those in SQL and C."};
+constexpr Parameter kFunctionCalls{.name = "function_calls",
+                                   .unit = "calls a statement",
+                                   .default_value = "0",
+                                   .max = 1e7,
+                                   .help =
+                                       "How many calls of user-defined functions each query makes. "
+                                       "Built-in and inlined functions do not count.",
+                                   .holds_for_both = true};
+constexpr Parameter kPlCallRatio{.name = "pl_call_ratio",
+                                 .unit = "share",
+                                 .default_value = "1",
+                                 .max = 1,
+                                 .help =
+                                     "The share of those calls that go to procedural languages. "
+                                     "The others are taken to do no work.",
+                                 .holds_for_both = true};
 
 constexpr std::string_view kMeasured =
     "benchmarks/feature_costs.py on a Skylake guest, which is 2.3 times slower";

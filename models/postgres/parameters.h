@@ -9,12 +9,13 @@ namespace pgstatsim::parameters {
 
 using enum Parameter::Kind;
 
-inline constexpr Parameter kMachine{.name = "machine",
-                                    .kind = kName,
-                                    .default_value = "c7i.4xlarge",
-                                    .help =
-                                        "A cloud's instance type, a shipped profile, a profile "
-                                        "file, or a file with the output of lscpu."};
+inline constexpr Parameter kMachine{
+    .name = "machine",
+    .kind = kName,
+    .default_value = "c7i.4xlarge",
+    .help =
+        "The server's hardware: a cloud's instance type, a name from pgstatsim machines, a profile "
+        "file, or a file with the output of lscpu."};
 inline constexpr Parameter kCores{
     .name = "cores",
     .kind = kInteger,
@@ -22,7 +23,7 @@ inline constexpr Parameter kCores{
     .default_rule = "all of the machine's",
     .min = 1,
     .max = 1024,
-    .help = "vCPUs in use, both threads of a core together as clouds sell them."};
+    .help = "How many vCPUs are in use. Each hardware thread counts as one, as clouds count them."};
 inline constexpr Parameter kClients{
     .name = "clients",
     .kind = kInteger,
@@ -30,19 +31,21 @@ inline constexpr Parameter kClients{
     .default_rule = "twice the cores, and more if statements wait",
     .min = 1,
     .max = 20'000,
-    .help = "Connections that send statements. Under a rate, most may be idle."};
-inline constexpr Parameter kClientHost{.name = "client_host",
-                                       .kind = kChoice,
-                                       .default_value = "local",
-                                       .choices = "local|remote",
-                                       .help = "Whether the clients share the server's cores."};
+    .help = "How many connections send statements. Under a fixed rate, most of them may be idle."};
+inline constexpr Parameter kClientHost{
+    .name = "client_host",
+    .kind = kChoice,
+    .default_value = "local",
+    .choices = "local|remote",
+    .help = "Whether the clients run on the server and share its CPUs, or connect over a network."};
 inline constexpr Parameter kClockReadNs{
     .name = "clock_read_ns",
     .unit = "ns",
     .default_rule = "the machine's",
     .max = 1e6,
     .help =
-        "One read of the clock, as pg_test_timing reports it. Some virtual machines take 1,000."};
+        "How long one read of the clock takes, as pg_test_timing reports it. Some virtual machines "
+        "take 1,000."};
 inline constexpr Parameter kPgVersion{
     .name = "pg_version",
     .kind = kChoice,
@@ -54,72 +57,81 @@ inline constexpr Parameter kProtocol{.name = "protocol",
                                      .default_value = "simple",
                                      .choices = "simple|extended|prepared",
                                      .help = "How statements are sent, as with pgbench -M."};
-inline constexpr Parameter kPipeline{.name = "pipeline",
-                                     .kind = kInteger,
-                                     .unit = "statements",
-                                     .default_value = "1",
-                                     .min = 1,
-                                     .max = 10'000,
-                                     .help = "How many statements are sent in one round trip."};
+inline constexpr Parameter kPipeline{
+    .name = "pipeline",
+    .kind = kInteger,
+    .unit = "statements",
+    .default_value = "1",
+    .min = 1,
+    .max = 10'000,
+    .help = "Runs exactly this many statements, starting with no entries, as after a reset."};
 inline constexpr Parameter kWorkload{
     .name = "workload",
     .kind = kName,
-    .default_rule = "one statement from the shapes",
+    .default_rule = "selects by primary key, as many different ones as shapes says",
     .help =
-        "select-only, tpcb-like, bulk-copy, createtable, altertable, createfunction, or a file "
-        "with an export of the pg_stat_statements view."};
-inline constexpr Parameter kInfo{
-    .name = "info",
-    .kind = kName,
-    .help = "A file with an export of pg_stat_statements_info, taken together with the workload's.",
-    .is_file = true};
+        "What the clients send: a file with an export of the pg_stat_statements view, or one of "
+        "select-only, tpcb-like, bulk-copy, createtable, altertable and createfunction."};
+inline constexpr Parameter kInfo{.name = "info",
+                                 .kind = kName,
+                                 .help =
+                                     "A file with an export of pg_stat_statements_info, taken at "
+                                     "the same time as that of the view.",
+                                 .is_file = true};
 inline constexpr Parameter kExportMax{
     .name = "export_max",
     .kind = kInteger,
     .unit = "entries",
-    .default_rule = "inferred from its rows",
+    .default_rule = "inferred from the export's rows",
     .min = 100,
     .max = 5e6,
     .help = "pg_stat_statements.max of the server that the export came from."};
 inline constexpr Parameter kExportVersion{
     .name = "export_version",
     .kind = kChoice,
-    .default_rule = "that of its settings, else of its columns, else pg_version",
+    .default_rule = "the version in settings, else what the export's columns show, else pg_version",
     .choices = kPgVersion.choices,
-    .help = "The version that the export came from. A later pg_version applies its own query ids."};
+    .help =
+        "The PostgreSQL version that the export came from. With a later pg_version, its entries "
+        "are merged as that version would merge them."};
 inline constexpr Parameter kEarlierWorkload{
     .name = "earlier_workload",
     .kind = kName,
-    .help = "An earlier export of the view. Only what happened since then counts.",
+    .help =
+        "An earlier export of the view. Only what happened between the two exports then counts.",
     .is_file = true};
 inline constexpr Parameter kEarlierInfo{
     .name = "earlier_info",
     .kind = kName,
-    .help = "The export of pg_stat_statements_info that goes with it.",
+    .help = "The export of pg_stat_statements_info that was taken with earlier_workload.",
     .is_file = true};
-inline constexpr Parameter kRecentWorkload{.name = "recent_workload",
-                                           .kind = kName,
-                                           .help =
-                                               "An export from moments before. The totals still "
-                                               "count, and advise also judges the time since.",
-                                           .is_file = true};
+inline constexpr Parameter kRecentWorkload{
+    .name = "recent_workload",
+    .kind = kName,
+    .help =
+        "An export of the view from moments before. The totals since the last reset still count, "
+        "and advise also judges the time between the two exports.",
+    .is_file = true};
 inline constexpr Parameter kRecentInfo{
     .name = "recent_info",
     .kind = kName,
-    .help = "The export of pg_stat_statements_info that goes with it.",
+    .help = "The export of pg_stat_statements_info that was taken with recent_workload.",
     .is_file = true};
 inline constexpr Parameter kSnapshotIntervalS{
     .name = "snapshot_interval_s",
     .unit = "s",
-    .default_rule = "that of their info views",
+    .default_rule = "the time between their exports of pg_stat_statements_info",
     .min = 0.001,
     .max = 1e9,
-    .help = "The time between two snapshots, which gives the load before version 14."};
-inline constexpr Parameter kSettings{
-    .name = "settings",
-    .kind = kName,
-    .help = "postgresql.conf, or an export of pg_settings. It fills in what is not given.",
-    .is_file = true};
+    .help =
+        "The time between two exports of the view. Before version 14, which added "
+        "pg_stat_statements_info, it is needed to know the load."};
+inline constexpr Parameter kSettings{.name = "settings",
+                                     .kind = kName,
+                                     .help =
+                                         "A postgresql.conf, or an export of pg_settings. It "
+                                         "supplies the settings that you do not give otherwise.",
+                                     .is_file = true};
 inline constexpr Parameter kRewritten{
     .name = "rewritten",
     .kind = kWords,
@@ -127,27 +139,33 @@ inline constexpr Parameter kRewritten{
     .choices =
         "none|in_lists|multi_row_values|savepoints|set|do_blocks|temporary_tables|cursors|prepared_"
         "names|schemas|roles|calls|comments",
-    .help = "Families that a rewrite has merged, such as in_lists+do_blocks."};
-inline constexpr Parameter kScale{
-    .name = "scale",
+    .help =
+        "Kinds of statement that the application has rewritten to share their entries, such as "
+        "in_lists+do_blocks."};
+inline constexpr Parameter kScale{.name = "scale",
+                                  .kind = kInteger,
+                                  .unit = "pgbench's scale",
+                                  .default_rule = "100 for pgbench's workloads, else 1",
+                                  .min = 1,
+                                  .max = 1e6,
+                                  .help =
+                                      "The size of the data in use, in pgbench's units of 15 MB. "
+                                      "For tpcb-like it is also the number of branches."};
+inline constexpr Parameter kShapes{
+    .name = "shapes",
     .kind = kInteger,
-    .unit = "pgbench's scale",
-    .default_rule = "100 for pgbench's workloads, else 1",
+    .unit = "queries",
+    .default_value = "1000",
     .min = 1,
-    .max = 1e6,
-    .help = "The data's working set, at 15 MB a unit; tpcb-like's branches."};
-inline constexpr Parameter kShapes{.name = "shapes",
-                                   .kind = kInteger,
-                                   .unit = "queries",
-                                   .default_value = "1000",
-                                   .min = 1,
-                                   .max = 1e9,
-                                   .help = "The number of recurring queries."};
+    .max = 1e9,
+    .help = "How many different queries the clients send again and again. Each has one entry."};
 inline constexpr Parameter kZipf{
     .name = "zipf",
     .default_value = "0",
     .max = 10,
-    .help = "The shapes' weights fall as 1/rank to this power; 0 is uniform."};
+    .help =
+        "How unequally often the recurring queries are sent. The calls of the nth fall as 1/n to "
+        "this power, so 0 makes all equal."};
 inline constexpr Parameter kOwnStatements{
     .name = "own_statements",
     .kind = kInteger,
@@ -160,21 +178,25 @@ inline constexpr Parameter kDistinctRatio{
     .unit = "share",
     .default_value = "0",
     .max = 1,
-    .help = "The share of statements drawn from outside the recurring set."};
-inline constexpr Parameter kDistinctPool{.name = "distinct_pool",
-                                         .kind = kInteger,
-                                         .unit = "queries",
-                                         .default_rule = "endless",
-                                         .min = 1,
-                                         .max = 1e12,
-                                         .help = "How many other queries those are drawn from."};
-inline constexpr Parameter kNestedStatements{
-    .name = "nested_statements",
+    .help =
+        "The share of the statements that are not among the recurring queries. Unless "
+        "distinct_pool is given, each needs a new entry."};
+inline constexpr Parameter kDistinctPool{
+    .name = "distinct_pool",
     .kind = kInteger,
-    .unit = "statements",
-    .default_value = "0",
-    .max = 100,
-    .help = "Statements that each one runs inside a function; only track=all records them."};
+    .unit = "queries",
+    .default_rule = "endless",
+    .min = 1,
+    .max = 1e12,
+    .help = "How many different queries the statements of distinct_ratio are drawn from."};
+inline constexpr Parameter kNestedStatements{.name = "nested_statements",
+                                             .kind = kInteger,
+                                             .unit = "statements",
+                                             .default_value = "0",
+                                             .max = 100,
+                                             .help =
+                                                 "How many further statements each statement runs "
+                                                 "inside a function. Only track=all records them."};
 inline constexpr Parameter kTextBytes{
     .name = "text_bytes",
     .kind = kInteger,
@@ -182,7 +204,8 @@ inline constexpr Parameter kTextBytes{
     .default_value = "100",
     .min = 1,
     .max = 1e8,
-    .help = "The length of a query's text. Further columns, joins and a list add to the default."};
+    .help =
+        "The length of a query's text. Further columns, joins and an IN list add to the default."};
 inline constexpr Parameter kColumns{.name = "columns",
                                     .kind = kInteger,
                                     .unit = "columns",
@@ -190,20 +213,24 @@ inline constexpr Parameter kColumns{.name = "columns",
                                     .min = 4,
                                     .max = 1600,
                                     .help = "How many columns each query selects."};
-inline constexpr Parameter kJoins{.name = "joins",
-                                  .kind = kInteger,
-                                  .unit = "tables",
-                                  .default_value = "0",
-                                  .max = 50,
-                                  .help = "How many further tables it joins, each by its key."};
+inline constexpr Parameter kJoins{
+    .name = "joins",
+    .kind = kInteger,
+    .unit = "tables",
+    .default_value = "0",
+    .max = 50,
+    .help = "How many further tables each query joins, each by its key."};
 inline constexpr Parameter kListLength{
     .name = "list_length",
     .kind = kInteger,
     .unit = "constants",
-    .default_rule = "no list; in an export, the rows that it returns and at least 30",
+    .default_rule =
+        "no list; with an export, as many as the rows that the query returns, from 30 to 500",
     .min = 2,
     .max = 65'000,
-    .help = "The length of its IN list. With an export, that of the lists which 18 has squashed."};
+    .help =
+        "The length of each query's IN list. With an export, it is the length of the lists that "
+        "version 18 has squashed into one placeholder."};
 inline constexpr Parameter kAggregatedRows{
     .name = "aggregated_rows",
     .kind = kInteger,
@@ -222,24 +249,29 @@ inline constexpr Parameter kWaitMs{
     .default_rule = "none; with an export, the time that its blocks and rows do not explain",
     .max = 1e7,
     .help = "How long a statement waits on average, for the disk, for locks or in sleeps."};
-inline constexpr Parameter kNoConstants{.name = "no_constants",
-                                        .kind = kFlag,
-                                        .default_value = "off",
-                                        .help = "The statements have no literals."};
+inline constexpr Parameter kNoConstants{
+    .name = "no_constants",
+    .kind = kFlag,
+    .default_value = "off",
+    .help = "The statements have no literals, so their texts need no normalizing."};
 
 inline constexpr Parameter kBaselineTps{
     .name = "baseline_tps",
     .unit = "TPS",
     .min = 0.001,
     .max = 1e9,
-    .help = "Measured throughput of the base. It sets the statements' own work.",
+    .help =
+        "The throughput that you measured at full load on the baseline, which by default has no "
+        "statistics. It sets how long the statements themselves take.",
     .holds_for_both = true};
 inline constexpr Parameter kBaselineElapsedS{
     .name = "baseline_elapsed_s",
     .unit = "s",
     .min = 0.001,
     .max = 1e7,
-    .help = "For bulk-copy, in its place: how long each client's load took on the base.",
+    .help =
+        "How long each client's load took on the baseline. It takes the place of baseline_tps for "
+        "bulk-copy.",
     .holds_for_both = true};
 inline constexpr Parameter kObservedTps{
     .name = "observed_tps",
@@ -247,7 +279,8 @@ inline constexpr Parameter kObservedTps{
     .min = 0.001,
     .max = 1e9,
     .help =
-        "Measured throughput with statistics on, at full load. It sets the statements' own work.",
+        "The throughput that you measured at full load with statistics on. It sets how long the "
+        "statements themselves take.",
     .holds_for_both = true};
 inline constexpr Parameter kObservedCpuPct{
     .name = "observed_cpu_pct",
@@ -255,75 +288,91 @@ inline constexpr Parameter kObservedCpuPct{
     .min = 0.01,
     .max = 100,
     .help =
-        "How busy the vCPUs are at rate or observed_tps, with statistics on. It sets the "
+        "The CPU utilization that you saw at rate or observed_tps, with statistics on. It sets the "
         "statements' CPU time.",
     .holds_for_both = true};
-inline constexpr Parameter kObservedCpuMs{.name = "observed_cpu_ms",
-                                          .unit = "ms",
-                                          .min = 1e-4,
-                                          .max = 1e7,
-                                          .help =
-                                              "The host's CPU time for each transaction. It holds "
-                                              "at any rate, and gives way to the figures above.",
-                                          .holds_for_both = true};
+inline constexpr Parameter kObservedCpuMs{
+    .name = "observed_cpu_ms",
+    .unit = "ms",
+    .min = 1e-4,
+    .max = 1e7,
+    .help =
+        "The host's CPU time for each transaction, at any load. It is used only if no throughput "
+        "or CPU utilization is given.",
+    .holds_for_both = true};
 inline constexpr Parameter kObservedCommitsPerS{
     .name = "observed_commits_per_s",
     .unit = "transactions a second",
     .max = 1e9,
-    .help = "Commits and rollbacks between two snapshots. For advise, the load is at least that.",
+    .help =
+        "The commits and rollbacks a second between two exports. advise takes the load to be at "
+        "least that.",
     .holds_for_both = true};
 inline constexpr Parameter kObservedWaitingPct{
     .name = "observed_waiting_pct",
     .unit = "%",
     .max = 100,
     .help =
-        "The share of active backends that wait for the disk, a lock or a sleep. It sets wait_ms.",
+        "The share of active backends in pg_stat_activity that wait for the disk, a lock or a "
+        "sleep. It sets wait_ms.",
     .holds_for_both = true};
 inline constexpr Parameter kObservedLwLockPct{
     .name = "observed_lwlock_pct",
     .unit = "%",
     .max = 100,
     .help =
-        "Of the other active backends, the share in LWLock waits. It tells a collapse from slow "
-        "queries.",
+        "The share of active backends whose wait event is an LWLock, leaving out those of "
+        "observed_waiting_pct. It tells lock contention from slow queries.",
     .holds_for_both = true};
-inline constexpr Parameter kObservedSpinDelayPct{.name = "observed_spin_delay_pct",
-                                                 .unit = "%",
-                                                 .max = 100,
-                                                 .help = "The same for SpinDelay.",
-                                                 .holds_for_both = true};
+inline constexpr Parameter kObservedSpinDelayPct{
+    .name = "observed_spin_delay_pct",
+    .unit = "%",
+    .max = 100,
+    .help =
+        "The share of active backends whose wait event is SpinDelay, leaving out those of "
+        "observed_waiting_pct.",
+    .holds_for_both = true};
 inline constexpr Parameter kObservedDeallocsPerS{
     .name = "observed_deallocs_per_s",
     .unit = "passes a second",
     .max = 1e7,
-    .help = "How fast dealloc grows at rate or observed_tps. It sets the distinct ratio.",
+    .help =
+        "How fast dealloc grows in pg_stat_statements_info, at rate or observed_tps. It sets "
+        "distinct_ratio.",
     .holds_for_both = true};
 inline constexpr Parameter kAnchor{
     .name = "anchor",
     .kind = kOverrides,
-    .help = "Where and at which rate those figures were measured, if not at this scenario.",
+    .help =
+        "How the server on which you measured differs from the one that you ask about, such as "
+        "cores=8,clients=16. It may also give the rate at that time.",
     .holds_for_both = true};
 inline constexpr Parameter kAgainst{.name = "against",
                                     .kind = kOverrides,
                                     .default_rule = "a server without statistics",
-                                    .help = "Makes the base this scenario with these changes.",
+                                    .help =
+                                        "Compares with the same server after these changes, such "
+                                        "as max=10000. That server is then the baseline.",
                                     .holds_for_both = true};
-inline constexpr Parameter kRate{
-    .name = "rate",
-    .unit = "TPS",
-    .default_rule = "as fast as the server answers",
-    .min = 0.01,
-    .max = 1e9,
-    .help = "A fixed load. The cost then shows as CPU, latency and lost headroom.",
-    .holds_for_both = true,
-    .may_be_anchored = true};
+inline constexpr Parameter kRate{.name = "rate",
+                                 .unit = "TPS",
+                                 .default_rule = "as fast as the server answers",
+                                 .min = 0.01,
+                                 .max = 1e9,
+                                 .help =
+                                     "A fixed load. The cost then shows as CPU time, latency and "
+                                     "lost headroom, and not as lost TPS.",
+                                 .holds_for_both = true,
+                                 .may_be_anchored = true};
 inline constexpr Parameter kLoadFactor{
     .name = "load_factor",
     .unit = "times",
     .default_value = "1",
     .min = 0.001,
     .max = 10'000,
-    .help = "The load, as a multiple of the observed one. Observed figures stay with their load.",
+    .help =
+        "The load to ask about, as a multiple of the observed one. What you observed still refers "
+        "to the original load.",
     .holds_for_both = true};
 inline constexpr Parameter kStatements{
     .name = "statements",
@@ -339,14 +388,17 @@ inline constexpr Parameter kModel{
     .kind = kChoice,
     .default_value = "sim",
     .choices = "sim|analytic",
-    .help = "The simulator, or the analytic cost model: faster, rougher, and without percentiles.",
+    .help =
+        "Whether to use the simulator or the analytic model. The analytic model is faster and "
+        "rougher, and gives no latencies.",
     .holds_for_both = true};
-inline constexpr Parameter kSeed{.name = "seed",
-                                 .kind = kInteger,
-                                 .default_value = "1",
-                                 .max = 9e15,
-                                 .help = "The same seed gives the same answer.",
-                                 .holds_for_both = true};
+inline constexpr Parameter kSeed{
+    .name = "seed",
+    .kind = kInteger,
+    .default_value = "1",
+    .max = 9e15,
+    .help = "The seed of the simulator's random numbers. The same seed gives the same answer.",
+    .holds_for_both = true};
 
 inline constexpr std::array kOfTheServer{&kMachine,
                                          &kCores,

@@ -15,22 +15,26 @@ using namespace monitoring;
 constexpr Parameter kLoaded = library("auto_explain", "Whether auto_explain is loaded.");
 constexpr Parameter kMinDuration =
     threshold("auto_explain_log_min_duration", "auto_explain.log_min_duration",
-              "The plan of a statement that takes so long is logged. With -1 it does nothing.");
+              "The plan of a statement that takes at least this long is logged. With -1, "
+              "auto_explain does nothing.");
 constexpr Parameter kSampleRate =
     sample_rate("auto_explain_sample_rate", "auto_explain.sample_rate", "1",
-                "The share of statements that it looks at.");
+                "The share of the statements that auto_explain looks at.");
 constexpr Parameter kAnalyze =
     on_or_off("auto_explain_log_analyze", "auto_explain.log_analyze", "off",
-              "Whether it counts the rows of every node, in all of those.");
+              "Whether the rows of every plan node are counted. That slows every sampled "
+              "statement, even if its plan is not logged.");
 constexpr Parameter kTiming = on_or_off("auto_explain_log_timing", "auto_explain.log_timing", "on",
-                                        "Whether it then also times every node.");
-constexpr Parameter kBuffers = on_or_off("auto_explain_log_buffers", "auto_explain.log_buffers",
-                                         "off", "Whether it then also counts their buffers.");
-constexpr Parameter kWal = on_or_off("auto_explain_log_wal", "auto_explain.log_wal", "off",
-                                     "Whether it then also counts their WAL.");
+                                        "With log_analyze, whether every plan node is timed too.");
+constexpr Parameter kBuffers =
+    on_or_off("auto_explain_log_buffers", "auto_explain.log_buffers", "off",
+              "With log_analyze, whether the buffers of every plan node are counted too.");
+constexpr Parameter kWal =
+    on_or_off("auto_explain_log_wal", "auto_explain.log_wal", "off",
+              "With log_analyze, whether the WAL of every plan node is counted too.");
 constexpr Parameter kNested =
     on_or_off("auto_explain_log_nested_statements", "auto_explain.log_nested_statements", "off",
-              "Whether it also looks at statements inside functions.");
+              "Whether auto_explain also looks at statements inside functions.");
 constexpr Parameter kFormat = one_of("auto_explain_log_format", "auto_explain.log_format",
                                      "text|json|yaml|xml", "The format of the logged plans.");
 

@@ -14,13 +14,13 @@ constexpr Parameter kTrackIoTiming = on_or_off("track_io_timing", "track_io_timi
                                                "Whether reads and writes of data files are timed.");
 constexpr Parameter kTrackWalIoTiming =
     on_or_off("track_wal_io_timing", "track_wal_io_timing", "off",
-              "The same for writes and syncs of the WAL.");
+              "Whether writes and syncs of the WAL are timed.");
 constexpr Parameter kBlocksRead{
     .name = "blocks_read",
     .unit = "blocks a query",
     .default_rule = "as the export or the plan shows, else none",
     .max = 1e9,
-    .help = "Those that are not in shared_buffers, and those that a query writes out itself."};
+    .help = "How many blocks a query reads from outside shared_buffers, or writes out itself."};
 
 constexpr Cause kIoTiming{
     .name = "io_timing", .words = "timing reads and writes", .label = "I/O timing"};

@@ -18,13 +18,15 @@ constexpr Parameter kVersion{
     .kind = Parameter::Kind::kChoice,
     .default_rule = "2.3; up to pg_version 16 the interval also covers 2.2.1",
     .choices = "2.1|2.2.0|2.2.1|2.2.2|2.2.3|2.3",
-    .help = "Its version. From 2.2.0 to 2.2.2, every statement takes one exclusive lock.",
+    .help =
+        "The version of pg_stat_kcache. From 2.2.0 to 2.2.2, every statement takes one exclusive "
+        "lock.",
     .setting = "pgstatsim.pg_stat_kcache_version"};
 constexpr Parameter kTrack = one_of("pg_stat_kcache_track", "pg_stat_kcache.track", "top|all|none",
-                                    "Which statements it counts.");
+                                    "Which statements pg_stat_kcache counts.");
 constexpr Parameter kTrackPlanning =
     on_or_off("pg_stat_kcache_track_planning", "pg_stat_kcache.track_planning", "off",
-              "Whether it counts their planning too.");
+              "Whether pg_stat_kcache counts planning too.");
 
 constexpr Cause kKcache{
     .name = "pg_stat_kcache", .words = "the work of pg_stat_kcache", .label = "pg_stat_kcache"};

@@ -23,19 +23,19 @@ constexpr Parameter kLoaded =
     library("pg_stat_monitor",
             "Whether pg_stat_monitor is loaded. Its model has not been checked on a server.");
 constexpr Parameter kTrack = one_of("pg_stat_monitor_pgsm_track", "pg_stat_monitor.pgsm_track",
-                                    "top|all|none", "Which statements it counts.");
+                                    "top|all|none", "Which statements pg_stat_monitor counts.");
 constexpr Parameter kQueryId = on_or_off(
     "pg_stat_monitor_pgsm_enable_pgsm_query_id", "pg_stat_monitor.pgsm_enable_pgsm_query_id", "on",
-    "Whether it normalizes and hashes every text for an id of its own.");
+    "Whether pg_stat_monitor normalizes and hashes every query text for an id of its own.");
 constexpr Parameter kQueryPlan =
     on_or_off("pg_stat_monitor_pgsm_enable_query_plan", "pg_stat_monitor.pgsm_enable_query_plan",
-              "off", "Whether it prints and hashes the plan of every select.");
+              "off", "Whether pg_stat_monitor prints and hashes the plan of every select.");
 constexpr Parameter kBucketTime{.name = "pg_stat_monitor_pgsm_bucket_time",
                                 .unit = "s",
                                 .default_value = "60",
                                 .min = 1,
                                 .max = kLargestInteger,
-                                .help = "How long a bucket lasts.",
+                                .help = "How long each time bucket of pg_stat_monitor lasts.",
                                 .setting = "pg_stat_monitor.pgsm_bucket_time"};
 constexpr Parameter kMaxBuckets{.name = "pg_stat_monitor_pgsm_max_buckets",
                                 .kind = Parameter::Kind::kInteger,
@@ -43,14 +43,14 @@ constexpr Parameter kMaxBuckets{.name = "pg_stat_monitor_pgsm_max_buckets",
                                 .default_value = "10",
                                 .min = 1,
                                 .max = 20'000,
-                                .help = "How many it keeps.",
+                                .help = "How many time buckets pg_stat_monitor keeps.",
                                 .setting = "pg_stat_monitor.pgsm_max_buckets"};
 constexpr Parameter kMax{.name = "pg_stat_monitor_pgsm_max",
                          .unit = "MB",
                          .default_value = "256",
                          .min = 1,
                          .max = 10'240,
-                         .help = "The size of its table.",
+                         .help = "The shared memory for the entries of pg_stat_monitor.",
                          .setting = "pg_stat_monitor.pgsm_max"};
 
 constexpr Cause kMonitor{

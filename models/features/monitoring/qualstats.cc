@@ -17,26 +17,27 @@ namespace {
 using namespace monitoring;
 
 constexpr Parameter kLoaded = library("pg_qualstats", "Whether pg_qualstats is loaded.");
-constexpr Parameter kEnabled =
-    on_or_off("pg_qualstats_enabled", "pg_qualstats.enabled", "on", "Whether it does anything.");
+constexpr Parameter kEnabled = on_or_off("pg_qualstats_enabled", "pg_qualstats.enabled", "on",
+                                         "Whether pg_qualstats collects anything.");
 constexpr Parameter kSampleRate{
     .name = "pg_qualstats_sample_rate",
     .unit = "share",
     .default_value = "-1",
     .min = -1,
     .max = 1,
-    .help = "The share of statements that it looks at; -1 is one in max_connections.",
+    .help =
+        "The share of the statements that pg_qualstats looks at. -1 means one in max_connections.",
     .setting = "pg_qualstats.sample_rate"};
 constexpr Parameter kTrackConstants =
     on_or_off("pg_qualstats_track_constants", "pg_qualstats.track_constants", "on",
-              "Whether each constant has an entry of its own.");
+              "Whether pg_qualstats keeps an entry for each constant of a predicate.");
 constexpr Parameter kMax{.name = "pg_qualstats_max",
                          .kind = Parameter::Kind::kInteger,
                          .unit = "entries",
                          .default_value = "1000",
                          .min = 100,
                          .max = 5e6,
-                         .help = "The size of its table.",
+                         .help = "The most entries that pg_qualstats keeps.",
                          .setting = "pg_qualstats.max"};
 
 constexpr Cost kPredicateStartNs = cpu_cost(

@@ -16,26 +16,33 @@ using namespace monitoring;
 
 constexpr Parameter kLogStatement = one_of("log_statement", "log_statement", "none|ddl|mod|all",
                                            "Which statements are logged before they run.");
-constexpr Parameter kMinDuration = threshold(
-    "log_min_duration_statement", "log_min_duration_statement",
-    "A statement that takes so long is logged. It may have a unit, such as 2s, and -1 is off.");
-constexpr Parameter kMinDurationSample = threshold(
-    "log_min_duration_sample", "log_min_duration_sample", "One that takes so long may be logged.");
-constexpr Parameter kStatementSampleRate = sample_rate(
-    "log_statement_sample_rate", "log_statement_sample_rate", "1", "The share of those that is.");
+constexpr Parameter kMinDuration =
+    threshold("log_min_duration_statement", "log_min_duration_statement",
+              "A statement that takes at least this long is logged. It may have a unit, such as "
+              "2s, and -1 is off.");
+constexpr Parameter kMinDurationSample =
+    threshold("log_min_duration_sample", "log_min_duration_sample",
+              "Of the statements that take at least this long, a sample is logged. -1 is off.");
+constexpr Parameter kStatementSampleRate =
+    sample_rate("log_statement_sample_rate", "log_statement_sample_rate", "1",
+                "The share of the statements beyond log_min_duration_sample that is logged.");
 constexpr Parameter kTransactionSampleRate =
     sample_rate("log_transaction_sample_rate", "log_transaction_sample_rate", "0",
                 "The share of transactions of which every statement is logged.");
-constexpr Parameter kLogDuration = on_or_off("log_duration", "log_duration", "off",
-                                             "Whether every duration is logged, without its text.");
-constexpr Parameter kParameterMaxLength{.name = "log_parameter_max_length",
-                                        .kind = Parameter::Kind::kInteger,
-                                        .unit = "bytes",
-                                        .default_value = "-1",
-                                        .min = -1,
-                                        .max = kLargestInteger,
-                                        .help = "With 0, messages have no line of parameters.",
-                                        .setting = "log_parameter_max_length"};
+constexpr Parameter kLogDuration =
+    on_or_off("log_duration", "log_duration", "off",
+              "Whether the duration of every statement is logged, without its text.");
+constexpr Parameter kParameterMaxLength{
+    .name = "log_parameter_max_length",
+    .kind = Parameter::Kind::kInteger,
+    .unit = "bytes",
+    .default_value = "-1",
+    .min = -1,
+    .max = kLargestInteger,
+    .help =
+        "With 0, log messages leave out the values of bind parameters. Any other value is taken to "
+        "log them whole.",
+    .setting = "log_parameter_max_length"};
 
 constexpr Cause kDurations{.name = "durations", .words = "timing statements for the log"};
 constexpr Counter kLoggedBytes{"bytes of logged statements"};

@@ -27,10 +27,10 @@ constexpr Parameter period(std::string_view name, std::string_view setting, std:
 constexpr Parameter kLoaded = library("pg_wait_sampling", "Whether pg_wait_sampling is loaded.");
 constexpr Parameter kProfilePeriod =
     period("pg_wait_sampling_profile_period", "pg_wait_sampling.profile_period",
-           "How often it samples for its profile.");
+           "How often pg_wait_sampling samples wait events for its profile.");
 constexpr Parameter kHistoryPeriod =
     period("pg_wait_sampling_history_period", "pg_wait_sampling.history_period",
-           "How often it samples for its history.");
+           "How often pg_wait_sampling samples wait events for its history.");
 
 constexpr Cost kSampleStartNs = cpu_cost(
     "sample_start_ns", "ns",

@@ -10,13 +10,16 @@ namespace {
 constexpr Parameter kFsync{.name = "fsync",
                            .kind = Parameter::Kind::kSwitch,
                            .default_value = "off",
-                           .help = "Whether their commits wait for a flush of the WAL."};
-constexpr Parameter kWalFlushMs{.name = "wal_flush_ms",
-                                .unit = "ms",
-                                .default_value = "1",
-                                .min = 0.001,
-                                .max = 1000,
-                                .help = "One such flush, as pg_test_fsync reports it."};
+                           .help =
+                               "Whether commits wait for a flush of the WAL. It needs a built-in "
+                               "workload that writes, such as tpcb-like."};
+constexpr Parameter kWalFlushMs{
+    .name = "wal_flush_ms",
+    .unit = "ms",
+    .default_value = "1",
+    .min = 0.001,
+    .max = 1000,
+    .help = "How long one flush of the WAL takes, as pg_test_fsync reports it."};
 
 constexpr Resource kWalFlush{
     .name = "wal_flush", .words = "a flush of the WAL", .cause = &causes::kOwnWork};

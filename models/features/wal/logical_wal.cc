@@ -11,7 +11,9 @@ constexpr Parameter kWalLevel{.name = "wal_level",
                               .kind = Parameter::Kind::kChoice,
                               .default_value = "replica",
                               .choices = "replica|logical",
-                              .help = "As in PostgreSQL, for tpcb-like and the DDL loops."};
+                              .help =
+                                  "PostgreSQL's wal_level. With logical, the workload must be "
+                                  "tpcb-like, createtable, altertable or createfunction."};
 
 constexpr Cost kWalRecordNs =
     cpu_cost("wal_record_ns", "ns", "Assembling and inserting a small WAL record.", {300});

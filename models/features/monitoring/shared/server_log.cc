@@ -10,9 +10,10 @@
 namespace pgstatsim::monitoring {
 namespace {
 
-constexpr Parameter kLoggingCollector = on_or_off(
-    "logging_collector", "logging_collector", "off",
-    "Whether messages go through a pipe to one process. If not, backends append to a file.");
+constexpr Parameter kLoggingCollector =
+    on_or_off("logging_collector", "logging_collector", "off",
+              "Whether log messages go through a pipe to the logging collector. If not, each "
+              "backend appends to the log file itself.");
 constexpr Parameter kLogDestination{.name = "log_destination",
                                     .kind = Parameter::Kind::kWords,
                                     .default_value = "stderr",
@@ -25,7 +26,7 @@ constexpr Parameter kLogLinePrefixBytes{
     .unit = "bytes",
     .default_value = "36",
     .max = 100'000,
-    .help = "How long log_line_prefix comes out. A file of settings gives it."};
+    .help = "The length of log_line_prefix once it is filled in. A settings file supplies it."};
 
 constexpr Cost kLogMessageNs =
     cpu_cost("log_message_ns", "ns", "Making a log message, with its prefix.", {1200, kOnIceLake});

@@ -69,7 +69,9 @@ inline constexpr Parameter kMaxConnections{
     .default_rule = "100, or 20 more than the clients",
     .min = 1,
     .max = 262'143,
-    .help = "It sets the default sample rate of pg_qualstats, and the work of pg_wait_sampling.",
+    .help =
+        "PostgreSQL's max_connections. It sets the default sample rate of pg_qualstats, and the "
+        "work of pg_wait_sampling.",
     .setting = "max_connections"};
 
 /// Idle ones too.
