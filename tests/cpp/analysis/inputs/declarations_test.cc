@@ -6,6 +6,7 @@
 #include <set>
 
 #include "analysis/predict/figures.h"
+#include "workloads/family.h"
 
 namespace pgstatsim {
 namespace {
@@ -24,6 +25,16 @@ TEST(Declarations, NoTwoOfAKindShareAName) {
   expect_distinct_names(all_causes());
   expect_distinct_names(all_resources());
   expect_distinct_names(figures::all());
+}
+
+TEST(Declarations, TheFamiliesThatParametersNameAreThoseWithARewrite) {
+  std::vector<std::string> names;
+  for (const FamilyFacts& family : kFamilies) {
+    if (!family.rewrite.empty()) names.emplace_back(family.name);
+  }
+  EXPECT_EQ(find_parameter(all_parameters(), "flooded_by").choice_list(), names);
+  names.insert(names.begin(), "none");
+  EXPECT_EQ(find_parameter(all_parameters(), "rewritten").choice_list(), names);
 }
 
 TEST(Declarations, EachResourceCountsAsADeclaredCause) {
