@@ -4,19 +4,23 @@ from __future__ import annotations
 
 from datetime import UTC, datetime
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.dates import AutoDateLocator, ConciseDateFormatter, date2num
 
-from pgstatsim.display.plots import COLOURS, axes_or_new, literal, set_title
+from pgstatsim.display.numbers import fixed
+from pgstatsim.display.plots import COLOURS, add_legend, axes_or_new, line_style, set_title, wrapped
 from pgstatsim.errors import InputError
 from pgstatsim.fleets.fields import FleetFields, Server
 from pgstatsim.fleets.history import FIRST_DATE_S, HOUR_S
 from pgstatsim.fleets.text import is_harmed, name_of
 
 _MOST_BARS = 25
-_LOSS = "Share of the capacity that the module takes, %"
+_MOST_MARKERS = 12
+_BESIDE: dict[str, Any] = {"va": "center", "size": 8, "bbox": {"color": "white", "pad": 0}}
+_LOSS = "Share of the capacity that statistics take, %"
 _KINDS = {"harmed": COLOURS[1], "too little is known": COLOURS[7], "no notable harm": COLOURS[2]}
 _DATE_FORMATS = ["%Y", "%b", "%b %d", "%H:%M", "%H:%M", "%S"]
 # A longer step than so many usual ones is a gap in the history.
@@ -36,11 +40,12 @@ def has_history(fleet: FleetFields) -> bool:
 
 
 def height_inches(fleet: FleetFields) -> float:
-    return 1.6 + 0.22 * min(len(fleet.servers), _MOST_BARS)
+    return 1.8 + 0.3 * min(len(fleet.servers), _MOST_BARS)
 
 
 def draw_losses(fleet: FleetFields, axes: Axes) -> Axes:
-    servers = [server for server in fleet.servers if not server.error][:_MOST_BARS]
+    judged = [server for server in fleet.servers if not server.error]
+    servers = judged[:_MOST_BARS]
     for kind, colour in _KINDS.items():
         if places := [at for at, server in enumerate(servers) if _kind_of(server) == kind]:
             losses = [servers[at].capacity_loss_pct or 0 for at in places]
@@ -49,15 +54,26 @@ def draw_losses(fleet: FleetFields, axes: Axes) -> Axes:
         [getattr(one, f"capacity_loss_pct_{end}") for one in servers] for end in ("low", "high")
     )
     axes.hlines(range(len(servers)), lows, highs, color="black", linewidth=1, label="90% interval")
-    axes.axvline(fleet.budget_pct, color="black", linestyle=":", label="budget")
-    axes.set_yticks(
-        range(len(servers)), [literal(name_of(server)) for server in servers], fontsize=9
-    )
-    axes.set(xlabel=_LOSS, ylim=(len(servers) - 0.4, -0.6))
+    for at, (server, low, high) in enumerate(zip(servers, lows, highs, strict=True)):
+        # A bar near zero does not show its colour.
+        is_unknown = server.diagnosis == "unknown"
+        doubt = ", but too little is known" if is_unknown else f" ({fixed(low)} to {fixed(high)})"
+        words = f"{fixed(server.capacity_loss_pct or 0)}%{doubt}"
+        axes.annotate(words, (high, at), (4, 0), textcoords="offset points", **_BESIDE)
+    axes.margins(x=0.35)
+    axes.axvline(fleet.budget_pct, color="black", linestyle=":", label=_budget_label(fleet))
+    names = [wrapped(name_of(server), 32, 2) for server in servers]
+    axes.set_yticks(range(len(servers)), names, fontsize=9)
+    axes.set(xlabel=_LOSS, ylabel="Server", ylim=(len(servers) - 0.4, -0.6))
     axes.set_xlim(left=0)
-    axes.legend(fontsize=8, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
-    set_title(axes, "The servers with the highest risk, the worst first")
+    add_legend(axes)
+    which = "servers" if servers == judged else f"first {len(servers)} of {len(judged):,} servers"
+    set_title(axes, f"The {which}, the highest risk first")
     return axes
+
+
+def _budget_label(fleet: FleetFields) -> str:
+    return f"budget of {fleet.budget_pct:g}%"
 
 
 def _kind_of(server: Server) -> str:
@@ -69,14 +85,15 @@ def draw_history(fleet: FleetFields, axes: Axes) -> Axes:
     servers = [server for server in fleet.servers if server.history]
     has_dates = servers[0].history[0].time_s >= FIRST_DATE_S
     lines = []
-    for server, colour in zip(servers, COLOURS, strict=False):
+    for index, server in enumerate(servers):
         times_s, losses = _with_gaps(server)
         places = (
             date2num([datetime.fromtimestamp(t, UTC) for t in times_s])
             if has_dates
             else times_s / HOUR_S
         )
-        lines += axes.plot(places, losses, ".-", color=colour, linewidth=1.2, markersize=2.5)
+        style = line_style(index, len(servers))
+        lines += axes.plot(places, losses, markevery=_marked(losses, index), **style)
     lines.append(axes.axhline(fleet.budget_pct, color="black", linestyle=":"))
     if has_dates:
         axes.xaxis.set_major_locator(locator := AutoDateLocator())
@@ -89,10 +106,19 @@ def draw_history(fleet: FleetFields, axes: Axes) -> Axes:
     axes.set_ylim(bottom=0)
     axes.grid(alpha=0.25)
     # Given apart from their lines, names may also start with an underscore.
-    labels = [*(literal(f" {name_of(server)}") for server in servers), " budget"]
-    axes.legend(lines, labels, fontsize=8, loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    labels = [*(wrapped(name_of(server), 28) for server in servers), _budget_label(fleet)]
+    add_legend(axes, lines, [f" {label}" for label in labels])
     set_title(axes, "The predicted cost of the servers with the highest risk, hour by hour")
     return axes
+
+
+def _marked(losses: np.ndarray, index: int) -> list[int]:
+    """A few hours, other ones for each server, and those between gaps, which no line shows."""
+    step = -(-len(losses) // _MOST_MARKERS)
+    is_gap = np.isnan([np.nan, *losses, np.nan])
+    return [
+        at for at in range(len(losses)) if (at - index) % step == 0 or is_gap[at] & is_gap[at + 2]
+    ]
 
 
 def _with_gaps(server: Server) -> tuple[np.ndarray, np.ndarray]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
+from matplotlib.patches import Patch
 
-from pgstatsim.display.plots import COLOURS, axes_or_new, set_title
+from pgstatsim.display.plots import COLOURS, add_legend, axes_or_new, set_title
 from pgstatsim.predicting.text import server_words
 from pgstatsim.timelines.fields import TimelineFields
 from pgstatsim.timelines.text import Doing, doing, headline
@@ -22,6 +23,14 @@ _COLOURS = {
     Doing.EVICTION: "#c22800",
     Doing.COMPACTION: COLOURS[6],
 }
+_LONGER_WORDS = {
+    Doing.OWN_WORK: "runs its statement",
+    Doing.STATISTICS: "works on statistics",
+    Doing.EVICTION: "evicts entries",
+    Doing.COMPACTION: "compacts the text file",
+    Doing.SPINNING: "spins on a spinlock",
+    Doing.IDLE: "is idle",
+}
 _HALF_LANE = 0.42
 _MOST_TICKS = 8
 
@@ -29,7 +38,7 @@ _MOST_TICKS = 8
 def draw(timeline: TimelineFields, ax: Axes | None) -> Axes:
     backends = list(dict.fromkeys(span.backend for span in timeline.spans))
     lane_of = {backend: lane for lane, backend in enumerate(backends)}
-    axes = axes_or_new(ax, (10, min(2 + 0.09 * len(backends), 9)))
+    axes = axes_or_new(ax, (10, min(max(2 + 0.09 * len(backends), 3), 9)))
     boxes: dict[Doing, list[list[tuple[float, float]]]] = {one: [] for one in Doing}
     for span in timeline.spans:
         top, bottom = lane_of[span.backend] - _HALF_LANE, lane_of[span.backend] + _HALF_LANE
@@ -37,16 +46,24 @@ def draw(timeline: TimelineFields, ax: Axes | None) -> Axes:
         boxes[doing(span)].append([(start, top), (end, top), (end, bottom), (start, bottom)])
     for one, colour in _COLOURS.items():
         if boxes[one]:
-            axes.add_collection(
-                PolyCollection(boxes[one], facecolors=colour, linewidths=0, label=one.value)
-            )
+            axes.add_collection(PolyCollection(boxes[one], facecolors=colour, linewidths=0))
 
     lanes = range(0, len(backends), -(-len(backends) // _MOST_TICKS))
     axes.set_yticks(lanes, [str(backends[lane]) for lane in lanes])
     axes.set(xlim=(0, timeline.duration_ms), ylim=(len(backends) - 0.5, -0.5))
     axes.set(xlabel="Simulated time, ms", ylabel="Backend")
     server = server_words(timeline.machine, timeline.cores, timeline.clients)
-    set_title(axes, f"{headline(timeline)}: {server}")
-    if axes.collections:
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=9)
+    set_title(axes, headline(timeline), server)
+    keys = [
+        Patch(
+            facecolor=_COLOURS.get(one, "white"),
+            edgecolor="0.6",
+            linewidth=0.5,
+            label=_LONGER_WORDS.get(one, one.value),
+        )
+        for one in Doing
+        if boxes[one]
+    ]
+    if keys:
+        add_legend(axes, handles=keys, title="The backend", alignment="left", handlelength=2)
     return axes

@@ -2,26 +2,48 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from itertools import cycle
+from collections.abc import Callable, Mapping, Sequence
 
 from matplotlib.axes import Axes
 
-from pgstatsim.display.plots import COLOURS, axes_or_new
+from pgstatsim.display.plots import (
+    add_legend,
+    axes_or_new,
+    figure_label,
+    point_style,
+    set_title,
+    tick_number,
+    wrapped,
+)
 from pgstatsim.errors import InputError
 from pgstatsim.validation.cases import Case
 from pgstatsim.validation.fields import ValidationFields
 
-_Panel = Callable[[Axes, Sequence[Case]], None]
+#: It is also given the title of each source.
+_Panel = Callable[[Axes, Sequence[Case], Mapping[str, str]], None]
 
-_COLOURS = (*COLOURS, "#882255", "#999933", "#332288", "#44aa99", "#aa4499")
-_MARKERS = {"cross-validated": "o", "unfitted": "D", "fitted": "s"}
+_PANEL_INCHES = (10.5, 5)
+_RIVALS = {
+    "no_overhead": "no overhead at all",
+    "constant": "a constant cost for each statement",
+    "scalability_law": "the Universal Scalability Law",
+}
+# The quantities that are no figure of a prediction.
+_QUANTITY_LABELS = {
+    "deallocs_per_1000_transactions": "Deallocs in 1,000 transactions",
+    "log_bytes": "Log, bytes a transaction",
+    "scrape_temp_mb": "Temporary file of a scrape, MB",
+    "spin_delay_pct_of_clients": "Clients in SpinDelay, %",
+    "text_file_peak_mb": "Largest size of the text file, MB",
+    "tps_texts_in_memory": "Throughput with texts in memory, TPS",
+    "unanchored_baseline_tps": "Throughput without the module, TPS",
+}
 
 
 def draw_first_panel(validation: ValidationFields, ax: Axes | None) -> Axes:
     panel, cases = _panels(validation)[0]
-    axes = axes_or_new(ax, (6, 6.4))
-    _draw_panel(axes, panel, cases)
+    axes = axes_or_new(ax, _PANEL_INCHES)
+    _draw_panel(axes, panel, cases, validation)
     return axes
 
 
@@ -30,9 +52,11 @@ def draw_all_panels(validation: ValidationFields) -> Axes:
     from matplotlib import pyplot
 
     panels = _panels(validation)
-    figure = pyplot.figure(figsize=(5.6 * len(panels), 6.4), layout="constrained")
+    width, height = _PANEL_INCHES
+    figure = pyplot.figure(figsize=(width, height * len(panels)), layout="constrained")
     for index, (panel, cases) in enumerate(panels, start=1):
-        _draw_panel(figure.add_subplot(1, len(panels), index), panel, cases)
+        axes = axes_or_new(figure.add_subplot(len(panels), 1, index))
+        _draw_panel(axes, panel, cases, validation)
     return figure.axes[0]
 
 
@@ -59,47 +83,42 @@ def _panels(validation: ValidationFields) -> list[tuple[_Panel, Sequence[Case]]]
     return panels
 
 
-def _draw_panel(axes: Axes, panel: _Panel, cases: Sequence[Case]) -> None:
-    panel(axes, cases)
-    axes.axline((1, 1), (2, 2), color="0.4", linewidth=0.8, zorder=0)
+def _draw_panel(
+    axes: Axes, panel: _Panel, cases: Sequence[Case], validation: ValidationFields
+) -> None:
+    # A credit starts with the source's title.
+    titles = {source: credit.split(". ")[0] for source, credit in validation.credits.items()}
+    panel(axes, cases, {**titles, "live": "Measured on this machine"})
+    label = "predicted equals measured"
+    axes.axline((1, 1), (2, 2), color="0.4", linewidth=0.8, zorder=0, label=label)
     axes.grid(alpha=0.25)
-    axes.legend(fontsize=7.5, loc="upper center", bbox_to_anchor=(0.5, -0.11), ncols=2)
+    add_legend(axes, fontsize=8, handlelength=2)
 
 
-def _coloured(groups: Iterable[tuple[str, str]]) -> list[tuple[str, str, str]]:
-    """Each role has a marker of its own, and so can use all the colours again."""
-    colours = {role: cycle(_COLOURS) for role in _MARKERS}
-    return [(name, role, next(colours[role])) for name, role in groups]
-
-
-def _draw_losses(axes: Axes, cases: Sequence[Case]) -> None:
+def _draw_losses(axes: Axes, cases: Sequence[Case], titles: Mapping[str, str]) -> None:
     groups = dict.fromkeys((case.source, case.role) for case in cases)
-    for source, role, colour in _coloured(groups):
+    for index, (source, role) in enumerate(groups):
         own = [case for case in cases if (case.source, case.role) == (source, role)]
+        style = point_style(index)
         measured = [case.measured_loss_pct or 0 for case in own]
         lows = [case.predicted_loss_pct_low or 0 for case in own]
         highs = [case.predicted_loss_pct_high or 0 for case in own]
-        axes.vlines(measured, lows, highs, color=colour, linewidth=0.7, alpha=0.6)
+        axes.vlines(measured, lows, highs, color=style["color"], linewidth=0.7, alpha=0.45)
         predicted = [case.predicted_loss_pct or 0 for case in own]
-        axes.plot(
-            measured, predicted, _MARKERS[role], color=colour, ms=3.5, label=f"{source} ({role})"
-        )
-    _label_losses(axes, "pgstatsim, with 90% intervals", cases)
+        label = wrapped(f"{titles.get(source, source)} ({role})", 70)
+        # A source with few rows must not lie under one with many.
+        axes.plot(measured, predicted, ms=5, zorder=2 + 1 / len(own), label=label, **style)
+    axes.plot([], [], "|", color="0.5", ms=10, label="90% interval of a prediction")
+    _label_losses(axes, "The losses that pgstatsim predicts", cases)
 
 
-def _draw_rivals(axes: Axes, cases: Sequence[Case]) -> None:
-    names = {
-        "no_overhead": "no overhead",
-        "constant": "a constant cost a statement",
-        "scalability_law": "Universal Scalability Law",
-    }
-    for (rival, label), colour in zip(names.items(), (COLOURS[7], *COLOURS[1:3]), strict=True):
-        own = [case for case in cases if rival in case.rivals]
-        if own:
+def _draw_rivals(axes: Axes, cases: Sequence[Case], _titles: Mapping[str, str]) -> None:
+    for index, (rival, label) in enumerate(_RIVALS.items()):
+        if own := [case for case in cases if rival in case.rivals]:
             measured = [case.measured_loss_pct or 0 for case in own]
             predicted = [_rival_loss_pct(case, rival) for case in own]
-            axes.plot(measured, predicted, "x", color=colour, ms=4, label=label)
-    _label_losses(axes, "Naive predictors", cases)
+            axes.plot(measured, predicted, ms=5, label=label, **point_style(index))
+    _label_losses(axes, "The losses that simpler rules predict", cases)
 
 
 def _rival_loss_pct(case: Case, rival: str) -> float:
@@ -112,17 +131,22 @@ def _label_losses(axes: Axes, title: str, cases: Sequence[Case]) -> None:
     top = 1.08 * max(
         max(case.measured_loss_pct or 0, case.predicted_loss_pct_high or 0) for case in cases
     )
-    axes.set(title=title, xlabel="Measured loss of TPS, %", ylabel="Predicted loss of TPS, %")
-    bottom = min(0, *(case.measured_loss_pct or 0 for case in cases)) - 0.04 * top
+    set_title(axes, title)
+    axes.set(xlabel="Measured loss of TPS, %", ylabel="Predicted loss of TPS, %")
+    lowest = (min(case.measured_loss_pct or 0, case.predicted_loss_pct or 0) for case in cases)
+    bottom = min(0, *lowest) - 0.04 * top
     axes.set(xlim=(bottom, top), ylim=(bottom, top))
 
 
-def _draw_others(axes: Axes, cases: Sequence[Case]) -> None:
+def _draw_others(axes: Axes, cases: Sequence[Case], _titles: Mapping[str, str]) -> None:
     groups = dict.fromkeys((case.quantity, case.role) for case in cases)
-    for quantity, role, colour in _coloured(groups):
+    for index, (quantity, role) in enumerate(groups):
         own = [case for case in cases if (case.quantity, case.role) == (quantity, role)]
         measured, predicted = [case.measured for case in own], [case.predicted for case in own]
-        axes.loglog(
-            measured, predicted, _MARKERS[role], color=colour, ms=3.5, label=f"{quantity} ({role})"
-        )
-    axes.set(title="Counts, sizes, pauses and waits", xlabel="Measured", ylabel="Predicted")
+        label = f"{_QUANTITY_LABELS.get(quantity) or figure_label(quantity)} ({role})"
+        style = point_style(index)
+        axes.loglog(measured, predicted, ms=5, zorder=2 + 1 / len(own), label=label, **style)
+    set_title(axes, "The counts, sizes, pauses and waits that pgstatsim predicts")
+    axes.set(xlabel="Measured, in the legend's unit", ylabel="Predicted, in the same unit")
+    for axis in (axes.xaxis, axes.yaxis):
+        axis.set_major_formatter(tick_number)
