@@ -11,7 +11,9 @@ def number(value: float, digits: int = 3) -> str:
     """Show at least `digits` significant digits, with thousands separators and no exponent."""
     if value == 0:
         return "0"
-    decimals = max(0, digits - 1 - math.floor(math.log10(abs(value))))
+    # Rounding comes first, since it can add a digit: 9.996 is 10.0.
+    rounded = float(f"{value:.{digits}g}")
+    decimals = max(0, digits - 1 - math.floor(math.log10(abs(rounded))))
     return f"{value:,.{decimals}f}" if decimals < 9 else f"{value:.2g}"
 
 
