@@ -131,8 +131,7 @@ def effect(remedy: Remedy, budget_pct: float | None) -> str:
     if abs(remedy.capacity_gain_pct) >= _NOTABLE_GAIN_PCT or not parts:
         change = "rises" if remedy.capacity_gain_pct >= 0 else "falls"
         parts.append(f"capacity {change} by {fixed(abs(remedy.capacity_gain_pct))}%")
-    text = "; ".join(parts)
-    text = as_sentence(text)
+    text = " ".join(map(as_sentence, parts))
     if budget_pct is not None:
         side = "within" if remedy.capacity_loss_pct <= budget_pct else "still above"
         text += f" The loss is then {fixed(remedy.capacity_loss_pct)}%, {side} your budget."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import Any
 
 from pgstatsim.display.document import Document, Table
@@ -73,12 +74,24 @@ def describe(sweep: SweepRun, output: str | None) -> Document:
         )
         for record in records
     ]
-    own = (warning for record in records for warning in record["warnings"])
-    warnings = list(dict.fromkeys((*sweep.warnings, *own)))[:_MOST_WARNINGS]
+    warnings = [*sweep.warnings, *_warnings_of_rows(records, list(axes))][:_MOST_WARNINGS]
     heading = (*axes, *map(_HEADINGS.__getitem__, shown))
     table = Table([heading, *rows], text_columns=len(axes), key_columns=len(axes))
     key = " ".join(_KEYS[name] for name in shown if name in _KEYS)
     return Document([_choice(records, list(axes)), [table], [key]], warnings)
+
+
+def _warnings_of_rows(records: list[dict[str, Any]], axes: list[str]) -> Iterator[str]:
+    """Each once. One that concerns a single row among several says which."""
+    concerned: dict[str, list[dict[str, Any]]] = {}
+    for record in records:
+        for warning in record["warnings"]:
+            concerned.setdefault(warning, []).append(record)
+    for warning, rows in concerned.items():
+        if len(rows) == 1 < len(records):
+            yield f"at {as_words({name: rows[0][name] for name in axes})}, {warning}"
+        else:
+            yield warning
 
 
 def _cell(record: dict[str, Any], name: str) -> str:

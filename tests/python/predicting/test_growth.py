@@ -114,7 +114,8 @@ def test_a_choice_of_machines(cli):
     assert (
         "2 of these 3 machines can carry 72,000 TPS. The weakest of those is db.r7i.12xlarge" in out
     )
-    assert "capacity_loss_pct cpu_pct latency_p99_ms load_factor_limit" in out
+    assert "capacity lost, % CPU, % p99 latency, ms runs out at" in out
+    assert f"Warning: at machine={SMALL}, the server manages" in out
 
 
 def test_no_line_joins_named_things():
