@@ -64,7 +64,7 @@ inline constexpr Parameter kPipeline{
     .default_value = "1",
     .min = 1,
     .max = 10'000,
-    .help = "Runs exactly this many statements, starting with no entries, as after a reset."};
+    .help = "How many statements a client sends in one round trip."};
 inline constexpr Parameter kWorkload{
     .name = "workload",
     .kind = kName,
@@ -381,7 +381,7 @@ inline constexpr Parameter kStatements{
     .default_rule = "the steady state",
     .min = 1,
     .max = 1e9,
-    .help = "Run exactly this many statements, from an empty table.",
+    .help = "Runs exactly this many statements, starting with no entries, as after a reset.",
     .holds_for_both = true};
 inline constexpr Parameter kModel{
     .name = "model",

@@ -5,7 +5,7 @@ from __future__ import annotations
 import shlex
 from dataclasses import dataclass, field
 
-from pgstatsim.display.document import Document, Line
+from pgstatsim.display.document import Code, Document
 from pgstatsim.display.numbers import count, duration, fixed, number
 from pgstatsim.display.result import Result
 
@@ -29,8 +29,8 @@ class Capture(Result):
 
     def _document(self) -> Document:
         saved = " ".join([f"Saved {self.entries:,} entries.", *self._sightings()])
-        then = "Next:" if self.has_machine else "Next, with your --machine:"
-        command = Line(f"pgstatsim advise {shlex.quote(self.scenario_file)}")
+        then = "Run this next:" if self.has_machine else "Run this next, and add your --machine:"
+        command = Code([f"pgstatsim advise {shlex.quote(self.scenario_file)}"])
         return Document([[saved, then, command]], self.warnings)
 
     def _sightings(self) -> list[str]:

@@ -52,8 +52,8 @@ def _words(action: argparse.Action, command: Parser) -> Iterable[str]:
         return [ALL_TOPICS, *(topic.name for topic in command.help_page().topics)]
     if action.dest == "machine":
         return ["local", *_core.shipped_machine_names()]
-    if action.dest == "workload":
-        return _core.built_in_workloads()
-    choices = {one.name: one.choices for one in _core.all_parameters()}.get(action.dest)
     spelt_out = [word for word in str(action.metavar or "").split("|") if word.islower()]
+    if action.dest == "workload":
+        return spelt_out or _core.built_in_workloads()
+    choices = {one.name: one.choices for one in _core.all_parameters()}.get(action.dest)
     return action.choices or choices or spelt_out

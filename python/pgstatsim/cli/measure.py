@@ -9,7 +9,7 @@ from pgstatsim.cli.mail_flag import add_mail_flag, check_mail_flag, print_compar
 from pgstatsim.cli.parser import BINDIR_HELP, Parser, add_margin_flag, print_answer
 from pgstatsim.cli.scenario_flags import add_scenario_flags, read_scenario
 from pgstatsim.errors import InputError
-from pgstatsim.live.measurable import MEASURABLE
+from pgstatsim.live.measurable import BUILT_IN_SCRIPTS, MEASURABLE
 
 _CHANGES = "SETTING=VALUE"
 _OF_A_RUN = ("base", "candidate", "shared", "seconds", "script", "init", "bindir", "output", "mail")
@@ -29,6 +29,20 @@ MAIN_FLAGS = (
     *("--base", "--candidate", "--workload", "--cores"),
     *("--clients", "--seconds", "--output", "--mail"),
 )
+_REWORDED = {
+    "workload": {
+        "metavar": "|".join(BUILT_IN_SCRIPTS),
+        "help": "One of pgbench's built-in scripts. Default: selects by primary key, as the flags "
+        "of --help workload describe them.",
+    },
+    "cores": {"help": "How many vCPUs the servers and pgbench may use. Default: all."},
+    "clients": {"help": "How many connections pgbench opens. Default: twice the cores."},
+    "scale": {"help": "The scale of pgbench's tables, as for pgbench -i -s. Default: 1."},
+    "machine": {
+        "help": "The profile for the prediction that stands beside the measurement. Default: "
+        "local if you have calibrated, and otherwise lab-zen4."
+    },
+}
 
 
 def add_arguments(parser: Parser) -> None:
@@ -74,7 +88,7 @@ def add_arguments(parser: Parser) -> None:
     add("--script", metavar="FILE", help="Run this pgbench script as the workload.")
     add("--init", metavar="FILE", help="The SQL that makes the tables of that script.")
     add("--write-scripts", metavar="FOLDER", help="Only write the workload out for pgbench.")
-    add_scenario_flags(parser, only=MEASURABLE)
+    add_scenario_flags(parser, only=MEASURABLE, reworded=_REWORDED)
 
 
 def run(options: argparse.Namespace) -> int:

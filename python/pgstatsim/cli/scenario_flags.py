@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import argparse
-from collections.abc import Container, Iterable
+from collections.abc import Container, Iterable, Mapping
 
 from pgstatsim import _core
 from pgstatsim.cli.parser import Parser
@@ -34,15 +34,27 @@ def placeholder_of(parameter: _core.Parameter) -> str:
 
 
 def add_scenario_flags(
-    parser: Parser, *, only: Container[str] | None = None, hidden: Container[str] = ()
+    parser: Parser,
+    *,
+    only: Container[str] | None = None,
+    hidden: Container[str] = (),
+    reworded: Mapping[str, Mapping[str, str]] | None = None,
 ) -> None:
-    """The `hidden` ones are taken only so that the command can say why it refuses them."""
+    """The `hidden` ones are taken only so that the command can say why it refuses them.
+
+    `reworded` has the help and the metavar of those that mean something else in this command.
+    """
     for topic, parameters in parameters_by_topic().items():
         for parameter in parameters:
             if only is not None and parameter.name not in only:
                 continue
             words = argparse.SUPPRESS if parameter.name in hidden else _help_of(parameter)
-            parser.topic(topic)(flag_of(parameter), help=words, **_form_of(parameter))
+            form = {
+                "help": words,
+                **_form_of(parameter),
+                **(reworded or {}).get(parameter.name, {}),
+            }
+            parser.topic(topic)(flag_of(parameter), **form)
 
 
 def _help_of(parameter: _core.Parameter) -> str:

@@ -8,12 +8,12 @@ from pgstatsim import _core
 from pgstatsim.base.arguments import File
 from pgstatsim.errors import InputError
 from pgstatsim.live.load import Load, Script
+from pgstatsim.live.measurable import BUILT_IN_SCRIPTS
 from pgstatsim.live.synthetic_scripts import distinct_script, synthetic_load
 from pgstatsim.readers.runs.scripts import MODELLED_SCRIPTS
 from pgstatsim.readers.text.file import read_text
 from pgstatsim.scenarios.scenario import Scenario, value_or_default
 
-_BUILT_INS = (*MODELLED_SCRIPTS, "simple-update")
 _RECURRING_SET = ("shapes", "zipf", "own_statements")
 _STYLE = (
     "text_bytes",
@@ -64,8 +64,8 @@ def _users_script(scenario: Scenario, path: File) -> Load:
 
 def _built_in(scenario: Scenario) -> Load:
     name = str(scenario["workload"])
-    if name not in _BUILT_INS:
-        nearest = _core.nearest_name(name, list(_BUILT_INS))
+    if name not in BUILT_IN_SCRIPTS:
+        nearest = _core.nearest_name(name, list(BUILT_IN_SCRIPTS))
         raise InputError(
             f"workload {name!r} is not built into pgbench; did you mean {nearest}, or script?"
         )

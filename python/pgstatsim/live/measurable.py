@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pgstatsim.errors import InputError
 from pgstatsim.live.host import first_cpus
+from pgstatsim.readers.runs.scripts import MODELLED_SCRIPTS
 from pgstatsim.scenarios.scenario import Scenario
 
 MEASURABLE = (
@@ -12,6 +13,7 @@ MEASURABLE = (
     *("no_constants", "preload", "max", "track", "track_planning", "track_utility"),
     *("compute_query_id", "columns", "joins", "list_length", "aggregated_rows", "pipeline"),
 )
+BUILT_IN_SCRIPTS = (*MODELLED_SCRIPTS, "simple-update")
 
 # pgbench waits with select() in some builds, which ends near a thousand connections.
 MOST_CLIENTS = 1000

@@ -58,9 +58,9 @@ class Measurement(Comparison):
         from pgstatsim.comparison.text import describe
 
         method = (
-            f"Each of {self.rounds} rounds counts as one run. {count(self.clients, 'client')} on "
-            f"{count(self.cores, 'core')}, in {self.method} of {self.slice_ms:,.0f} ms. "
-            f"The rounds are in {self.output}"
+            f"Each of {self.rounds} rounds counts as one run. They had "
+            f"{count(self.clients, 'client')} on {count(self.cores, 'core')}, in {self.method} of "
+            f"{self.slice_ms:,.0f} ms. The folder {self.output} holds them."
         )
         return Document([*describe(self._with_titles()).sections, [method]], self.warnings)
 

@@ -73,6 +73,12 @@ def test_advise_lists_no_flag_that_it_refuses(help_of, cli):
         assert name in cli("advise", flag_of(parameter), value).refusal
 
 
+def test_measure_offers_only_workloads_that_it_can_run(help_of):
+    text = help_of("measure", "--help")
+    assert "It takes select-only, tpcb-like, simple-update." in " ".join(text.split())
+    assert "bulk-copy" not in text
+
+
 def test_one_topic(help_of):
     text = help_of("predict", "--help", "scrapes")
     assert "--scrape-interval-s" in text

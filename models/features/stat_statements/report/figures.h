@@ -10,7 +10,8 @@ inline constexpr Figure kMissRatio{
     .unit = Unit::kShare,
     .meaning =
         "The new entries for each statement sent. A statement misses when its query has no entry "
-        "yet.",
+        "yet. The ratio can exceed 1, if functions run further statements, or if deallocs evict "
+        "the entries of statements that are still running.",
     .if_absent = kZero,
     .text = {.row = "Miss ratio", .phrase = "{} of statements", .if_zero = "0% of statements"}};
 inline constexpr Figure kDeallocsPerS{.name = "deallocs_per_s",
