@@ -2,6 +2,8 @@
 
 import re
 import shutil
+import tempfile
+from pathlib import Path
 
 import pytest
 
@@ -56,15 +58,23 @@ def test_the_first_guide_on_a_real_server(tmp_path):
     assert pgstatsim.read(tmp_path / "after" / "info.csv").contents["deallocs"] == 0
 
 
-def test_the_guide_to_benchmarks_on_real_servers(tmp_path):
+@pytest.fixture
+def open_folder():
+    """Under root, servers run as nobody, who cannot enter pytest's own folders."""
+    with tempfile.TemporaryDirectory() as name:
+        Path(name).chmod(0o755)
+        yield Path(name)
+
+
+def test_the_guide_to_benchmarks_on_real_servers(open_folder):
     for build in ("master", "patched"):
-        (tmp_path / build).symlink_to(find_bindir().parent)
+        (open_folder / build).symlink_to(find_bindir().parent)
     outputs = [
-        step.run(tmp_path, prelude=IN_A_HURRY)
+        step.run(open_folder, prelude=IN_A_HURRY)
         for step in steps_of(GUIDES / "benchmark-a-patch.md")
     ]
     # Both builds are the same one here, so a large difference would be a fault.
     changes_pct = re.findall(r"speed\s+changes\s+by\s+(\S+)%", "\n".join(outputs))
     assert len(changes_pct) >= 3
     assert all(abs(float(change)) < 50 for change in changes_pct)
-    assert (tmp_path / "patch.png").exists()
+    assert (open_folder / "patch.png").exists()
