@@ -73,7 +73,6 @@ def compare():
     comparison = pgstatsim.compare([1012, 998, 1005, 1001], [951, 940, 957, 948], margin=1)
     (delta,) = comparison.comparisons
     assert (delta.verdict, round(delta.delta_pct, 1)) == ("slower", -5.5)
-    assert "slower" in comparison.to_mail().lower()
     assert pgstatsim.read(STORED / "rounds" / "base.csv").kind == "table"
 
 
@@ -90,6 +89,7 @@ def use_the_command_line():
     Path("fast.txt").write_text("1012\n998\n1005\n")
     Path("slow.txt").write_text("951\n940\n957\n")
     command("compare", "fast.txt", "slow.txt", "--fail-on", "slower", status=1)
+    assert "slower" in command("compare", "fast.txt", "slow.txt", "--mail").lower()
     command("predict", "--max", "1", status=2)
     assert "--distinct-ratio" in command("predict", "--help")
     assert command("--version").startswith("pgstatsim ")
