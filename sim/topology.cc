@@ -23,6 +23,32 @@ double Topology::slowdown(double busy) const {
   return 1 + (sharing_share * (smt_factor - 1));
 }
 
+double Topology::slowdown_at_random(double busy, int most_busy) const {
+  if (most_busy <= physical_cores() || busy <= 0 || busy >= most_busy) return slowdown(busy);
+  // The chances are those of Erlang's M/M/c queue, from the likeliest number outwards.
+  constexpr double kNegligible = 1e-9;
+  double time = 0;
+  double work = 0;
+  const auto add = [&](int running, double weight) {
+    // While all are busy, any number more may be queued.
+    if (running == most_busy) weight /= 1 - (busy / most_busy);
+    time += weight * running;
+    work += weight * running / slowdown(running);
+  };
+  const int likeliest = std::max(static_cast<int>(busy), 1);
+  double weight = 1;
+  for (int running = likeliest; running > 0 && weight > kNegligible; --running) {
+    add(running, weight);
+    weight *= running / busy;
+  }
+  weight = 1;
+  for (int running = likeliest + 1; running <= most_busy && weight > kNegligible; ++running) {
+    weight *= busy / running;
+    add(running, weight);
+  }
+  return time / work;
+}
+
 std::vector<int> Topology::spread_order() const {
   std::vector<int> order;
   order.reserve(vcpus);

@@ -34,6 +34,10 @@ struct Topology {
   /// The mean slowdown of `busy` vCPUs, given that the scheduler fills empty cores first.
   double slowdown(double busy) const;
 
+  /// The same when work arrives at random, so that `busy` is only the mean of a number that swings
+  /// between 0 and `most_busy`. O(most_busy).
+  double slowdown_at_random(double busy, int most_busy) const;
+
   /// The vCPUs in the order that spreads threads widest: over sockets, complexes, then cores.
   /// O(vcpus log vcpus).
   std::vector<int> spread_order() const;

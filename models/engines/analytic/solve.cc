@@ -104,7 +104,8 @@ AnalyticModel::State AnalyticModel::state_at(const Pricing& pricing, double work
     const double spare_chance =
         surplus_clients < 0 ? 1 : std::pow(away / (1 + away), surplus_clients + 1);
     load.idle_chance = surplus_clients <= 0 ? 1 : spare_chance;
-    load.slowdown = topology.slowdown(busy);
+    load.slowdown = has_fixed_rate ? topology.slowdown_at_random(busy, setup_.busy_vcpus())
+                                   : topology.slowdown(busy);
     const double round_trip_ns =
         costs.context_switch_ns +
         (costs.idle_wake_ns *
