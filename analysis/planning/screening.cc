@@ -12,9 +12,9 @@ namespace {
 using namespace parameters;
 
 /// The simulator's figure lies within such a factor of the analytic one: for times and pauses, for
-/// waits behind a lock on a server that is nearly out of capacity, and for all else.
+/// waits behind misses or on a server that is nearly out of capacity, and for all else.
 constexpr double kDoubtOfTimes = 1.35;
-constexpr double kDoubtNearCapacity = 2;
+constexpr double kDoubtOfWaits = 2;
 constexpr double kDoubtOfSizes = 1.1;
 
 constexpr double kNearlyFullShare = 0.8;
@@ -38,7 +38,8 @@ double risk_of(const std::vector<Harm>& harms, const Prediction& now) {
 bool are_close(const std::vector<Harm>& harms, const Prediction& now) {
   const bool is_nearly_full = load_share(now) == 0 || load_share(now) > kNearlyFullShare;
   const auto doubt = [&](const Harm& harm) {
-    if (harm.is_of_time() && is_nearly_full) return kDoubtNearCapacity;
+    if (harm.is_of_time() && is_nearly_full) return kDoubtOfWaits;
+    if (harm.name == "time" && harm.cause == "eviction") return kDoubtOfWaits;
     return harm.is_of_time() || harm.name == "pause" ? kDoubtOfTimes : kDoubtOfSizes;
   };
   const Harm worst = std::ranges::max(harms, {}, &Harm::severity);

@@ -4,6 +4,7 @@
 
 #include "models/features/list.h"
 #include "models/features/stat_statements/module/accounts.h"
+#include "models/features/stat_statements/report/figures.h"
 
 namespace pgstatsim::planning {
 
@@ -15,6 +16,18 @@ auto share_of(const Prediction& prediction, Whole whole) {
   return [whole, total_us](double loss_points, double time_us) {
     return whole == Whole::kThroughputAtFullLoad ? loss_points : 100 * time_us / total_us;
   };
+}
+
+/// How many statements wait, on average, while a compaction lasts.
+double waiters_in_a_compaction(const Prediction& prediction, Whole whole) {
+  const auto figure = [&](const Figure& which) { return figure_of(prediction, which); };
+  if (whole == Whole::kThroughputAtFullLoad) return figure(figures::kVcpus) - 1;
+  const double others = figure(figures::kConnections) - 1;
+  const double spare_share = 1 - (figure(figures::kTps) / figure(figures::kCapacityTps));
+  if (spare_share <= 0) return others;
+  // The load keeps arriving, and only the spare capacity works the backlog off.
+  const double arrivals = figure(figures::kTps) * figure(figures::kCompactionPauseMs) / 1e3;
+  return std::min(others, arrivals / 2 / spare_share);
 }
 
 }  // namespace
@@ -50,7 +63,7 @@ std::vector<TimeShare> time_shares(const Prediction& prediction, Whole whole) {
   // A compaction stops everybody. All other waits for the table's lock are behind insertions.
   const double table_waits_pct = waits_pct(causes::kLwLockWaits, pgss::kTableLock);
   const double waits_in_compactions = std::min(
-      table_waits_pct, pct(pgss::kCompaction) * (figure_of(prediction, figures::kVcpus) - 1));
+      table_waits_pct, pct(pgss::kCompaction) * waiters_in_a_compaction(prediction, whole));
   return {{.cause = "eviction",
            .pct = pct(pgss::kInsertions) + pct(pgss::kTextWrites) + pct(pgss::kEviction) +
                   table_waits_pct - waits_in_compactions},

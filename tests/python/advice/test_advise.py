@@ -8,6 +8,14 @@ from exports import flooded, recurring, write_export, write_info
 SMALL = {"machine": "lab-zen4", "clients": 4}
 
 
+def test_a_captures_folder_stands_for_its_scenario(cli, tmp_path):
+    pgstatsim.Scenario(**flooded(tmp_path), **SMALL, model="analytic").save(
+        tmp_path / "scenario.toml"
+    )
+    assert cli("advise", tmp_path).out == cli("advise", tmp_path / "scenario.toml").out != ""
+    assert "give an export with --workload" in cli("advise", flooded(tmp_path)["workload"]).refusal
+
+
 def test_a_flood_of_do_blocks(tmp_path):
     advice = pgstatsim.advise(**flooded(tmp_path), **SMALL)
     assert advice.diagnosis == "eviction"
@@ -24,6 +32,20 @@ def test_a_flood_of_do_blocks(tmp_path):
     }
     assert advice.remedies[0].deallocs_per_s == 0
     assert "PERFORM" not in str(advice) + str(advice.to_dict())
+
+
+def test_the_queue_behind_a_compaction_is_not_blamed_on_eviction():
+    """Longer texts leave the evictions as they are, so the waits that they add are compaction's."""
+    server = {"machine": "db.r6g.4xlarge", "clients": 400, "rate": 20_000, "observed_cpu_pct": 45}
+    short, long = (
+        pgstatsim.advise(server, observed_deallocs_per_s=12, text_bytes=size)
+        for size in (150, 1500)
+    )
+    times_us = long.prediction.time_us
+    added_us = times_us["lwlock_waits"] - short.prediction.time_us["lwlock_waits"]
+    shares_pct = {finding.cause: finding.time_pct for finding in long.findings}
+    assert shares_pct["compaction"] == pytest.approx(100 * added_us / sum(times_us.values()), 0.2)
+    assert shares_pct["compaction"] > 3 * shares_pct["eviction"]
 
 
 def test_an_upgrade_is_offered_only_to_older_versions(tmp_path):
