@@ -167,10 +167,11 @@ class Inference {
                                  " rows, which says nothing of the "
                                  "other queries or of evictions; export every row, unsorted");
     } else if (result_.evictions_are_unknown) {
-      result_.warnings.push_back(name_ + " is nearly full for max " + format_number(*full_at) +
-                                 " and shows only the entries that were not evicted, so evictions "
-                                 "are unknown and the loss may be far higher; give info, an export "
-                                 "of pg_stat_statements_info, or before version 14 two snapshots");
+      result_.warnings.push_back(
+          name_ + " is nearly full for max " + format_number(*full_at) +
+          " and shows only the entries that were not evicted, so evictions "
+          "are unknown and the loss may be far higher; give --info, an export "
+          "of pg_stat_statements_info, or before version 14 two snapshots");
     } else if (!is_interval && is_mostly_one_offs) {
       result_.warnings.push_back("most entries of " + name_ + " were called once, so " +
                                  std::string(kStillFilling) +

@@ -5,6 +5,7 @@
 
 #include "analysis/inference/described_table.h"
 #include "analysis/planning/gaps.h"
+#include "analysis/predict/measured_figures.h"
 #include "analysis/predict/shares.h"
 #include "base/parallel.h"
 #include "models/features/stat_statements/module/symptoms.h"
@@ -36,13 +37,13 @@ void add_warnings(Advice& advice) {
   advice.warnings = advice.now.warnings;
   // The symptoms say more of the wait shares.
   std::erase_if(advice.warnings, warns_of_observed_share);
-  if (!advice.grounds.knows_machine) {
-    advice.warnings.push_back("the server is taken for a " + advice.now.machine +
-                              "; give machine or the output of lscpu");
+  const std::string of_machine = default_machine_warning(advice.now.machine);
+  if (!advice.grounds.knows_machine && std::ranges::count(advice.warnings, of_machine) == 0) {
+    advice.warnings.push_back(of_machine);
   }
   if (!advice.grounds.knows_load) {
     advice.warnings.emplace_back(
-        "the load is unknown, so this is for a server at full load; give rate, or use capture");
+        "the load is unknown, so this is for a server at full load; give --rate, or use capture");
   }
 }
 

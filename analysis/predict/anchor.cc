@@ -75,7 +75,7 @@ void refuse_out_of_reach(const Configuration& server, double tps, double ceiling
                    format_number(server.setup().topology.vcpus) + " vCPUs of " +
                    server.setup().machine.name + ", the model's ceiling is about " +
                    format_number(ceiling_tps) +
-                   " TPS; check the scenario, or say with anchor where the figure was measured");
+                   " TPS; check the scenario, or say with --anchor where the figure was measured");
 }
 
 double slowest_log_scale(const Configuration& server, double tps) {
@@ -137,7 +137,7 @@ Crossing find_crossing(const Configuration& server, double tps, std::string_view
     best.warnings.push_back("the model cannot reproduce " + std::string(name) + " to within " +
                             format_number(std::floor(100 * best_miss)) +
                             "%, so its throughputs are scaled to match; measure with fewer "
-                            "clients, and give their number in anchor");
+                            "clients, and give their number in --anchor");
   }
 
   if (server.has_statistics() &&
@@ -145,7 +145,7 @@ Crossing find_crossing(const Configuration& server, double tps, std::string_view
     best.warnings.push_back(std::string(name) +
                             " is close to what the locks allow, so it says little of how long the "
                             "statements themselves take, and the loss may be far off; measure with "
-                            "fewer clients, and give their number in anchor");
+                            "fewer clients, and give their number in --anchor");
   }
   return {
       .anchor = std::move(best), .is_within_reach = is_within_reach, .ceiling_tps = ceiling_tps};

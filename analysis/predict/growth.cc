@@ -57,7 +57,8 @@ Scenario at_asked_load(Scenario scenario, std::optional<double> observed_tps) {
       scenario.has(kRate) ? scenario.number(kRate) : observed_tps;
   if (!load_tps) {
     if (factor == 1) return scenario;
-    throw InputError("load_factor needs a load to multiply; give rate, or an export with its info");
+    throw InputError(
+        "load_factor needs a load to multiply; give --rate, or an export with its info");
   }
   if (factor != 1) scenario = tied_to(scenario, kRate, exact_number(*load_tps));
   if (factor * *load_tps > kRate.max) {

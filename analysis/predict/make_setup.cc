@@ -37,7 +37,7 @@ void choose_machine(const Scenario& scenario, const Context& context, Setup& set
   const auto cores = static_cast<int>(scenario.given_number(kCores).value_or(machine.vcpus));
   if (cores > kCores.max) {
     throw InputError(machine.name + " has " + format_number(cores) + " vCPUs, and the limit is " +
-                     format_number(kCores.max) + "; give cores");
+                     format_number(kCores.max) + "; give --cores");
   }
   setup.topology = machine.topology(cores);
   if (cores > machine.measured_up_to_vcpus && machine.evidence != "extrapolated") {

@@ -193,6 +193,11 @@ Anchor solve_own_work(const Scenario& where, bool is_wait_free, const Context& c
 
 }  // namespace
 
+std::string default_machine_warning(const std::string& machine) {
+  return "the server is taken for a " + machine +
+         "; give --machine, with its instance type or a file with the output of lscpu";
+}
+
 Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort) {
   Scenario where = as_observed(with_export_version(scenario, context));
   check_anchor(scenario, where, context);
@@ -226,10 +231,14 @@ Anchor find_anchor(const Scenario& scenario, const Context& context, const Effor
   anchor.load_tps = load_tps;
   if (!anchor.wait_ms) anchor.wait_ms = wait_ms;
   anchor.distinct_ratio = distinct_ratio;
+  // A share of the CPU means nothing without the number of vCPUs.
+  if (scenario.has(kObservedCpuPct) && !where.has(kMachine) && !where.has(kCores)) {
+    anchor.warnings.push_back(default_machine_warning(std::string(kMachine.default_value)));
+  }
   if (distinct_ratio > 0 && !observed_load_tps(where)) {
     anchor.warnings.emplace_back(
         "the dealloc rate is taken to have been seen at full load; if the load was lower, a larger "
-        "share of the statements were new queries, so give rate");
+        "share of the statements were new queries, so give --rate");
   }
   if (distinct_ratio > 0 && !scenario.has(kDistinctPool) && !scenario.has(kFloodedBy)) {
     anchor.warnings.emplace_back(

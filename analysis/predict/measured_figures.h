@@ -9,6 +9,9 @@ namespace pgstatsim {
 /// InputError.
 Anchor find_anchor(const Scenario& scenario, const Context& context, const Effort& effort = {});
 
+/// For a real server whose machine nobody has named.
+std::string default_machine_warning(const std::string& machine);
+
 /// The scenario with the anchor's distinct ratio and wait, unless it has its own, and at the load
 /// that is asked about.
 Scenario with_solved(Scenario scenario, const Anchor& anchor);

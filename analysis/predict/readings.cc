@@ -190,7 +190,7 @@ void say_both(const Reading& mildest, const Reading& harshest, const Observed& o
         "may cost as little as " + in_words(mildest.loss_pct) + " or as much as " +
         in_words(harshest.loss_pct) + ", and the interval covers that; " +
         (has_deciding_share ? "" : request + ", or ") +
-        "give baseline_tps, or a TPS measured with fewer clients and their number in anchor");
+        "give baseline_tps, or a TPS measured with fewer clients and their number in --anchor");
     return;
   }
   anchor.unknown = "observed_tps fits both slow statements and a collapse on the module's locks";

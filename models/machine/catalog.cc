@@ -51,8 +51,8 @@ void MachineCatalog::refuse_unknown(const std::string& name) const {
   throw InputError(
       "unknown machine " + quote(name) + ", and no file of that name; " +
       (is_slip_for(instance_in(name), nearest) ? "did you mean " + nearest + "? If not, " : "") +
-      "save the output of lscpu on that machine and give the file, or give a name "
-      "from pgstatsim machines with cores");
+      "save the output of lscpu on that machine and give the file, or give --cores and a name "
+      "that pgstatsim machines lists");
 }
 
 void MachineCatalog::add_file(const std::string& name, std::string_view json) {

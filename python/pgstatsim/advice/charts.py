@@ -95,7 +95,7 @@ def _draw_remedies(axes: Axes, advice: AdviceFields) -> None:
     axes.set_xlabel(f"Share of the capacity that {_payer(advice)} takes, %")
     axes.set_ylabel("Remedy")
     if remedies:
-        order = "They are in the order of the advice, which also weighs other harms."
+        order = "Their order also counts pauses and lost statistics."
         set_title(axes, "The loss of capacity that is left after each remedy", order)
     else:
         set_title(axes, "The loss of capacity; no remedy is advised")

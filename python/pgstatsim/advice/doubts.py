@@ -196,8 +196,14 @@ def confidence(core: _core.Advice, to_fetch: Fetch | None) -> tuple[str, str]:
         return "low", "something that matters is unknown"
     if not core.harms:
         if grounds.has_export and grounds.knows_load:
-            return "high", "the view and the load are known, and the whole interval is harmless"
-        return "medium", "the whole interval is harmless, but it rests on a partial description"
+            return (
+                "high",
+                "the view and the load are known, and even the worst estimate is harmless",
+            )
+        return (
+            "medium",
+            "even the worst estimate is harmless, but it rests on a partial description",
+        )
     worst = core.harms[0]
     if worst.is_read and not grounds.lacks_texts:
         return "high", "what you gave shows the harm directly"
@@ -209,5 +215,5 @@ def confidence(core: _core.Advice, to_fetch: Fetch | None) -> tuple[str, str]:
     if worst.name in ("throughput", "time") and not grounds.knows_machine:
         return "medium", "the machine is unknown"
     if worst.severity < _CLEAR_SEVERITY:
-        return "medium", "the harm is less than twice what counts as notable"
-    return "high", "the harm is more than twice what counts as notable"
+        return "medium", "the worst harm would be too small to report if it were half as large"
+    return "high", "the worst harm would matter even if it were half as large"

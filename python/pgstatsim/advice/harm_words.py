@@ -98,7 +98,9 @@ def sentence(harm: Harm, families: Sequence[Family]) -> str:
         least = _NAMED_SHARE * sum(one.entries for one in families)
         titles = [one.title for one in families if one.rewrite and one.entries >= least]
         junk = " and ".join(titles) or "one-off statements"
-        return f"Statistics are lost: {amount} of the entries go to {junk}, not to real queries."
+        return (
+            f"Statistics are lost: {amount} of the entries go to {junk}, which crowd out the rest."
+        )
     if harm.name == "lost_queries":
         interval_s = harm.every_s or 0
         life = duration(interval_s * (1 - harm.value / 100))
@@ -106,9 +108,11 @@ def sentence(harm: Harm, families: Sequence[Family]) -> str:
             f"Rare queries vanish: one that runs once leaves the view after {life}, so a scrape "
             f"every {duration(interval_s)} would miss {amount} of them."
         )
+    # In a prediction's table, eviction is only the passes themselves.
+    whole = ", with the misses and the waits that come with it," * (harm.cause == "eviction")
     return {
-        "throughput": f"{taker(harm.cause)} takes {amount} of the throughput at full load.",
-        "time": f"{taker(harm.cause)} takes {amount} of the statements' time.",
+        "throughput": f"{taker(harm.cause)}{whole} takes {amount} of the throughput at full load.",
+        "time": f"{taker(harm.cause)}{whole} takes {amount} of the statements' time.",
         "log_volume": f"{taker(harm.cause)} writes {amount} to the log.",
         "leftover_texts": (
             f"The text file holds {amount} that today's statements do not explain. Each read of "

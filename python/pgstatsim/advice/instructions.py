@@ -63,7 +63,7 @@ def with_instructions(
     steps, effort = _steps(remedy)
     piles_up = any(relief.name in ("junk", "text_file") for relief in remedy.reliefs)
     if piles_up and remedy.requires in ("reload", "application_change"):
-        steps.append(f"{_RESET};  -- then clear what has piled up, with all counters")
+        steps.append(f"{_RESET};  -- then empty the table, which also erases all statistics")
     check, check_sql = _check(remedy, after.figures, version)
     return replace(
         remedy,
@@ -173,7 +173,7 @@ def _check(remedy: Remedy, figures: Mapping[str, float], version: int) -> tuple[
     if version < FIRST_VERSION_WITH_INFO:
         return "After a reset, this should stay well below max.", _ONE_OFFS_SQL
     per_s = remedy.deallocs_per_s if remedy.reliefs else 0
-    growth = f"go up {frequency(1 / per_s)}" if per_s else "stop growing"
+    growth = f"then go up only {frequency(1 / per_s)}" if per_s else "stop growing"
     return f"The count of deallocs should {growth}.", "SELECT dealloc FROM pg_stat_statements_info;"
 
 

@@ -7,7 +7,7 @@ from pgstatsim.advice.harm_words import flooding_family
 from pgstatsim.display.document import as_sentence
 from pgstatsim.display.numbers import count, duration, fixed, frequency, number, size
 from pgstatsim.predicting.bill import has_other_features, pause_words
-from pgstatsim.predicting.text import growth_words
+from pgstatsim.predicting.text import growth_words, machine_words
 
 #: Servers are rarely replaced by one with more than so many times their vCPUs.
 CORES_IN_REACH = 8
@@ -28,7 +28,7 @@ def state(advice: AdviceFields) -> str:
     p = advice.prediction
     is_calmer_now = advice.now.capacity_loss_pct != p.capacity_loss_pct
     text = (
-        f"{'Outside the burst, on' if is_calmer_now else 'On'} {p.machine} with "
+        f"{'Outside the burst, on' if is_calmer_now else 'On'} {machine_words(p.machine)} with "
         f"{count(p.cores, 'vCPU')}, {count(p.clients, 'connection')} and max "
         f"{advice.now.max:,}, {payer(advice)} takes {fixed(p.capacity_loss_pct)}% of the capacity"
     )
@@ -207,8 +207,8 @@ def headroom(advice: AdviceFields) -> str:
         return f"{text}. Up to {reach} vCPUs, {payer(advice)} does not keep it from scaling."
     return (
         f"{text}. The knee comes near {count(advice.knee.cores, 'vCPU')} and "
-        f"{number(_rounded(advice.knee.tps))} {load_unit(advice)}: beyond it, more cores "
-        f"bring under half of what they would without {payer(advice)}."
+        f"{number(_rounded(advice.knee.tps))} {load_unit(advice)}: beyond it, each added "
+        f"vCPU brings less than half of the gain that it would without {payer(advice)}."
     )
 
 

@@ -17,7 +17,11 @@ _CONNECTION_CAUSES = {
     "password": "the password is missing or wrong; put it in ~/.pgpass or PGPASSWORD",
     "pg_hba.conf": "pg_hba.conf does not let this client in",
     "authentication": "authentication failed; check the user",
-    "does not exist": "the role or the database does not exist",
+    'FATAL:  role "': "the role does not exist; check the user",
+    "does not exist": (
+        "the database does not exist; name it with dbname= or PGDATABASE, since the default is "
+        "the role's own name"
+    ),
     "refused": "the connection was refused; check the host, the port, and that the server runs",
     "No such file": "no server listens on that socket; check the host and the port",
     "timeout": "the server does not answer; check the host and the firewall",

@@ -197,5 +197,5 @@ def _warnings(reader: Reader, *, texts: bool, has_two: bool) -> Iterator[str]:
         yield (
             "the query texts were not saved, so it is unknown which kinds of statement fill the "
             "table, and an agent that does little harm may be missed; to save them, capture with "
-            "the option texts, which costs the server one read of the whole view"
+            "--texts, which costs the server one read of the whole view"
         )

@@ -14,7 +14,8 @@ from pgstatsim.readers.exports.scrapes import LEAVES_TEXTS_OUT, OWN_MARK, READS_
 _SAMPLES_PER_S = 10
 
 # An extension's LWLock bears its name.
-_OWN_LOCKS = ", ".join(f"'{name}'" for name in (MODULE, *MODELLED_LIBRARIES))
+# As one constant, since an IN list would show up among the server's own in the advice.
+_OWN_LOCKS = f"'{{{','.join((MODULE, *MODELLED_LIBRARIES))}}}'"
 
 # With fewer sightings, a share is mostly chance.
 _LEAST_SIGHTINGS = 25
@@ -78,7 +79,7 @@ def _sample_sql(version: int) -> str:
         FROM (
             SELECT pid, query, query_start, {query_id} AS id,
                 CASE WHEN state IS DISTINCT FROM 'active' OR {event_type} = 'Client' THEN 'idle'
-                    WHEN {event} IN ({_OWN_LOCKS}) THEN 'lwlock'
+                    WHEN {event} = ANY({_OWN_LOCKS}) THEN 'lwlock'
                     WHEN {event} = 'SpinDelay' THEN 'spin_delay'
                     WHEN {event} IS NOT NULL THEN 'waiting' ELSE 'running' END AS kind,
                 coalesce(NOT (client_addr << '127.0.0.0/8' OR client_addr = '::1'), false)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import argparse
+import re
 from collections.abc import Callable, Iterable
 
 from argcomplete import CompletionFinder, shellcode
@@ -13,6 +14,7 @@ from pgstatsim.cli.commands import COMMANDS, parser_of
 from pgstatsim.cli.help_page import ALL_TOPICS
 from pgstatsim.cli.overview import top_parser
 from pgstatsim.cli.parser import Parser
+from pgstatsim.sweeping.rows import FIGURE_COLUMNS
 
 _OF_PATHS = ("FILE", "FOLDER", "SCENARIO", "BASE", "CANDIDATE")
 
@@ -51,7 +53,10 @@ def _words(action: argparse.Action, command: Parser) -> Iterable[str]:
     if action.dest == "help":
         return [ALL_TOPICS, *(topic.name for topic in command.help_page().topics)]
     if action.dest == "machine":
-        return ["local", *_core.shipped_machine_names()]
+        names = _core.shipped_machine_names()
+        return ["local", *names, *(f"db.{name}" for name in names if re.match(r"[mr]\d", name))]
+    if action.dest == "plot_value":
+        return FIGURE_COLUMNS
     spelt_out = [word for word in str(action.metavar or "").split("|") if word.islower()]
     if action.dest == "workload":
         return spelt_out or _core.built_in_workloads()

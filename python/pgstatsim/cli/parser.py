@@ -82,6 +82,8 @@ class Parser(argparse.ArgumentParser):
             if flag.startswith("-") and flag.lstrip("-")[:1].isalpha() and flag not in flags:
                 if flag in ("-inf", "-nan"):
                     continue
+                if not flag.startswith("--") and len(flag) == len("-U"):
+                    self.error(f"unknown flag {flag}, and no flag has a short form")
                 long_flags = [known for known in flags if known.startswith("--")]
                 nearest = _core.nearest_name("--" + ascii(flag.lstrip("-"))[1:-1], long_flags)
                 raise InputError(f"unknown flag {flag}; did you mean {nearest}?")

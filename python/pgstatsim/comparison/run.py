@@ -150,7 +150,7 @@ def _sides_of(
         runs = read_runs(base, column=column, name="the base", has_sides=True)
         return split_into_sides(runs, by, ignored)
     if by is not None:
-        raise InputError("the option by splits one file into sides; give only that file")
+        raise InputError("--by splits one file into sides; give only that file")
     numbered = [f"candidate {number}" for number in range(1, len(candidates) + 1)]
     roles = ["base", *(["candidate"] if len(candidates) == 1 else numbered)]
     return _read_sides((base, *candidates), column, roles)
@@ -232,7 +232,7 @@ def _remarks_on_noise(deltas: Sequence[Delta]) -> list[str]:
         )
         remarks.append(
             f"one run a side cannot show the noise between runs{floor}; make five runs a side, "
-            "alternating, or give noise or control"
+            "alternating, or give --noise or --control"
         )
     if any(
         delta.p_value is not None and (delta.noise_pct or 0) < _ROUNDING_PCT for delta in deltas

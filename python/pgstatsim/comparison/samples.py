@@ -80,7 +80,8 @@ def _oddities(
     if found.drift_pct is not None:
         warnings.append(
             f"the runs of {_place(group, runs[0])} drift, and end {_change(found.drift_pct)} than "
-            "they began, which the interval does not allow for; alternate the sides and pair them"
+            "they began, which the interval does not allow for; let the sides take turns, and "
+            "give --paired"
         )
     return warnings
 

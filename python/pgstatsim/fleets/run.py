@@ -101,7 +101,7 @@ def _read_members(servers: Any) -> tuple[list[Member], list[str]]:
     name = path_of("servers", servers)
     if "://" in name:
         # It is not repeated, since it may hold a password.
-        raise InputError("an address cannot be read as a table; give it as the option prometheus")
+        raise InputError("an address cannot be read as a table; give it as --prometheus")
     return (read_captures(name), []) if os.path.isdir(name) else read_table(name)  # noqa: PTH112
 
 

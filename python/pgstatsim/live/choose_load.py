@@ -67,7 +67,7 @@ def _built_in(scenario: Scenario) -> Load:
     if name not in BUILT_IN_SCRIPTS:
         nearest = _core.nearest_name(name, list(BUILT_IN_SCRIPTS))
         raise InputError(
-            f"workload {name!r} is not built into pgbench; did you mean {nearest}, or script?"
+            f"workload {name!r} is not built into pgbench; did you mean {nearest}, or --script?"
         )
     scale = int(scenario.get("scale", 1))
     load = Load(

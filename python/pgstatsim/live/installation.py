@@ -19,7 +19,7 @@ PROGRAMS = ("postgres", "initdb", "pgbench", "psql")
 _PACKAGE_FOLDERS = ("usr/lib/postgresql/*/bin", "usr/pgsql-*/bin", "usr/local/pgsql/bin")
 _WHAT_TO_INSTALL = (
     "install postgresql (Debian, Ubuntu, conda-forge) or postgresql-server and postgresql-contrib "
-    "(Fedora, Red Hat), or give bindir"
+    "(Fedora, Red Hat), or give --bindir"
 )
 _TIMEOUT_S = 30
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from pgstatsim import _core
 from pgstatsim.base.server_settings import MODELLED_LIBRARIES, MODULE, SETTING_OF_PARAMETER
 from pgstatsim.errors import InputError
@@ -37,6 +39,14 @@ def scenario_of(load: Load, base: Arm, candidate: Arm) -> Scenario | None:
         return scenario
     against = {name: _value_in(other, name) for name in (*own, *other)}
     return scenario.replace(against=Scenario(**against))
+
+
+def why_there_is_none(load: Load, arms: Sequence[Arm]) -> list[str]:
+    """Of two builds, nobody expects a prediction."""
+    if any(arm.installation != arms[0].installation for arm in arms):
+        return []
+    unknown = "this workload" if load.scenario is None else "the settings that are compared"
+    return [f"there is no prediction, since the model does not know {unknown}"]
 
 
 def _costs_without_the_module(name: str) -> bool:

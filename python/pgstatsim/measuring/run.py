@@ -71,7 +71,7 @@ def measure(
     scenarios = [arm_prediction.scenario_of(load, arms[0], arm) for arm in arms[1:]]
     least_round_s = max(map(arm_prediction.least_round_s, scenarios))
     if not any(scenarios):
-        warnings = ["there is no prediction, since the model does not know this script or change"]
+        warnings = arm_prediction.why_there_is_none(load, arms)
 
     warnings += busy_warnings()
     cores, clients = int(scenario["cores"]), int(scenario["clients"])

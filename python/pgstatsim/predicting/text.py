@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 
 from pgstatsim import _core
 from pgstatsim.display.document import Document, Table
@@ -40,7 +41,12 @@ def describe(p: PredictionFields) -> Document:
 
 
 def server_words(machine: str, cores: int, clients: int) -> str:
-    return f"{machine} with {count(cores, 'vCPU')} and {count(clients, 'client')}"
+    return f"{machine_words(machine)} with {count(cores, 'vCPU')} and {count(clients, 'client')}"
+
+
+def machine_words(machine: str) -> str:
+    """A machine that lscpu describes is named after the file, which alone reads as a host name."""
+    return re.sub(r"^(.*) \(as (\S+)\)$", r"the host of \1 (taken for a \2)", machine)
 
 
 def growth_words(p: PredictionFields) -> str | None:
@@ -60,8 +66,9 @@ def growth_words(p: PredictionFields) -> str | None:
     where = f" on {seen['machine']}" if "machine" in seen else ""
     is_pooled = 4 * (p.capacity_clients or p.clients) < p.clients and p.tps >= p.load_tps
     pool = f", if a pool allows {p.capacity_clients} active connections" * is_pooled
+    times = "" if f"{factor:.3g}" == "1" else f"{factor:.3g} times "
     return (
-        f"The load is {factor:.3g} times the one observed{where}, and this server runs out at "
+        f"The load is {times}the one observed{where}, and this server runs out at "
         f"{number(p.load_factor_limit, 2)} times the observed load{pool}."
     )
 

@@ -56,10 +56,12 @@ class Scenario(Shown, Mapping[str, Any]):
 
     @classmethod
     def load(cls, path: File) -> Scenario:
-        """Read a TOML file. Files that it names are looked for beside it."""
+        """Read a TOML file, or a capture's folder. Files that it names are looked for beside it."""
         from pgstatsim.scenarios.toml_file import read_parameters, with_files_moved
 
         name = path_of("a scenario", path)
+        if os.path.isfile(inside := Path(name, "scenario.toml")):  # noqa: PTH113
+            name = str(inside)
         parameters = read_parameters(name)
         try:
             scenario = Scenario(**by_name(parameters))

@@ -39,6 +39,8 @@ def read_table(name: str, kind: str) -> dict[str, Any]:
 
 def read_parameters(name: str) -> list[tuple[str, object]]:
     """The file's parameters, as it spells them."""
+    if name.lower().endswith(".csv"):
+        raise InputError.at(name, "a scenario is a TOML file; give an export with --workload")
     table = read_table(name, "scenario")
     # Unquoted, pg_stat_statements.max = 5000 makes a table.
     settings = table.pop("pg_stat_statements", {})

@@ -14,6 +14,7 @@ from pgstatsim.scenarios.scenario import (
     Scenario,
     ScenarioLike,
     Value,
+    as_scenario,
     as_words,
     with_custom_spelt_out,
 )
@@ -41,6 +42,8 @@ class Grid:
     scenario: Scenario
     #: The last one varies fastest.
     axes: dict[str, tuple[Value, ...]]
+    #: The axes whose first value the scenario itself states.
+    stated: tuple[str, ...] = ()
 
     @property
     def size(self) -> int:
@@ -60,7 +63,7 @@ class Grid:
 
     def anchor_remark(self) -> str | None:
         figures = [name for name in FIGURES if name in self.scenario]
-        known = self.scenario.get("anchor", ())
+        known = (*self.scenario.get("anchor", ()), *self.stated)
         unsaid = [
             name for name in self.axes if name not in (*_OF_THE_ANCHOR, "load_factor", *known)
         ]
@@ -70,7 +73,7 @@ class Grid:
         return (
             f"{' and '.join(figures)} {'are' if figures[1:] else 'is'} taken to have been measured "
             f"at {where}, the first of "
-            "each list; if it was not, give anchor"
+            "each list; if it was not, give --anchor"
         )
 
 
@@ -100,4 +103,6 @@ def make_grid(scenario: ScenarioLike, parameters: Mapping[str, object]) -> Grid:
             raise InputError(f"{name} belongs to the snapshots and cannot be swept; give one value")
         axes[name] = tuple(dict.fromkeys(Scenario(**{name: item})[name] for item in items))
     firsts = {spelling: items[0] for spelling, items in lists.items()}
-    return Grid(as_question(scenario, {**parameters, **firsts}), axes)
+    seen = as_scenario(scenario, {})
+    stated = tuple(name for name, values in axes.items() if seen.get(name) == values[0])
+    return Grid(as_question(seen, {**parameters, **firsts}), axes, stated)

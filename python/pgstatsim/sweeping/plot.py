@@ -131,9 +131,14 @@ def plot_sweep(
 
 def _set_title(axes: Axes, frame: pd.DataFrame, value: str) -> None:
     title = f"{figure_label(value).split(', ')[0]}, as predicted"
-    if "load_tps" in frame and len(loads := frame["load_tps"].dropna().unique()) == 1:
-        title += f" for a load of {number(loads[0])} TPS"
+    if load_tps := _only_load_tps(frame):
+        title += f" for a load of {number(load_tps)} TPS"
     set_title(axes, title)
+
+
+def _only_load_tps(frame: pd.DataFrame) -> float | None:
+    loads_tps = frame["load_tps"].dropna().unique() if "load_tps" in frame else []
+    return float(loads_tps[0]) if len(loads_tps) == 1 else None
 
 
 def _parameter(column: str) -> _core.Parameter:
@@ -194,6 +199,8 @@ def _draw_lines(axes: Axes, frame: pd.DataFrame, x: str, others: Sequence[str], 
     draw = _draw_over_numbers if frame[x].dtype.kind in "iuf" else _draw_over_names
     places = draw(axes, _series(frame, others), x, value, has_band=has_band)
     _mark_overloads(axes, places, value)
+    if value == "capacity_tps" and (load_tps := _only_load_tps(frame)):
+        axes.axhline(load_tps, color="black", linestyle=":", lw=1, label="the load to carry")
     axes.set_ylabel(wrapped(figure_label(value), 50))
     axes.set_ylim(bottom=min(0, axes.get_ylim()[0]) if frame[value].min() < 0 else 0)
     axes.yaxis.set_major_formatter(tick_number)
@@ -309,14 +316,14 @@ def _annotate(axes: Axes, rows: pd.DataFrame, value: str) -> None:
             if value != "cpu_pct":
                 lines.append(f"CPU {fixed(row['cpu_pct'], 0)}% busy")
             if value != "load_factor_limit":
-                lines.append(f"runs out at {number(row['load_factor_limit'], 2)} times")
-                lines.append("the observed load")
+                lines.append(f"runs out at {number(row['load_factor_limit'], 2)}x")
         axes.annotate(
             "\n".join(lines),
             (place, row[value]),
             xytext=(10, 4),
             textcoords="offset points",
             va="top" if row[value] > 0.3 * rows[value].max() else "bottom",
+            bbox={"facecolor": "white", "edgecolor": "none", "pad": 1, "alpha": 0.85},
             fontsize=8.5 if len(rows) < _MOST_ANNOTATED - 1 else 7,
         )
 

@@ -24,6 +24,8 @@ printf '%s\\n' "${COMPREPLY[@]}"
         ("advise --custom", []),
         ("predict --track ", ["all", "none", "top"]),
         ("predict --machine c7i.4", ["c7i.48xlarge", "c7i.4xlarge"]),
+        ("predict --machine db.r6g.4", ["db.r6g.4xlarge"]),
+        ("sweep --plot-value capacity_t", ["capacity_tps"]),
         ("sweep --machine c7i.large,lab-s", ["c7i.large,lab-skylake"]),
         ("predict --help sy", ["symptoms"]),
         ("compare pa", ["patched.txt"]),

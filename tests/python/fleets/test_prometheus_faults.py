@@ -170,7 +170,7 @@ def test_so_does_one_that_is_down_and_a_misplaced_address(cli):
         for arguments, cause in (
             (("--prometheus", f"http://{place}"), "the connection failed"),
             (("--prometheus", place), "must be an address"),
-            ((f"http://{place}",), "give it as the option prometheus"),
+            ((f"http://{place}",), "give it as --prometheus"),
             (("a.csv", f"http://{place}"), "unrecognized"),
         ):
             refusal = cli("fleet", *arguments).refusal

@@ -33,6 +33,27 @@ def test_twice_the_load_takes_twice_the_cpu_and_evicts_twice_as_often():
     assert (doubled.cpu_pct, doubled.deallocs_per_s) == pytest.approx((70, 4), rel=0.06)
 
 
+@pytest.mark.parametrize("machine", ["c7i.xlarge", "c7i.4xlarge", "c7i.16xlarge"])
+@pytest.mark.parametrize("cpu_pct", [35, 45, 55, 70])
+def test_the_observed_cpu_comes_back_where_cores_begin_to_be_shared(machine, cpu_pct):
+    """The formulas solve the anchor, and the simulator answers."""
+    seen = {"machine": machine, "rate": 4000, "clients": 200, "client_host": "remote"}
+    answer = pgstatsim.predict(seen, observed_cpu_pct=cpu_pct)
+    assert answer.cpu_pct == pytest.approx(cpu_pct, abs=2)
+
+
+def test_a_cpu_figure_without_a_machine_gets_one_warning():
+    for ask in (pgstatsim.predict, pgstatsim.advise):
+        for scenario, expected in ((SEEN, 0), (SEEN.replace(machine=None), 1)):
+            assert sum("give --machine" in one for one in ask(scenario).warnings) == expected
+
+
+def test_a_sweep_does_not_doubt_the_machine_that_the_scenario_states():
+    for scenario, is_doubted in ((SEEN, False), (SEEN.replace(machine=None), True)):
+        warnings = pgstatsim.sweep(scenario, machine=[SMALL, LARGE]).attrs["warnings"]
+        assert any("the first of each list" in one for one in warnings) == is_doubted
+
+
 def test_every_way_to_ask_gives_one_answer(cli, tmp_path):
     SEEN.save(tmp_path / "seen.toml")
     expected = pgstatsim.predict(SEEN, machine=LARGE, load_factor=3).cpu_pct
@@ -80,7 +101,7 @@ def test_a_measured_throughput_or_an_export_is_a_load_too(tmp_path):
 
 
 def test_an_exports_load_is_that_of_its_observed_cpu(tmp_path):
-    files = {**flooded(tmp_path), "model": "analytic", "observed_cpu_pct": 30}
+    files = {**flooded(tmp_path), "machine": SMALL, "model": "analytic", "observed_cpu_pct": 30}
     assert pgstatsim.predict(files, load_factor=1.5).cpu_pct == pytest.approx(45, rel=0.02)
 
 
