@@ -66,6 +66,7 @@ def busy_shop():
     """The server of the first guide, under its load. Yields the environment that leads to it."""
     with throwaway_server({"pg_stat_statements.max": "1000"}) as server:
         server.sql(
+            "CREATE DATABASE shop;\n\\connect shop\nCREATE EXTENSION pg_stat_statements;"
             "CREATE TABLE orders AS SELECT id, 0 AS total FROM generate_series(1, 10000) id;"
             "ALTER TABLE orders ADD PRIMARY KEY (id); VACUUM ANALYZE;"
             "CREATE ROLE monitor LOGIN IN ROLE pg_read_all_stats;"
@@ -73,10 +74,10 @@ def busy_shop():
         )
         folder = server.data_dir.parent
         (folder / "order.sql").write_text(_ORDER)
-        where = {"PGHOST": str(folder), "PGPORT": "5432", "PGDATABASE": "postgres"}
+        where = {"PGHOST": str(folder), "PGPORT": "5432"}
         load = ("-n", "-f", "order.sql", "-U", "postgres", "-c", "8", "-R", "400", "-T", "300")
         with subprocess.Popen(
-            [find_bindir() / "pgbench", *load],
+            [find_bindir() / "pgbench", *load, "shop"],
             cwd=folder,
             env={**os.environ, **where},
             stdout=subprocess.DEVNULL,
