@@ -28,9 +28,14 @@ std::vector<double> count_subsets(std::vector<std::size_t> ranks, std::size_t si
   std::vector ways(size + 1, std::vector<double>((size * ranks.back()) + 1));
   ways[0][0] = 1;
   for (std::size_t seen = 0; const std::size_t rank : ranks) {
-    for (std::size_t taken = std::min(++seen, size); taken > 0; --taken) {
-      for (std::size_t sum = rank; sum <= taken * rank; ++sum)
-        ways[taken][sum] += ways[taken - 1][sum - rank];
+    // A subset that the remaining ranks cannot fill up is of no use.
+    const std::size_t remaining = ranks.size() - ++seen;
+    for (std::size_t taken = std::min(seen, size); taken > 0 && taken + remaining >= size;
+         --taken) {
+      double* const with = ways[taken].data() + rank;
+      const double* const without = ways[taken - 1].data();
+      const std::size_t others = taken - 1;
+      for (std::size_t sum = others * taken; sum <= others * rank; ++sum) with[sum] += without[sum];
     }
   }
   return ways[size];
