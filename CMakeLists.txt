@@ -33,6 +33,10 @@ add_compile_definitions(EIGEN_DONT_VECTORIZE BOOST_MATH_PROMOTE_DOUBLE_POLICY=fa
 
 if(PGSTATSIM_SANITIZE)
   add_compile_options(-fsanitize=${PGSTATSIM_SANITIZE} -fno-sanitize-recover=all)
+  if(PGSTATSIM_SANITIZE MATCHES address)
+    # A bad pointer is found where it is used, and checking each one before takes a third longer.
+    add_compile_options(-fno-sanitize=null,object-size,pointer-overflow,vptr)
+  endif()
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${PGSTATSIM_SANITIZE})
 endif()

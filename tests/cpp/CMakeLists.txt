@@ -4,5 +4,7 @@ if(PGSTATSIM_SANITIZE STREQUAL thread)
   list(FILTER test_sources INCLUDE REGEX threads)
 endif()
 add_executable(pgstatsim_tests ${test_sources})
+# A longer optimization takes more time than the tests gain by it.
+target_compile_options(pgstatsim_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(pgstatsim_tests PRIVATE pgstatsim GTest::gmock GTest::gtest_main)
 add_test(NAME pgstatsim_tests COMMAND pgstatsim_tests)

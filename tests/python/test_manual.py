@@ -139,6 +139,10 @@ def test_the_stubs_match_the_module(tmp_path):
     # pybind11 adds a metaclass and constructors that no stub can name.
     allowed = tmp_path / "allowed.txt"
     allowed.write_text("pgstatsim\\._core\\.[A-Z][a-z]\\w+(\\.__init__)?\n")
+    # The package around the module would bring all of pandas' types with it.
+    settings = tmp_path / "mypy.ini"
+    settings.write_text("[mypy]\nfollow_imports = skip\n")
     command = [sys.executable, "-m", "mypy.stubtest", "pgstatsim._core", "--allowlist", allowed]
+    command += ["--mypy-config-file", settings]
     run = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path, check=False)
     assert run.returncode == 0, run.stdout
